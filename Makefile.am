@@ -1,0 +1,36 @@
+# One build, no recursion: each folder lists its own files in a module.am.
+
+AM_CPPFLAGS = -I$(srcdir) -I$(builddir) -D_DEFAULT_SOURCE $(DEPS_CFLAGS)
+AM_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
+AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
+LDADD = libbpelnet.a $(DEPS_LIBS)
+
+bin_PROGRAMS =
+noinst_LIBRARIES = libbpelnet.a
+libbpelnet_a_SOURCES =
+nodist_libbpelnet_a_SOURCES = $(GENERATED)
+
+# What flex and bison write: NAME.y gives NAME.tab.c and .h, NAME.l gives NAME.lex.c and .h.
+GENERATED =
+BUILT_SOURCES = $(GENERATED)
+CLEANFILES = $(GENERATED)
+EXTRA_DIST =
+
+%.tab.c %.tab.h: %.y
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall -Werror -o $*.tab.c --defines=$*.tab.h $<
+%.lex.c %.lex.h: %.l
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(FLEX) -o $*.lex.c --header-file=$*.lex.h $<
+
+include support/module.am
+include frontend/module.am
+include petri/module.am
+include patterns/module.am
+include reduce/module.am
+include analyze/module.am
+include analyze/search/module.am
+include analyze/structure/module.am
+include analyze/process/module.am
+include report/module.am
+include cli/module.am
+include tests/module.am

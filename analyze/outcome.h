@@ -1,0 +1,28 @@
+/* What `check` finds out about one input. */
+#pragma once
+
+#include "support/answer.h"
+#include "support/finding.h"
+
+typedef enum { VERDICT_UNDECIDED, VERDICT_SOUND, VERDICT_UNSOUND, VERDICT_INVALID } Verdict;
+
+/* As bits, so that a set of methods is one value. */
+typedef enum {
+    METHOD_REDUCTION = 1 << 0,
+    METHOD_DECOMPOSITION = 1 << 1,
+    METHOD_RANK_THEOREM = 1 << 2,
+    METHOD_FOLDING = 1 << 3,
+    METHOD_RANDOM_RUNS = 1 << 4,
+    METHOD_SEARCH = 1 << 5,
+} Method;
+typedef uint32_t Methods;
+
+typedef struct {
+    const char *file;
+    Verdict verdict;
+    Answer completes; /* from every reachable marking a final one can be reached */
+    Answer proper;    /* no token is left at the end */
+    GPtrArray *dead;  /* names, in the findings' arena; NULL unless all of them are known */
+    Methods methods;  /* those that took part in the verdict */
+    Findings *findings;
+} Outcome;

@@ -1,0 +1,52 @@
+#include "petri/run.h"
+
+Run *run_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(Transition));
+}
+
+uint32_t *marking_initial(const Net *net)
+{
+    uint32_t *marking = g_new0(uint32_t, net->place_count + 1);
+    for (Place p = 0; p < net->place_count; p++)
+        marking[p] = net->places[p].tokens;
+    return marking;
+}
+
+bool marking_enables(const Net *net, const uint32_t *marking, Transition transition)
+{
+    FOR_ARCS (arc, net_inputs(net, transition)) {
+        if (marking[arc->node] < arc->weight)
+            return false;
+    }
+    return true;
+}
+
+void marking_fire(const Net *net, uint32_t *marking, Transition transition)
+{
+    FOR_ARCS (arc, net_inputs(net, transition))
+        marking[arc->node] -= arc->weight;
+    FOR_ARCS (arc, net_outputs(net, transition))
+        marking[arc->node] += arc->weight;
+}
+
+bool marking_is_final(const Net *net, const uint32_t *marking)
+{
+    for (Place p = 0; p < net->place_count; p++) {
+        const uint32_t wanted = net->places[p].final_tokens;
+        if (marking[p] > wanted || (marking[p] < wanted && net->final_rule == FINAL_EXACT))
+            return false;
+    }
+    return true;
+}
+
+uint32_t *run_replay(const Net *net, const Run *run)
+{
+    g_autofree uint32_t *marking = marking_initial(net);
+    for (uint32_t i = 0; i < run->len; i++) {
+        if (!marking_enables(net, marking, run_step(run, i)))
+            return NULL;
+        marking_fire(net, marking, run_step(run, i));
+    }
+    return g_steal_pointer(&marking);
+}

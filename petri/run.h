@@ -1,0 +1,24 @@
+/* The token game, written plainly: it replays what the fast engines find. */
+#pragma once
+
+#include "petri/net.h"
+
+/* A firing sequence from the initial marking: a GArray of Transition. */
+typedef GArray Run;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, g_array_unref)
+
+Run *run_new(void);
+
+static inline Transition run_step(const Run *run, uint32_t index)
+{
+    return g_array_index(run, Transition, index);
+}
+
+/* A marking is a token count for each place. Free it with g_free. */
+uint32_t *marking_initial(const Net *net);
+bool marking_enables(const Net *net, const uint32_t *marking, Transition transition);
+void marking_fire(const Net *net, uint32_t *marking, Transition transition);
+bool marking_is_final(const Net *net, const uint32_t *marking);
+
+/* The marking after the run, or NULL if a step is not enabled. */
+uint32_t *run_replay(const Net *net, const Run *run);

@@ -1,0 +1,30 @@
+/* Every kind of finding, declared once: RULE(constant, id, summary). */
+#pragma once
+
+#define INPUT_RULES(RULE)                                                               \
+    RULE(UNREADABLE, "unreadable", "No model can be built from the file")               \
+    RULE(SCHEMA, "schema", "The file breaks its schema in a way that can be read past") \
+    RULE(UNRESOLVED_IMPORT, "unresolved-import", "An import is not a local file")       \
+    RULE(LIMIT, "limit", "An analysis ended at a limit")
+
+#define SOUNDNESS_RULES(RULE)                                                                 \
+    RULE(NOT_A_WORKFLOW_NET, "not-a-workflow-net", "The net is no workflow net")              \
+    RULE(DEADLOCK, "deadlock", "The model can get stuck before its end")                      \
+    RULE(LIVELOCK, "livelock", "The model can enter a loop that it never leaves")             \
+    RULE(LACK_OF_SYNCHRONIZATION, "lack-of-synchronization", "Parallel paths merge unjoined") \
+    RULE(IMPROPER_COMPLETION, "improper-completion", "The model can end with tokens left")    \
+    RULE(UNBOUNDED, "unbounded", "Tokens can pile up without bound")                          \
+    RULE(DEAD_ACTIVITY, "dead-activity", "An activity can never run")                         \
+    RULE(DEAD_HANDLER, "dead-handler", "A handler can never run")
+
+#define ALL_RULES(RULE) INPUT_RULES(RULE) SOUNDNESS_RULES(RULE)
+
+typedef enum {
+#define RULE_CONSTANT(constant, id, summary) RULE_##constant,
+    ALL_RULES(RULE_CONSTANT)
+#undef RULE_CONSTANT
+        RULE_COUNT
+} Rule;
+
+const char *rule_id(Rule rule);
+const char *rule_summary(Rule rule);

@@ -1,0 +1,39 @@
+/* An XML file as a tree of elements that know their line. libxml2 parses; external entities and
+ * DTDs are never loaded. */
+#pragma once
+
+#include "support/finding.h"
+
+typedef struct {
+    const char *space; /* the namespace, "" for none */
+    const char *local;
+} QName;
+
+typedef struct {
+    QName name;
+    const char *value;
+} XmlAttribute;
+
+typedef struct XmlBinding XmlBinding;
+
+typedef struct XmlElement {
+    QName name;
+    const struct XmlElement *parent, *first_child, *next;
+    const XmlAttribute *attributes;
+    const XmlBinding *bindings; /* the prefixes in scope */
+    const char *text;           /* its own text and CDATA, joined; "" if that is only blanks */
+    uint32_t attribute_count;
+    uint32_t line; /* where the start tag begins */
+} XmlElement;
+
+#define FOR_ELEMENTS(child, element) \
+    for (const XmlElement *child = (element)->first_child; child != NULL; child = child->next)
+
+/* The root element, in the arena; or NULL, with one `unreadable` error among the findings. */
+const XmlElement *xml_parse(Arena *arena, const char *file, GBytes *content, Findings *findings);
+
+/* The value of the attribute of that name in no namespace, or NULL. */
+const char *xml_attribute(const XmlElement *element, const char *local);
+
+/* The first child of that local name in any namespace, or NULL. */
+const XmlElement *xml_child(const XmlElement *element, const char *local);

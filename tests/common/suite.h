@@ -1,0 +1,9 @@
+#pragma once
+
+#include <check.h>
+
+/* Each test program defines this once. */
+Suite *test_suite(void);
+
+/* A new case in the suite, with no time limit: no test asserts a time. */
+TCase *add_case(Suite *suite, const char *name);
