@@ -4,6 +4,11 @@
 
 #include "support/finding.h"
 
+enum {
+    XML_NESTING_LIMIT = 2048,       /* elements inside one another */
+    XML_EXPANSION_LIMIT = 16 << 20, /* bytes that the entities of one file expand to */
+};
+
 typedef struct {
     const char *space; /* the namespace, "" for none */
     const char *local;
@@ -37,3 +42,13 @@ const char *xml_attribute(const XmlElement *element, const char *local);
 
 /* The first child of that local name in any namespace, or NULL. */
 const XmlElement *xml_child(const XmlElement *element, const char *local);
+
+/* The namespace of a prefix at this element, or NULL. The prefix "" is the default namespace. */
+const char *xml_namespace(const XmlElement *element, const char *prefix);
+
+/* Resolves "prefix:local" at this element. NULL text gives a NULL local. An undeclared prefix
+ * stands in for its namespace, so that names which are written alike stay equal. */
+QName xml_qname(Arena *arena, const XmlElement *element, const char *text);
+
+/* False if either has no local name. */
+bool qname_equal(QName a, QName b);
