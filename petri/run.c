@@ -40,6 +40,19 @@ bool marking_is_final(const Net *net, const uint32_t *marking)
     return true;
 }
 
+bool marking_is_improper(const Net *net, const uint32_t *marking)
+{
+    const bool exact = net->final_rule == FINAL_EXACT;
+    bool surplus = false;
+    for (Place p = 0; p < net->place_count; p++) {
+        const uint32_t wanted = net->places[p].final_tokens;
+        if (exact && marking[p] < wanted)
+            return false;
+        surplus |= marking[p] > wanted && (exact || wanted > 0);
+    }
+    return surplus;
+}
+
 uint32_t *run_replay(const Net *net, const Run *run)
 {
     g_autofree uint32_t *marking = marking_initial(net);

@@ -19,6 +19,8 @@ uint32_t *marking_initial(const Net *net);
 bool marking_enables(const Net *net, const uint32_t *marking, Transition transition);
 void marking_fire(const Net *net, uint32_t *marking, Transition transition);
 bool marking_is_final(const Net *net, const uint32_t *marking);
+/* The final marking plus other tokens; under FINAL_SINKS, too many tokens on a sink. */
+bool marking_is_improper(const Net *net, const uint32_t *marking);
 
 /* The marking after the run, or NULL if a step is not enabled. */
 uint32_t *run_replay(const Net *net, const Run *run);
