@@ -26,3 +26,12 @@ typedef struct {
     Methods methods;  /* those that took part in the verdict */
     Findings *findings;
 } Outcome;
+
+/* Undecided, with no findings. Copies the file's name. */
+Outcome *outcome_new(const char *file);
+void outcome_free(Outcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+/* As in the JSON: "sound", "rank-theorem". */
+const char *verdict_name(Verdict verdict);
+const char *method_name(Method method);

@@ -1,0 +1,37 @@
+#include "analyze/outcome.h"
+
+Outcome *outcome_new(const char *file)
+{
+    Outcome *outcome = g_new0(Outcome, 1);
+    outcome->findings = findings_new();
+    outcome->file = arena_strdup(outcome->findings->arena, file);
+    return outcome;
+}
+
+void outcome_free(Outcome *outcome)
+{
+    if (outcome == NULL)
+        return;
+    g_clear_pointer(&outcome->dead, g_ptr_array_unref);
+    findings_free(outcome->findings);
+    g_free(outcome);
+}
+
+const char *verdict_name(Verdict verdict)
+{
+    static const char *const names[] = {
+        [VERDICT_UNDECIDED] = "undecided",
+        [VERDICT_SOUND] = "sound",
+        [VERDICT_UNSOUND] = "unsound",
+        [VERDICT_INVALID] = "invalid",
+    };
+    return names[verdict];
+}
+
+const char *method_name(Method method)
+{
+    static const char *const names[] = {
+        "reduction", "decomposition", "rank-theorem", "folding", "random-runs", "search",
+    };
+    return names[g_bit_nth_lsf(method, -1)];
+}
