@@ -161,17 +161,22 @@ static Adjacency group_by_transition(const Pile *pile, const Net *net)
     return lists;
 }
 
-static Adjacency group_by_place(const Adjacency *by_transition, const Net *net)
+void adjacency_transpose(const Net *net, const Adjacency *by_transition, const Adjacency *by_place)
 {
-    const uint32_t arc_count = by_transition->start[net->transition_count];
-    Adjacency lists = new_adjacency(net->place_count, arc_count);
-    for (uint32_t i = 0; i < arc_count; i++)
-        lists.start[by_transition->arcs[i].node + 2]++;
-    accumulate(lists.start, net->place_count);
+    for (uint32_t i = 0; i < by_transition->start[net->transition_count]; i++)
+        by_place->start[by_transition->arcs[i].node + 2]++;
+    accumulate(by_place->start, net->place_count);
     for (Transition t = 0; t < net->transition_count; t++) {
         FOR_ARCS (arc, adjacent(by_transition, t))
-            lists.arcs[lists.start[arc->node + 1]++] = (Arc){t, arc->weight};
+            by_place->arcs[by_place->start[arc->node + 1]++] = (Arc){t, arc->weight};
     }
+}
+
+static Adjacency group_by_place(const Adjacency *by_transition, const Net *net)
+{
+    const Adjacency lists =
+        new_adjacency(net->place_count, by_transition->start[net->transition_count]);
+    adjacency_transpose(net, by_transition, &lists);
     return lists;
 }
 

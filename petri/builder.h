@@ -31,3 +31,6 @@ uint32_t builder_arc_count(const NetBuilder *builder);
 /* Valid until the next node is added. */
 PlaceInfo *builder_place(NetBuilder *builder, Place place);
 TransitionInfo *builder_transition(NetBuilder *builder, Transition transition);
+
+/* Fills `by_place`, which has room for the arcs and a zeroed `start` of place_count + 2 entries. */
+void adjacency_transpose(const Net *net, const Adjacency *by_transition, const Adjacency *by_place);

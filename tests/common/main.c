@@ -10,6 +10,12 @@ TCase *add_case(Suite *suite, const char *name)
     return tests;
 }
 
+unsigned test_scale(void)
+{
+    const char *text = getenv("BPELNET_TEST_SCALE");
+    return text == NULL ? 1 : (unsigned)strtoul(text, NULL, 10);
+}
+
 int main(void)
 {
     SRunner *runner = srunner_create(test_suite());

@@ -1,0 +1,247 @@
+/* The rules are a graph on the transitions, with three hubs for each place so that its size stays
+ * linear. A strong component with enabled transitions, from which no other enabled one can be
+ * reached, is the enabled part of a stubborn set. Tarjan's algorithm finds such components. */
+#include "analyze/search/stubborn.h"
+
+typedef enum { HUB_CONSUMERS, HUB_LOWERERS, HUB_RAISERS, HUB_KINDS } Hub;
+
+/* Once there is a set, the search for a better one may take this long. */
+enum { SPARE_WORK = 64, SPARE_FACTOR = 2, MUCH_SMALLER = 4, VISIT_WORK = 3 };
+
+typedef enum {
+    VERTEX_OPEN,  /* its component is not complete */
+    VERTEX_QUIET, /* it reaches no enabled transition */
+    VERTEX_BUSY,
+} Status;
+
+typedef struct {
+    uint32_t order; /* of its visit; stale unless above `epoch` */
+    Status status;
+} Vertex;
+
+typedef struct {
+    Arcs rest;
+    uint32_t vertex, low;
+    bool busy; /* it reaches an enabled transition in a complete component */
+} Frame;
+
+struct Stubborn {
+    Graph *graph;
+    SearchMode mode;
+    uint32_t vertex_count;
+    Vertex *vertices; /* the transitions, then the hubs */
+    uint32_t epoch, visits;
+    Frame *frames;
+    uint32_t *open;
+    uint32_t frame_count, open_count;
+    Transition *found; /* the enabled transitions of complete components */
+    uint32_t found_count;
+    Transitions best;
+    uint64_t work, deadline;
+};
+
+Stubborn *stubborn_new(Graph *graph, SearchMode mode)
+{
+    Stubborn *self = ARENA_NEW(graph->arena, Stubborn, 1);
+    *self = (Stubborn){.graph = graph, .mode = mode};
+    if (mode == SEARCH_FULL)
+        return self;
+    self->vertex_count = graph->net->transition_count + HUB_KINDS * graph->net->place_count;
+    self->vertices = ARENA_NEW(graph->arena, Vertex, self->vertex_count);
+    self->frames = ARENA_NEW(graph->arena, Frame, self->vertex_count);
+    self->open = ARENA_NEW(graph->arena, uint32_t, self->vertex_count);
+    self->found = ARENA_NEW(graph->arena, Transition, graph->net->transition_count);
+    return self;
+}
+
+static uint32_t hub_vertex(const Stubborn *self, Place place, Hub hub)
+{
+    return self->graph->net->transition_count + HUB_KINDS * place + hub;
+}
+
+static bool is_visited(const Stubborn *self, uint32_t vertex)
+{
+    return self->vertices[vertex].order > self->epoch;
+}
+
+static bool is_enabled(const Stubborn *self, uint32_t vertex)
+{
+    return vertex < self->graph->net->transition_count && self->graph->lacking[vertex] == 0;
+}
+
+/* Best is a place known to stay empty, then one that is in the set anyway, then a local one. */
+static uint64_t scapegoat_cost(const Stubborn *self, Place place)
+{
+    const Graph *graph = self->graph;
+    const uint32_t hub = hub_vertex(self, place, HUB_RAISERS);
+    const uint64_t raisers = arcs_count(adjacent(&graph->effects.raisers, place));
+    if (raisers == 0)
+        return 0;
+    if (is_visited(self, hub) && self->vertices[hub].status == VERTEX_QUIET)
+        return 0;
+    if (is_visited(self, hub) && self->vertices[hub].status == VERTEX_OPEN)
+        return 1;
+    return 1 + raisers + arcs_count(net_consumers(graph->net, place));
+}
+
+static Arcs scapegoat(Stubborn *self, Arcs inputs)
+{
+    const Arc *best = inputs.begin;
+    uint64_t least = UINT64_MAX;
+    for (const Arc *arc = inputs.begin; arc != inputs.end && least > 0; arc++) {
+        self->work++;
+        if (self->graph->tokens[arc->node] >= arc->weight)
+            continue;
+        const uint64_t cost = scapegoat_cost(self, arc->node);
+        if (cost < least) {
+            least = cost;
+            best = arc;
+        }
+    }
+    return (Arcs){best, best + 1};
+}
+
+static Arcs arcs_leaving(Stubborn *self, uint32_t vertex)
+{
+    const Graph *graph = self->graph;
+    if (vertex < graph->net->transition_count) {
+        const Arcs inputs = net_inputs(graph->net, vertex);
+        return graph->lacking[vertex] == 0 ? inputs : scapegoat(self, inputs);
+    }
+    const Adjacency *const lists[HUB_KINDS] = {
+        [HUB_CONSUMERS] = &graph->net->consumers,
+        [HUB_LOWERERS] = &graph->effects.lowerers,
+        [HUB_RAISERS] = &graph->effects.raisers,
+    };
+    const uint32_t hub = vertex - graph->net->transition_count;
+    return adjacent(lists[hub % HUB_KINDS], hub / HUB_KINDS);
+}
+
+/* NO_NODE where there can be no conflict. */
+static uint32_t target_of(const Stubborn *self, uint32_t vertex, const Arc *arc)
+{
+    const Graph *graph = self->graph;
+    if (vertex >= graph->net->transition_count)
+        return arc->node;
+    if (graph->lacking[vertex] > 0)
+        return hub_vertex(self, arc->node, HUB_RAISERS);
+    if (graph->tokens[arc->node] == OMEGA)
+        return NO_NODE;
+    const bool lowers = graph->effects.lowers[arc - graph->net->inputs.arcs];
+    return hub_vertex(self, arc->node, lowers ? HUB_CONSUMERS : HUB_LOWERERS);
+}
+
+static void enter(Stubborn *self, uint32_t vertex)
+{
+    self->vertices[vertex] = (Vertex){++self->visits, VERTEX_OPEN};
+    self->open[self->open_count++] = vertex;
+    const Frame frame = {arcs_leaving(self, vertex), vertex, self->visits, false};
+    self->frames[self->frame_count++] = frame;
+    self->work += VISIT_WORK;
+}
+
+/* The first set is kept unless a later one is much smaller. Staying with one part of the net until
+ * its choices merge again saves more states than taking each state's smallest set. */
+static void offer(Stubborn *self, Transitions set)
+{
+    if (self->best.count == 0)
+        self->deadline = SPARE_WORK + SPARE_FACTOR * self->work;
+    if (self->best.count == 0 || set.count == 1 || set.count * MUCH_SMALLER <= self->best.count)
+        self->best = set;
+    if (set.count == 1)
+        self->deadline = 0;
+}
+
+static void close_component(Stubborn *self, Frame *root)
+{
+    const uint32_t first_found = self->found_count;
+    const uint32_t end = self->open_count;
+    do {
+        if (is_enabled(self, self->open[--self->open_count]))
+            self->found[self->found_count++] = self->open[self->open_count];
+    } while (self->open[self->open_count] != root->vertex);
+    if (self->found_count > first_found && !root->busy)
+        offer(self, (Transitions){self->found + first_found, self->found_count - first_found});
+    root->busy |= self->found_count > first_found;
+    for (uint32_t i = self->open_count; i < end; i++)
+        self->vertices[self->open[i]].status = root->busy ? VERTEX_BUSY : VERTEX_QUIET;
+}
+
+static void advance(Stubborn *self)
+{
+    Frame *frame = &self->frames[self->frame_count - 1];
+    while (frame->rest.begin != frame->rest.end) {
+        const uint32_t target = target_of(self, frame->vertex, frame->rest.begin++);
+        self->work++;
+        if (target == NO_NODE)
+            continue;
+        if (!is_visited(self, target)) {
+            enter(self, target);
+            return;
+        }
+        if (self->vertices[target].status == VERTEX_OPEN)
+            frame->low = MIN(frame->low, self->vertices[target].order);
+        frame->busy |= self->vertices[target].status == VERTEX_BUSY;
+    }
+    if (frame->low == self->vertices[frame->vertex].order)
+        close_component(self, frame);
+    if (--self->frame_count > 0) {
+        frame[-1].low = MIN(frame[-1].low, frame->low);
+        frame[-1].busy |= frame->busy;
+    }
+}
+
+static void begin(Stubborn *self)
+{
+    if (self->visits > UINT32_MAX - self->vertex_count) {
+        memset(self->vertices, 0, self->vertex_count * sizeof(Vertex));
+        self->visits = 0;
+    }
+    self->epoch = self->visits;
+    self->frame_count = self->open_count = self->found_count = self->best.count = 0;
+    self->work = 0;
+    self->deadline = UINT64_MAX;
+}
+
+/* Follows the rules from the roots, to the end if `wholly`, or else until a good set is known. It
+ * takes up where an earlier call since `begin` has left off. */
+static void explore(Stubborn *self, Transitions roots, bool wholly)
+{
+    const uint64_t before = self->work;
+    for (uint32_t next = 0; wholly || self->work < self->deadline;) {
+        if (self->frame_count > 0)
+            advance(self);
+        else if (next == roots.count)
+            break;
+        else if (!is_visited(self, roots.items[next++]))
+            enter(self, roots.items[next - 1]);
+    }
+    budget_spend(self->graph->budget, self->work - before);
+}
+
+void stubborn_expand(Stubborn *self)
+{
+    Transitions set = self->graph->enabled;
+    if (self->mode == SEARCH_STUBBORN && set.count > 1) {
+        begin(self);
+        explore(self, set, false);
+        set = self->best;
+    }
+    graph_expand(self->graph, set);
+}
+
+/* The closure of the goals holds a step of every run to a goal. A small set inside it will do if it
+ * leads to a state that is yet to be expanded, for then the goals cannot be put off for ever. */
+void stubborn_expand_toward(Stubborn *self, Transitions goals, bool fair)
+{
+    if (self->mode == SEARCH_FULL || self->graph->enabled.count <= 1) {
+        graph_expand(self->graph, self->graph->enabled);
+        return;
+    }
+    begin(self);
+    explore(self, goals, fair);
+    if (!fair && graph_expand(self->graph, self->best))
+        return;
+    explore(self, goals, true);
+    graph_expand(self->graph, (Transitions){self->found, self->found_count});
+}

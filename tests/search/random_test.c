@@ -1,0 +1,180 @@
+/* Every question, with and without stubborn sets, against the naive reference. */
+#include "analyze/search/effects.h"
+#include "analyze/search/graph.h"
+#include "analyze/search/walks.h"
+#include "tests/common/random_net.h"
+#include "tests/common/reference.h"
+#include "tests/search/tests.h"
+
+#include <stdio.h>
+
+enum { NETS = 600, AMPLE_WORK = 3000000 };
+
+typedef struct {
+    uint32_t seed;
+    const Net *net;
+    Reference expected;
+    SearchMode mode;
+    uint64_t work; /* for each question; 0 where the answer must be exact */
+} Trial;
+
+/* Check reports every assertion to its parent process, which is too slow for these loops. */
+#define REQUIRE(trial, condition) require(trial, condition, #condition)
+
+static void require(const Trial *trial, bool holds, const char *text)
+{
+    if (!holds)
+        ck_abort_msg("seed %u, mode %d, work %" G_GUINT64_FORMAT ": %s", trial->seed, trial->mode,
+                     trial->work, text);
+}
+
+static Budget budget_of(const Trial *trial)
+{
+    return budget_start((Limits){.work = trial->work});
+}
+
+static bool agrees(const Trial *trial, Answer found, Answer expected)
+{
+    return found == expected || expected == ANSWER_UNKNOWN ||
+           (found == ANSWER_UNKNOWN && trial->work != 0);
+}
+
+static void check_completion(const Trial *trial)
+{
+    Budget budget = budget_of(trial);
+    g_auto(Completion) found = search_completion(trial->net, trial->mode, &budget);
+    REQUIRE(trial, agrees(trial, found.completes, trial->expected.completes));
+    REQUIRE(trial, agrees(trial, found.proper, trial->expected.proper));
+    if (found.completes == ANSWER_NO || found.proper == ANSWER_NO || found.flaw.kind != FLAW_NONE)
+        REQUIRE(trial, reference_confirms(trial->net, &found.flaw));
+    if (trial->expected.bounded == ANSWER_NO && trial->work == AMPLE_WORK) {
+        REQUIRE(trial, found.flaw.kind != FLAW_NONE);
+        REQUIRE(trial, found.completes == ANSWER_NO || !net_ends_for_good(trial->net));
+    }
+}
+
+static void check_answers(const Trial *trial, const Answer *found, const Answer *expected)
+{
+    for (Transition t = 0; t < trial->net->transition_count; t++)
+        REQUIRE(trial, agrees(trial, found[t], expected[t]));
+}
+
+static void check_firable(const Trial *trial)
+{
+    Budget budget = budget_of(trial);
+    g_autofree Answer *found = g_new0(Answer, trial->net->transition_count);
+    const bool decided = search_firable(trial->net, NULL, found, trial->mode, &budget);
+    REQUIRE(trial, decided || budget.reached == LIMIT_WORK);
+    check_answers(trial, found, trial->expected.firable);
+}
+
+static void check_relaxed(const Trial *trial)
+{
+    Budget budget = budget_start((Limits){.work = MIN(trial->work, AMPLE_WORK / 30)});
+    g_autofree Answer *found = g_new0(Answer, trial->net->transition_count);
+    search_relaxed(trial->net, found, trial->mode, &budget);
+    check_answers(trial, found, trial->expected.relaxed);
+}
+
+static void check_states(const Trial *trial)
+{
+    const Reference *expected = &trial->expected;
+    Budget budget = budget_of(trial);
+    const StateCount found = search_states(trial->net, trial->mode, &budget);
+    g_auto(Flaw) flaw = found.flaw;
+    if (trial->mode == SEARCH_FULL || expected->bounded == ANSWER_YES)
+        REQUIRE(trial, agrees(trial, found.finite, expected->bounded));
+    if (found.finite == ANSWER_NO)
+        REQUIRE(trial, flaw.kind == FLAW_UNBOUNDED && reference_confirms(trial->net, &flaw));
+    if (found.finite != ANSWER_YES || expected->bounded != ANSWER_YES)
+        return;
+    REQUIRE(trial, found.states <= expected->states && found.edges <= expected->edges);
+    if (trial->mode == SEARCH_FULL)
+        REQUIRE(trial, found.states == expected->states && found.edges == expected->edges);
+}
+
+static void check_graph(const Trial *trial)
+{
+    Budget budget = budget_of(trial);
+    g_autoptr(Graph) graph = graph_new(trial->net, GRAPH_PLAIN, &budget);
+    while (graph_next(graph)) {
+        REQUIRE(trial, graph_at_final(graph) == marking_is_final(trial->net, graph->tokens));
+        REQUIRE(trial, graph_at_improper(graph) == marking_is_improper(trial->net, graph->tokens));
+        graph_expand(graph, graph->enabled);
+    }
+    REQUIRE(trial, graph->store.count == trial->expected.states);
+    REQUIRE(trial, graph->edge_count == trial->expected.edges);
+}
+
+static bool replays(const Net *net, const Run *run)
+{
+    g_autofree uint32_t *end = run_replay(net, run);
+    return end != NULL;
+}
+
+/* This also tests stubborn sets aimed at one goal, with no walks before them. */
+static void check_witnesses(const Trial *trial)
+{
+    for (Transition t = trial->seed % 3; t < trial->net->transition_count; t += 3) {
+        Budget budget = budget_of(trial);
+        g_autoptr(Run) run = NULL;
+        const Answer found = search_witness(trial->net, t, &run, &budget);
+        REQUIRE(trial, agrees(trial, found, trial->expected.firable[t]));
+        REQUIRE(trial, (found == ANSWER_YES) == (run != NULL));
+        REQUIRE(trial,
+                run == NULL || (replays(trial->net, run) && run_step(run, run->len - 1) == t));
+        g_autoptr(Run) walked = walk_to(trial->net, t, &budget);
+        REQUIRE(trial, walked == NULL || replays(trial->net, g_array_append_val(walked, t)));
+    }
+}
+
+static void check_walks(const Trial *trial)
+{
+    Budget budget = budget_of(trial);
+    g_autofree Answer *found = g_new0(Answer, trial->net->transition_count);
+    g_auto(Flaw) deadlock = {0};
+    search_walks(trial->net, NULL, found, &deadlock, &budget);
+    REQUIRE(trial, deadlock.kind == FLAW_NONE || reference_confirms(trial->net, &deadlock));
+}
+
+static void check_all(Trial *trial)
+{
+    for (trial->mode = SEARCH_STUBBORN; trial->mode <= SEARCH_FULL; trial->mode++) {
+        check_completion(trial);
+        check_firable(trial);
+        check_relaxed(trial);
+        check_states(trial);
+    }
+    check_witnesses(trial);
+    check_walks(trial);
+}
+
+START_TEST(all_questions_agree_with_the_reference)
+{
+    uint32_t unbounded = 0;
+    uint32_t completing = 0;
+    const uint32_t count = NETS * test_scale();
+    for (uint32_t seed = 0; seed < count; seed++) {
+        g_autoptr(Net) net = random_net(seed);
+        g_auto(Reference) expected = reference_explore(net);
+        Trial trial = {seed, net, expected,
+                       .work = expected.bounded == ANSWER_YES ? 0 : AMPLE_WORK};
+        check_all(&trial);
+        if (expected.bounded == ANSWER_YES)
+            check_graph(&trial);
+        /* Wherever a limit cuts in, no answer may be wrong. */
+        trial.work = 1 + seed * 37 % 4000;
+        check_all(&trial);
+        REQUIRE(&trial, seed % NET_FAMILY_COUNT != NET_SOUND || expected.completes != ANSWER_NO);
+        unbounded += expected.bounded == ANSWER_NO;
+        completing += expected.completes == ANSWER_YES;
+    }
+    printf("%u nets: %u always complete, %u are unbounded\n", count, completing, unbounded);
+    ck_assert(unbounded > count / 20 && completing > count / 5 && completing < count * 4 / 5);
+}
+END_TEST
+
+void add_random_tests(Suite *suite)
+{
+    tcase_add_test(add_case(suite, "random"), all_questions_agree_with_the_reference);
+}
