@@ -1,0 +1,33 @@
+/* What a fused transition does, in steps of the unreduced net. Recipes share their parts, so a
+ * fusion costs the same however long they are. */
+#pragma once
+
+#include "petri/run.h"
+
+/* A number below the net's count of transitions stands for that transition alone. */
+typedef uint32_t Recipe;
+
+typedef struct {
+    Recipe first, second;
+    Place test; /* NO_NODE: both in turn. Otherwise the first if this is marked, else the second */
+    uint32_t length;
+} RecipePair;
+
+typedef struct {
+    const Net *net;
+    RecipePair *pairs;
+    uint32_t count, room;
+} Recipes;
+
+Recipe recipe_sequence(Recipes *recipes, Recipe first, Recipe second);
+Recipe recipe_either(Recipes *recipes, Place test, Recipe if_marked, Recipe otherwise);
+
+/* The most steps that it takes. */
+static inline uint32_t recipe_length(const Recipes *recipes, Recipe recipe)
+{
+    const uint32_t plain = recipes->net->transition_count;
+    return recipe < plain ? 1 : recipes->pairs[recipe - plain].length;
+}
+
+/* Fires the steps in `marking`, and appends them to `run`. */
+void recipe_follow(const Recipes *recipes, Recipe recipe, uint32_t *marking, Run *run);
