@@ -36,6 +36,7 @@ typedef struct {
     Cell *cells;
     uint64_t *deltas; /* for each transition, what it adds to each word */
     uint64_t *batch, *hashes;
+    uint32_t *doubtful; /* the part of the batch that may be new */
     const Cell **rows;
 
     State next; /* the first that is not expanded */
@@ -154,6 +155,7 @@ static bool build_tables(Census *census)
     census->deltas = ARENA_NEW(arena, uint64_t, transitions * width);
     census->batch = ARENA_NEW(arena, uint64_t, (BATCH + transitions) * width);
     census->hashes = ARENA_NEW(arena, uint64_t, BATCH + transitions);
+    census->doubtful = ARENA_NEW(arena, uint32_t, BATCH + transitions);
     census->rows = (const Cell **)arena_alloc(arena, census->chunk_count * sizeof(Cell *));
     compile_transitions(census, chunk_of);
     census->store.other_bytes = cell_bytes;
@@ -227,7 +229,14 @@ G_ALWAYS_INLINE static inline bool run_batch(Census *census, Transition *misfit,
     Store store = census->store;
     const uint64_t *batch = census->batch;
     const uint64_t *hashes = census->hashes;
-    for (size_t i = 0; i < size; i++) {
+    uint32_t *doubtful = census->doubtful;
+    size_t doubts = 0;
+    for (uint32_t i = 0; i < size; i++) {
+        doubtful[doubts] = i;
+        doubts += !store_has_at_once(&store, batch + (size_t)i * width, hashes[i], width);
+    }
+    for (size_t d = 0; d < doubts; d++) {
+        const size_t i = doubtful[d];
         uint32_t *entry = store_probe(&store, batch + i * width, hashes[i], width);
         if (*entry == 0)
             store_add(&store, entry, batch + i * width, hashes[i], width);

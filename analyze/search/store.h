@@ -63,6 +63,25 @@ static inline State store_state(const Store *store, uint32_t entry)
     return (entry & store->mask) - 1;
 }
 
+static inline bool same_words(const uint64_t *one, const uint64_t *other, uint32_t width)
+{
+    uint64_t differing = 0;
+    for (uint32_t w = 0; w < width; w++)
+        differing |= one[w] ^ other[w];
+    return differing == 0;
+}
+
+/* True only if the marking is stored, and for most that are. It has no branch to mispredict. */
+static inline bool store_has_at_once(const Store *store, const uint64_t *words, uint64_t hash,
+                                     uint32_t width)
+{
+    const uint32_t tag = store_tag(store, hash);
+    const uint32_t first = (store->table[hash & store->mask] ^ tag) - 1;
+    const uint32_t second = (store->table[(hash + 1) & store->mask] ^ tag) - 1;
+    const State state = MIN(MIN(first, second), store->count - 1);
+    return same_words(store->words + (size_t)state * width, words, width);
+}
+
 /* The entry of the marking, or the free one where it belongs. `width` is the store's: a caller
  * that passes a constant gets the loops unrolled. */
 static inline uint32_t *store_probe(const Store *store, const uint64_t *words, uint64_t hash,
@@ -73,13 +92,8 @@ static inline uint32_t *store_probe(const Store *store, const uint64_t *words, u
         const uint32_t entry = store->table[at];
         if (entry == 0)
             return &store->table[at];
-        if ((entry ^ tag) > store->mask)
-            continue;
-        const uint64_t *stored = store->words + (size_t)store_state(store, entry) * width;
-        uint64_t differing = 0;
-        for (uint32_t w = 0; w < width; w++)
-            differing |= stored[w] ^ words[w];
-        if (differing == 0)
+        if ((entry ^ tag) <= store->mask &&
+ same_words(store->words + (size_t)store_state(store, entry) * width, words, width))
             return &store->table[at];
     }
 }

@@ -13,6 +13,7 @@ enum {
     RUN_FACTOR = 3,    /* a run without news may cost this many passes over the net */
     PASS_FACTOR = 100, /* and a whole pass this many */
     MOST_IDLE_PASSES = 3,
+    NEWS_CREDIT = 32, /* patience saved up with each new step, enough to repeat a loop */
     STRAY_ODDS = 8,
 };
 
@@ -195,7 +196,7 @@ static void play(Walker *walker, uint64_t patience)
         Transition step = game_peek(game, AGE_FRESH, UINT64_MAX);
         if (step != NO_NODE) {
             take(walker, choose(walker, step));
-            deadline = game->work + renewed;
+            deadline = MAX(deadline + NEWS_CREDIT, game->work + renewed);
             continue;
         }
         step = game_peek(game, AGE_STALE, deadline);
