@@ -93,7 +93,7 @@ static inline uint32_t *store_probe(const Store *store, const uint64_t *words, u
         if (entry == 0)
             return &store->table[at];
         if ((entry ^ tag) <= store->mask &&
- same_words(store->words + (size_t)store_state(store, entry) * width, words, width))
+            same_words(store->words + (size_t)store_state(store, entry) * width, words, width))
             return &store->table[at];
     }
 }

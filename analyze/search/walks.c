@@ -14,6 +14,7 @@ enum {
     PASS_FACTOR = 100, /* and a whole pass this many */
     MOST_IDLE_PASSES = 3,
     NEWS_CREDIT = 32, /* patience saved up with each new step, enough to repeat a loop */
+    FRESH_LOOK = 32,  /* a flipped flag may have disabled thousands on the agenda */
     STRAY_ODDS = 8,
 };
 
@@ -122,6 +123,11 @@ static Transition take_back(Walker *walker)
     return step;
 }
 
+static uint32_t arity(const Net *net, Transition transition)
+{
+    return arcs_count(net_inputs(net, transition)) + arcs_count(net_outputs(net, transition));
+}
+
 /* The consumers of the transition's first input: in a compiled net, its thread of control. */
 static Arcs rivals_of(const Net *net, Transition transition)
 {
@@ -193,7 +199,7 @@ static void play(Walker *walker, uint64_t patience)
     const uint64_t renewed = MAX(patience, walker->pass->patience);
     uint64_t deadline = game->work + patience;
     while (goes_on(walker) && game->work < walker->pass_deadline) {
-        Transition step = game_peek(game, AGE_FRESH, UINT64_MAX);
+        Transition step = game_peek(game, AGE_FRESH, MAX(deadline, game->work + FRESH_LOOK));
         if (step != NO_NODE) {
             take(walker, choose(walker, step));
             deadline = MAX(deadline + NEWS_CREDIT, game->work + renewed);
@@ -201,12 +207,13 @@ static void play(Walker *walker, uint64_t patience)
         }
         step = game_peek(game, AGE_STALE, deadline);
         if (step == NO_NODE) {
-            if (game->agenda[AGE_STALE].first == NO_NODE)
+            if (game->agenda[AGE_FRESH].first == NO_NODE &&
+                game->agenda[AGE_STALE].first == NO_NODE)
                 note_if_deadlock(walker);
             return;
         }
         step = choose(walker, step);
-        if (game->work + arcs_count(net_outputs(game->net, step)) > deadline)
+        if (game->work + arity(game->net, step) > deadline)
             return;
         take(walker, step);
     }
@@ -229,8 +236,7 @@ static bool chain_to(Walker *walker, Transition goal, bool latest)
                 return false;
             chain[depth] = latest && depth == 1 ? causes->latest : causes->first;
             depth++;
-        } else if (depth > 1 &&
-                   arcs_count(net_outputs(game->net, chain[depth - 1])) > STEERING_WORK) {
+        } else if (depth > 1 && arity(game->net, chain[depth - 1]) > STEERING_WORK) {
             return false;
         } else {
             take(walker, chain[--depth]);

@@ -1,6 +1,6 @@
 /* Every question, with and without stubborn sets, against the naive reference. */
 #include "analyze/search/effects.h"
-#include "analyze/search/graph.h"
+#include "analyze/search/stubborn.h"
 #include "analyze/search/walks.h"
 #include "tests/common/random_net.h"
 #include "tests/common/reference.h"
@@ -106,6 +106,28 @@ static void check_graph(const Trial *trial)
     REQUIRE(trial, graph->edge_count == trial->expected.edges);
 }
 
+/* In search_firable the walks leave stubborn sets little to find, so here they work alone. */
+static void check_aimed_sets(const Trial *trial)
+{
+    const uint32_t count = trial->net->transition_count;
+    Budget budget = budget_of(trial);
+    g_autoptr(Graph) graph = graph_new(trial->net, GRAPH_COVERING, &budget);
+    Stubborn *stubborn = stubborn_new(graph, SEARCH_STUBBORN);
+    g_autofree bool *seen = g_new0(bool, count);
+    g_autofree Transition *goals = g_new(Transition, count);
+    while (graph_next(graph)) {
+        uint32_t open = 0;
+        for (Transition t = 0; t < count; t++) {
+            seen[t] |= graph->lacking[t] == 0;
+            if (!seen[t])
+                goals[open++] = t;
+        }
+        stubborn_expand_toward(stubborn, (Transitions){goals, open}, false);
+    }
+    for (Transition t = 0; t < count && !graph->stopped; t++)
+        REQUIRE(trial, agrees(trial, seen[t] ? ANSWER_YES : ANSWER_NO, trial->expected.firable[t]));
+}
+
 static bool replays(const Net *net, const Run *run)
 {
     g_autofree uint32_t *end = run_replay(net, run);
@@ -145,6 +167,7 @@ static void check_all(Trial *trial)
         check_relaxed(trial);
         check_states(trial);
     }
+    check_aimed_sets(trial);
     check_witnesses(trial);
     check_walks(trial);
 }
