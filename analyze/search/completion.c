@@ -36,7 +36,7 @@ static void note_flaw(Completion *result, FlawKind kind, const Graph *graph, Sta
 static State first_on_cycle(const Graph *graph, State doomed)
 {
     g_autofree bool *seen = g_new0(bool, graph->store.count);
-    for (; !seen[doomed];) {
+    while (!seen[doomed]) {
         seen[doomed] = true;
         doomed = g_array_index(graph->edges, Edge, graph_edges_of(graph, doomed).begin).target;
     }
@@ -113,7 +113,7 @@ static Answer decide_proper(const Net *net, SearchMode mode, uint64_t deadline, 
         if (budget->work > deadline)
             return ANSWER_UNKNOWN;
         stubborn_expand_toward(stubborn, (Transitions){(Transition *)goals->data, goals->len},
-                               false);
+                               AIM_LOOSELY);
     }
     return graph->stopped ? ANSWER_UNKNOWN : ANSWER_YES;
 }

@@ -80,7 +80,7 @@ static bool decide_goals(const Net *net, Transition *goals, uint32_t count, Answ
         }
         if (count == 0)
             return true;
-        stubborn_expand_toward(stubborn, (Transitions){goals, count}, false);
+        stubborn_expand_toward(stubborn, (Transitions){goals, count}, AIM_CLOSELY);
     }
     for (uint32_t i = 0; i < count && !graph->stopped; i++)
         answers[goals[i]] = ANSWER_NO;
@@ -153,7 +153,9 @@ static Answer seek_goal(const Net *net, Transition goal, GraphKind kind, uint64_
         }
         if (budget->work > deadline)
             return ANSWER_UNKNOWN;
-        stubborn_expand_toward(stubborn, (Transitions){&goal, 1}, pumped && kind != GRAPH_COVERING);
+        const bool endless = pumped && kind != GRAPH_COVERING;
+        stubborn_expand_toward(stubborn, (Transitions){&goal, 1},
+                               endless ? AIM_FAIRLY : AIM_CLOSELY);
     }
     return graph->stopped ? ANSWER_UNKNOWN : ANSWER_NO;
 }
@@ -170,7 +172,7 @@ Answer search_witness(const Net *net, Transition transition, Run **run, Budget *
     if (*run == NULL && answer == ANSWER_UNKNOWN)
         answer = seek_goal(net, transition, GRAPH_COVERING, UINT64_MAX, run, budget);
     if (*run == NULL && answer == ANSWER_YES)
-        answer = seek_goal(net, transition, GRAPH_PLAIN, UINT64_MAX, run, budget);
+        answer = seek_goal(net, transition, GRAPH_WITH_EDGES, UINT64_MAX, run, budget);
     if (*run == NULL)
         return answer;
     g_array_append_val(*run, transition);

@@ -9,11 +9,6 @@ enum {
     PUMP_CREDIT = 4,
 };
 
-static Node *node_of(const Graph *graph, State state)
-{
-    return &g_array_index(graph->nodes, Node, state);
-}
-
 static void tally_final(Graph *graph, Place place, uint32_t sign)
 {
     const uint32_t wanted = graph->net->places[place].final_tokens;
@@ -124,7 +119,7 @@ static uint32_t list_enabled(Graph *graph)
 static bool reserve(Graph *graph, uint32_t more)
 {
     graph->store.other_bytes = (uint64_t)graph->nodes->len * sizeof(Node);
-    if (graph->kind == GRAPH_WITH_EDGES) {
+    if (graph->kind != GRAPH_PLAIN) {
         graph->store.other_bytes += (uint64_t)graph->nodes->len * 2 * sizeof(State) +
                                     (uint64_t)graph->edges->len * (sizeof(Edge) + sizeof(State));
     }
@@ -151,7 +146,7 @@ bool graph_next(Graph *graph)
     work += list_enabled(graph);
     graph->current = next;
     graph->hash = hash_words(words, store->width);
-    node_of(graph, next)->edges_end = graph->edges->len;
+    graph_node(graph, next)->edges_end = graph->edges->len;
     graph->stopped = !budget_spend(graph->budget, work);
     return !graph->stopped;
 }
@@ -216,7 +211,7 @@ static uint32_t *locate_successor(Graph *graph, uint32_t count, uint64_t *hash)
 static State covered_ancestor(Graph *graph, bool crowds)
 {
     const Store *store = &graph->store;
-    const uint32_t depth = node_of(graph, graph->current)->depth;
+    const uint32_t depth = graph_node(graph, graph->current)->depth;
     graph->pump_credit += PUMP_CREDIT;
     const bool due = store->layout->widenings > 0 && (depth & (depth - 1)) == 0;
     if (!due && !(crowds && graph->pump_credit > 0))
@@ -225,7 +220,7 @@ static State covered_ancestor(Graph *graph, bool crowds)
     uint32_t looked = 1;
     while (ancestor != NO_NODE &&
            !layout_covers(store->layout, graph->successor, store_words(store, ancestor))) {
-        ancestor = node_of(graph, ancestor)->parent;
+        ancestor = graph_node(graph, ancestor)->parent;
         looked++;
     }
     graph->pump_credit -= looked;
@@ -249,7 +244,7 @@ static void note_pump(Graph *graph, State ancestor, Transition step)
     if (graph->pump.kind != FLAW_NONE)
         return;
     graph->pump = (Flaw){FLAW_UNBOUNDED, graph_run_to(graph, graph->current),
-                         node_of(graph, ancestor)->depth};
+                         graph_node(graph, ancestor)->depth};
     g_array_append_val(graph->pump.run, step);
 }
 
@@ -274,26 +269,24 @@ static State add_successor(Graph *graph, Transition step)
         return NO_NODE;
     if (*entry == 0) {
         store_add(store, entry, graph->successor, hash, store->width);
-        const Node node = {graph->current, step, node_of(graph, graph->current)->depth + 1, 0};
+        const Node node = {graph->current, step, graph_node(graph, graph->current)->depth + 1, 0,
+                           0};
         g_array_append_val(graph->nodes, node);
     }
     return store_state(store, *entry);
 }
 
-bool graph_expand(Graph *graph, Transitions steps)
+void graph_expand(Graph *graph, Transitions steps)
 {
-    bool advances = false;
     for (uint32_t i = 0; i < steps.count; i++) {
         const Edge edge = {steps.items[i], add_successor(graph, steps.items[i])};
         if (edge.target == NO_NODE)
             break;
-        advances |= edge.target > graph->current;
         graph->edge_count++;
-        if (graph->kind == GRAPH_WITH_EDGES)
+        if (graph->kind != GRAPH_PLAIN)
             g_array_append_val(graph->edges, edge);
     }
-    node_of(graph, graph->current)->edges_end = graph->edges->len;
-    return advances;
+    graph_node(graph, graph->current)->edges_end = graph->edges->len;
 }
 
 bool graph_at_final(const Graph *graph)
@@ -311,17 +304,17 @@ bool graph_at_improper(const Graph *graph)
 
 Run *graph_run_to(const Graph *graph, State state)
 {
-    const Node *node = node_of(graph, state);
+    const Node *node = graph_node(graph, state);
     Run *run = g_array_set_size(run_new(), node->depth);
-    for (; node->depth > 0; node = node_of(graph, node->parent))
+    for (; node->depth > 0; node = graph_node(graph, node->parent))
         g_array_index(run, Transition, node->depth - 1) = node->via;
     return run;
 }
 
 EdgeRange graph_edges_of(const Graph *graph, State state)
 {
-    return (EdgeRange){state == 0 ? 0 : node_of(graph, state - 1)->edges_end,
-                       node_of(graph, state)->edges_end};
+    return (EdgeRange){state == 0 ? 0 : graph_node(graph, state - 1)->edges_end,
+                       graph_node(graph, state)->edges_end};
 }
 
 /* Fills `sources` with the edges' sources, sorted by target. Returns where each target's begin. */

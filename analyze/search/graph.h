@@ -13,7 +13,7 @@
 #define OMEGA UINT32_MAX
 
 typedef enum {
-    GRAPH_PLAIN,
+    GRAPH_PLAIN, /* the only kind that keeps no edges */
     GRAPH_WITH_EDGES,
     /* Karp and Miller's coverability graph: a place that can be pumped holds OMEGA, and the graph
      * is finite. Once `pump` is set, paths are no longer runs. */
@@ -30,6 +30,7 @@ typedef struct {
     Transition via;
     uint32_t depth;
     uint32_t edges_end; /* once expanded: its edges follow those of the state before it */
+    uint32_t mark;      /* 0 at first; for stubborn.c to use */
 } Node;
 
 typedef struct {
@@ -45,7 +46,7 @@ typedef struct {
     Effects effects;
     Store store;
     GArray *nodes; /* of Node, for each state */
-    GArray *edges; /* of Edge, under GRAPH_WITH_EDGES */
+    GArray *edges; /* of Edge */
     uint64_t edge_count;
     Flaw pump;    /* the first proof that the net is unbounded */
     bool stopped; /* by a limit */
@@ -70,11 +71,16 @@ Graph *graph_new(const Net *net, GraphKind kind, Budget *budget);
 void graph_free(Graph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
 
+static inline Node *graph_node(const Graph *graph, State state)
+{
+    return &g_array_index(graph->nodes, Node, state);
+}
+
 /* Takes the next state in hand. False if there is none left, or if `stopped`. */
 bool graph_next(Graph *graph);
 
-/* Adds the successors by these enabled transitions. True if one of them is yet to be expanded. */
-bool graph_expand(Graph *graph, Transitions steps);
+/* Adds the successors by these enabled transitions. */
+void graph_expand(Graph *graph, Transitions steps);
 
 /* marking_is_final and marking_is_improper for the state in hand, in constant time. */
 bool graph_at_final(const Graph *graph);

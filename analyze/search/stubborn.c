@@ -8,6 +8,9 @@ typedef enum { HUB_CONSUMERS, HUB_LOWERERS, HUB_RAISERS, HUB_KINDS } Hub;
 /* Once there is a set, the search for a better one may take this long. */
 enum { SPARE_WORK = 64, SPARE_FACTOR = 2, MUCH_SMALLER = 4, VISIT_WORK = 3 };
 
+enum { LONGEST_LOOK = 2048 };
+#define WHOLE UINT32_MAX
+
 typedef enum {
     VERTEX_OPEN,  /* its component is not complete */
     VERTEX_QUIET, /* it reaches no enabled transition */
@@ -203,11 +206,10 @@ static void begin(Stubborn *self)
     self->deadline = UINT64_MAX;
 }
 
-/* Follows the rules from the roots, to the end if `wholly`, or else until a good set is known. It
- * takes up where an earlier call since `begin` has left off. */
+/* Follows the rules from the roots, to the end if `wholly`, or else until a good set is known. */
 static void explore(Stubborn *self, Transitions roots, bool wholly)
 {
-    const uint64_t before = self->work;
+    begin(self);
     for (uint32_t next = 0; wholly || self->work < self->deadline;) {
         if (self->frame_count > 0)
             advance(self);
@@ -216,32 +218,61 @@ static void explore(Stubborn *self, Transitions roots, bool wholly)
         else if (!is_visited(self, roots.items[next++]))
             enter(self, roots.items[next - 1]);
     }
-    budget_spend(self->graph->budget, self->work - before);
+    budget_spend(self->graph->budget, self->work);
 }
 
 void stubborn_expand(Stubborn *self)
 {
     Transitions set = self->graph->enabled;
     if (self->mode == SEARCH_STUBBORN && set.count > 1) {
-        begin(self);
         explore(self, set, false);
         set = self->best;
     }
     graph_expand(self->graph, set);
 }
 
-/* The closure of the goals holds a step of every run to a goal. A small set inside it will do if it
- * leads to a state that is yet to be expanded, for then the goals cannot be put off for ever. */
-void stubborn_expand_toward(Stubborn *self, Transitions goals, bool fair)
+/* Do the edges lead from the state in hand to one that is yet to be expanded, or was so wholly? A
+ * node's mark is WHOLE, or tells the last look that came by. A long look gives up. */
+static bool leads_on(Graph *graph)
 {
-    if (self->mode == SEARCH_FULL || self->graph->enabled.count <= 1) {
-        graph_expand(self->graph, self->graph->enabled);
-        return;
+    State seen[LONGEST_LOOK];
+    uint32_t count = 0;
+    const uint32_t mark = graph->current + 1;
+    seen[count++] = graph->current;
+    graph_node(graph, graph->current)->mark = mark;
+    for (uint32_t next = 0; next < count; next++) {
+        const EdgeRange range = graph_edges_of(graph, seen[next]);
+        budget_spend(graph->budget, range.end - range.begin);
+        for (uint32_t e = range.begin; e < range.end; e++) {
+            const State target = g_array_index(graph->edges, Edge, e).target;
+            Node *node = graph_node(graph, target);
+            if (target > graph->current || node->mark == WHOLE)
+                return true;
+            if (node->mark != mark && count < LONGEST_LOOK)
+                seen[count++] = target;
+            node->mark = mark;
+        }
     }
-    begin(self);
-    explore(self, goals, fair);
-    if (!fair && graph_expand(self->graph, self->best))
-        return;
-    explore(self, goals, true);
-    graph_expand(self->graph, (Transitions){self->found, self->found_count});
+    return false;
+}
+
+/* The closure of the goals holds a step of every run to a goal. Any smaller stubborn set will do as
+ * long as each state leads on to one where the whole closure is expanded, for then the goals cannot
+ * be put off for ever. */
+void stubborn_expand_toward(Stubborn *self, Transitions goals, Aim aim)
+{
+    Graph *graph = self->graph;
+    Transitions whole = graph->enabled;
+    if (self->mode == SEARCH_STUBBORN && whole.count > 1) {
+        if (aim != AIM_FAIRLY) {
+            explore(self, aim == AIM_CLOSELY ? goals : graph->enabled, false);
+            graph_expand(graph, self->best);
+            if (leads_on(graph))
+                return;
+        }
+        explore(self, goals, true);
+        whole = (Transitions){self->found, self->found_count};
+    }
+    graph_expand(graph, whole);
+    graph_node(graph, graph->current)->mark = WHOLE;
 }

@@ -18,6 +18,12 @@ Stubborn *stubborn_new(Graph *graph, SearchMode mode);
  */
 void stubborn_expand(Stubborn *stubborn);
 
-/* If a run from a state of the reduced graph ends with a goal, then such a run remains, or one with
- * steps added. Goals may be dropped between calls. On an infinite graph, only if `fair`. */
-void stubborn_expand_toward(Stubborn *stubborn, Transitions goals, bool fair);
+typedef enum {
+    AIM_CLOSELY, /* only steps that a goal depends on; it costs the way back from the goal */
+    AIM_LOOSELY, /* any small set: cheaper, if nearly all steps bear on the goals anyway */
+    AIM_FAIRLY,  /* all steps that a goal depends on: the only aim for an infinite graph */
+} Aim;
+
+/* If a run from a state of the reduced graph ends with a goal, then such a run remains, perhaps
+ * with steps added. Goals may be dropped between calls. The graph must keep its edges. */
+void stubborn_expand_toward(Stubborn *stubborn, Transitions goals, Aim aim);

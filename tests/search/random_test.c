@@ -122,7 +122,8 @@ static void check_aimed_sets(const Trial *trial)
             if (!seen[t])
                 goals[open++] = t;
         }
-        stubborn_expand_toward(stubborn, (Transitions){goals, open}, false);
+        stubborn_expand_toward(stubborn, (Transitions){goals, open},
+                               (Aim)(trial->seed / NET_FAMILY_COUNT % 3));
     }
     for (Transition t = 0; t < count && !graph->stopped; t++)
         REQUIRE(trial, agrees(trial, seen[t] ? ANSWER_YES : ANSWER_NO, trial->expected.firable[t]));

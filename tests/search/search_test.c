@@ -124,6 +124,16 @@ START_TEST(parallel_choices_are_taken_one_at_a_time)
 }
 END_TEST
 
+START_TEST(loops_and_uneven_choices_do_not_spoil_aimed_sets)
+{
+    g_autoptr(Net) net = branches(" a# > b# ; a# > c# ; b# > d# ; d# > c# ; c# > a# ; c# > z# ;",
+                                  " flag > x ; x > y ; x > o", 100);
+    Budget budget = budget_start((Limits){.states = 1000});
+    g_auto(Completion) found = search_completion(net, SEARCH_STUBBORN, &budget);
+    ck_assert(found.completes == ANSWER_NO && found.proper == ANSWER_YES);
+}
+END_TEST
+
 START_TEST(markings_of_several_words_are_counted)
 {
     g_autoptr(GString) text = g_string_new("i > a0 b0");
@@ -291,6 +301,7 @@ Suite *test_suite(void)
                         G_N_ELEMENTS(COMPLETIONS));
     tcase_add_test(tests, readers_of_a_flag_do_not_conflict);
     tcase_add_test(tests, parallel_choices_are_taken_one_at_a_time);
+    tcase_add_test(tests, loops_and_uneven_choices_do_not_spoil_aimed_sets);
     tcase_add_test(tests, markings_of_several_words_are_counted);
     tcase_add_test(tests, counters_widen_as_tokens_pile_up);
     tcase_add_test(tests, token_counts_beyond_32_bits_are_a_limit);
