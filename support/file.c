@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,4 +49,10 @@ GBytes *file_read(const char *path, Findings *findings)
         findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){path, 0},
                      "cannot read the file: %s", g_strerror(error));
     return content;
+}
+
+bool file_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot != NULL && g_ascii_strcasecmp(dot, extension) == 0;
 }

@@ -1,0 +1,81 @@
+#include "petri/formats.h"
+
+#include "petri/write/writers.h"
+#include "support/file.h"
+
+#include <glib/gstdio.h>
+
+static const Format FORMATS[] = {
+    {"pnml", ".pnml", write_pnml, .write_properties = write_contest_properties},
+    {"prom", NULL, write_prom, write_contest_properties, .states_final_marking = true},
+    {"lola", ".lola", write_lola, .write_properties = write_lola_formulas},
+    {"tpn", ".tpn", .write = write_tpn},
+    {"promela", ".pml", write_promela, .states_final_marking = true},
+    {"pep", ".ll_net", .write = write_pep},
+    {"ina", ".pnt", .write = write_ina},
+    {"dot", ".dot", write_dot, .states_final_marking = true},
+    {"svg", ".svg", write_dot, .states_final_marking = true, .needs_layout = true},
+};
+
+const Format *format_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
+        if (strcmp(FORMATS[i].name, name) == 0)
+            return &FORMATS[i];
+    }
+    return NULL;
+}
+
+const Format *format_of_path(const char *path)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
+        if (FORMATS[i].extension != NULL && file_has_extension(path, FORMATS[i].extension))
+            return &FORMATS[i];
+    }
+    return NULL;
+}
+
+static GString *lay_out(const GString *graph, GError **error)
+{
+    g_autofree char *path = NULL;
+    const int descriptor = g_file_open_tmp("bpelnet-XXXXXX.dot", &path, error);
+    if (descriptor < 0)
+        return NULL;
+    g_close(descriptor, NULL);
+
+    char *command[] = {(char[]){"dot"}, (char[]){"-Tsvg"}, path, NULL};
+    g_autofree char *picture = NULL;
+    int status = 0;
+    const bool drawn = g_file_set_contents_full(path, graph->str, (gssize)graph->len,
+                                                G_FILE_SET_CONTENTS_NONE, 0600, error) &&
+                       g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &picture,
+                                    NULL, &status, error) &&
+                       g_spawn_check_wait_status(status, error);
+    g_unlink(path);
+    g_prefix_error(error, "SVG needs Graphviz's dot: ");
+    return drawn ? g_string_new(picture) : NULL;
+}
+
+GString *format_write(const Format *format, const Net *net, const NodeIds *ids, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    format->write(text, net, ids);
+    return format->needs_layout ? lay_out(text, error) : g_steal_pointer(&text);
+}
+
+static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *context)
+{
+    return strcmp(a, b);
+}
+
+static void free_content(void *content)
+{
+    g_string_free(content, TRUE);
+}
+
+GTree *format_write_properties(const Format *format, const Net *net, const NodeIds *ids)
+{
+    GTree *files = g_tree_new_full(compare_names, NULL, g_free, free_content);
+    format->write_properties(files, net, ids);
+    return files;
+}

@@ -1,0 +1,30 @@
+/* The formats that a net can be written in. The same net gives the same bytes. */
+#pragma once
+
+#include "petri/write/ids.h"
+
+typedef void NetWriter(GString *out, const Net *net, const NodeIds *ids);
+
+/* Adds files to a tree from file name (char) to content (GString), which owns both. */
+typedef void PropertyWriter(GTree *files, const Net *net, const NodeIds *ids);
+
+typedef struct {
+    const char *name;
+    const char *extension; /* implies the format; or NULL */
+    NetWriter *write;
+    PropertyWriter *write_properties; /* soundness, as its checkers read it; or NULL */
+    bool states_final_marking;
+    bool needs_layout; /* what `write` gives is the input for Graphviz */
+} Format;
+
+#define FORMAT_NAMES "pnml|prom|lola|tpn|promela|pep|ina|dot|svg"
+
+/* Each gives NULL if there is none. */
+const Format *format_named(const char *name);
+const Format *format_of_path(const char *path);
+
+/* NULL, with an error, only if Graphviz is needed and fails. */
+GString *format_write(const Format *format, const Net *net, const NodeIds *ids, GError **error);
+
+/* File names and their contents, as for a PropertyWriter. */
+GTree *format_write_properties(const Format *format, const Net *net, const NodeIds *ids);
