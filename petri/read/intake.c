@@ -83,7 +83,7 @@ bool intake_refuse(Intake *intake, uint32_t line, const char *feature)
 bool intake_fail_on(Intake *intake, const char *before, Word word, const char *after)
 {
     return intake_fail(intake, word.line, "%s '%.*s'%s", before,
-                      (int)MIN(word.text.length, LONGEST_QUOTATION), word.text.start, after);
+                       (int)MIN(word.text.length, LONGEST_QUOTATION), word.text.start, after);
 }
 
 bool intake_accepts_text(Intake *intake, GBytes *content)
@@ -169,7 +169,8 @@ bool intake_use_place(Intake *intake, PlaceRole role, Word id, uint32_t count)
     if (role == ROLE_MARKED) {
         uint32_t *tokens = &builder_place(intake->builder, place)->tokens;
         *tokens += count;
-        return *tokens <= TOKEN_LIMIT || intake_fail_on(intake, "place", id, " has too many tokens");
+        return *tokens <= TOKEN_LIMIT ||
+               intake_fail_on(intake, "place", id, " has too many tokens");
     }
     if (count > 0 && role == ROLE_INPUT)
         builder_add_input(intake->builder, intake->transition, place, count);

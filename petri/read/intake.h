@@ -23,7 +23,8 @@ typedef struct {
 
 Intake intake_start(const char *file, const char *name, Findings *findings);
 
-/* Ends the intake. Without a stated final marking, the sink places give one. NULL after a failure. */
+/* Ends the intake. Without a stated final marking, the sink places give one. NULL after a failure.
+ */
 Net *intake_finish(Intake *intake);
 
 /* Only the first failure is reported. Gives false. */

@@ -14,7 +14,7 @@ static bool required(Reader *r, const XmlElement *element, const char *attribute
     const char *value = xml_attribute(element, attribute);
     *word = (Word){slice_of(value != NULL ? value : ""), element->line};
     return value != NULL || intake_fail(&r->intake, element->line, "<%s> lacks the attribute '%s'",
-                                       element->name.local, attribute);
+                                        element->name.local, attribute);
 }
 
 static bool is_place(const Reader *r, Word id)
@@ -132,7 +132,7 @@ static bool fail_on_ends(Reader *r, Word source, Word target)
             return intake_fail_on(&r->intake, "the arc's end", ends[i], " is not declared");
     }
     return intake_fail(&r->intake, source.line, "the arc joins two %s",
-                      is_place(r, source) ? "places" : "transitions");
+                       is_place(r, source) ? "places" : "transitions");
 }
 
 static bool read_arc(Reader *r, const XmlElement *element)

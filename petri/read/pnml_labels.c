@@ -128,8 +128,11 @@ bool pnml_vet_transition(Intake *intake, const XmlElement *transition)
 {
     static const struct {
         const char *label, *feature;
-    } gates[] = {{"type", "transitions"}, {"splitType", "splits"}, {"joinType", "joins"},
-                 {"splittype", "splits"}, {"jointype", "joins"}};
+    } gates[] = {{"type", "transitions"},
+                 {"splitType", "splits"},
+                 {"joinType", "joins"},
+                 {"splittype", "splits"},
+                 {"jointype", "joins"}};
     for (size_t i = 0; i < G_N_ELEMENTS(gates); i++) {
         const char *type = pnml_label(transition, gates[i].label);
         if (!IS_AMONG(type, "and", "normal"))

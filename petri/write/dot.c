@@ -57,8 +57,8 @@ static void put_place(GString *out, const PlaceInfo *place, Slice id)
 static void put_transition(GString *out, const TransitionInfo *transition, Slice id)
 {
     put_between(out, "\"", id, "\" [shape=box, style=filled, ");
-    put(out, transition->label != NULL ? "fillcolor=lightblue, fontsize=12, "
-                                       : "fillcolor=gray92, ");
+    put(out,
+        transition->label != NULL ? "fillcolor=lightblue, fontsize=12, " : "fillcolor=gray92, ");
     put_label(out, transition->label != NULL ? transition->label : id.start);
     put(out, "];\n");
 }

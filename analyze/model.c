@@ -1,0 +1,161 @@
+#include "analyze/model.h"
+
+#include "petri/read/read.h"
+#include "support/file.h"
+
+#include <string.h>
+
+typedef enum { SYNTAX_UNKNOWN, SYNTAX_XML, SYNTAX_LOLA, SYNTAX_TPN } Syntax;
+
+typedef struct {
+    const char *text;
+    Syntax syntax;
+} Sign;
+
+static const Sign EXTENSIONS[] = {
+    {".bpel", SYNTAX_XML}, {".pnml", SYNTAX_XML}, {".lola", SYNTAX_LOLA}, {".tpn", SYNTAX_TPN}};
+
+/* The last two are the byte order marks of UTF-16, which only XML may be in. */
+static const Sign OPENINGS[] = {
+    {"<", SYNTAX_XML},         {"PLACE", SYNTAX_LOLA},   {"{", SYNTAX_LOLA},
+    {"/*", SYNTAX_LOLA},       {"place", SYNTAX_TPN},    {"--", SYNTAX_TPN},
+    {"\xFF\xFE<", SYNTAX_XML}, {"\xFE\xFF", SYNTAX_XML},
+};
+
+/* At most one of the net and the process is set; neither, if the file is unreadable. */
+typedef struct {
+    Net *net;
+    const Process *process;
+    Arena *arena; /* holds the process */
+} Model;
+
+static void model_clear(Model *model)
+{
+    net_free(model->net);
+    arena_free(model->arena);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Model, model_clear)
+
+static Syntax syntax_by_extension(const char *path)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(EXTENSIONS); i++) {
+        if (file_has_extension(path, EXTENSIONS[i].text))
+            return EXTENSIONS[i].syntax;
+    }
+    return SYNTAX_UNKNOWN;
+}
+
+bool has_model_extension(const char *path)
+{
+    return syntax_by_extension(path) != SYNTAX_UNKNOWN;
+}
+
+/* The content decides, and the extension where the content looks like nothing known. */
+static Syntax syntax_of(const char *path, GBytes *content)
+{
+    const char *text = g_bytes_get_data(content, NULL);
+    text += strspn(text, "\xEF\xBB\xBF \t\r\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(OPENINGS); i++) {
+        if (g_str_has_prefix(text, OPENINGS[i].text))
+            return OPENINGS[i].syntax;
+    }
+    return syntax_by_extension(path);
+}
+
+static Model load_xml(const char *file, GBytes *content, const ReadOptions *options,
+                      Findings *findings)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const XmlElement *root = xml_parse(arena, file, content, findings);
+    if (root == NULL)
+        return (Model){0};
+    if (strcmp(root->name.local, "pnml") == 0)
+        return (Model){.net = read_pnml(file, root, findings)};
+    const Process *process = NULL;
+    (void)options;
+    findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
+                 "BPEL is not read yet"); /* WIRE: process = process_read(arena, file, root,
+                                             options, findings); */
+    return (Model){.process = process, .arena = g_steal_pointer(&arena)};
+}
+
+static Model load(const char *file, const ReadOptions *options, Findings *findings)
+{
+    g_autoptr(GBytes) content = file_read(file, findings);
+    if (content == NULL)
+        return (Model){0};
+    switch (syntax_of(file, content)) {
+    case SYNTAX_XML:
+        return load_xml(file, content, options, findings);
+    case SYNTAX_LOLA:
+        return (Model){.net = read_lola(file, content, findings)};
+    case SYNTAX_TPN:
+        return (Model){.net = read_tpn(file, content, findings)};
+    case SYNTAX_UNKNOWN:
+        break;
+    }
+    findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
+                 "the file is neither BPEL nor a net in PNML, LoLA or TPN");
+    return (Model){0};
+}
+
+Net *model_compile(const char *file, const ModelOptions *options, Findings *findings)
+{
+    g_auto(Model) model = load(file, &options->read, findings);
+    if (model.process != NULL)
+        findings_add(
+            findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
+            "BPEL is not compiled yet"); /* WIRE: model.net = process_compile(model.process,
+                                            options->semantics, findings); */
+    if (model.net != NULL && options->reduce)
+        return net_reduce(model.net, options->goal);
+    return g_steal_pointer(&model.net);
+}
+
+/* Some editors save a workflow net without its initial marking. */
+static void mark_source_if_unmarked(Net *net, Findings *findings)
+{
+    Place source = NO_NODE;
+    for (Place p = 0; p < net->place_count; p++) {
+        const bool is_source = arcs_count(net_producers(net, p)) == 0;
+        if (net->places[p].tokens > 0 || (is_source && source != NO_NODE))
+            return;
+        if (is_source)
+            source = p;
+    }
+    if (source == NO_NODE)
+        return;
+    net->places[source].tokens = 1;
+    findings_assume(findings, "the net has no token; it starts with one on its source place '%s'",
+                    net_origin(net, net->places[source].origin)->name);
+}
+
+Outcome *model_check(const char *file, const ModelOptions *options, const CheckOptions *check,
+                     Budget *budget)
+{
+    Outcome *outcome = outcome_new(file);
+    g_auto(Model) model = load(file, &options->read, outcome->findings);
+    if (model.process != NULL) {
+        (void)check; /* WIRE: process_check(model.process, options->semantics, check, budget,
+                        outcome); */
+    } else if (model.net != NULL) {
+        mark_source_if_unmarked(model.net, outcome->findings);
+        (void)budget; /* WIRE: net_check(model.net, check, budget, outcome); */
+    } else {
+        outcome->verdict = VERDICT_INVALID;
+    }
+    return outcome;
+}
+
+StateCount model_count_states(const Net *net, SearchMode mode, Budget *budget, Findings *findings)
+{
+    StateCount count = search_states(net, mode, budget);
+    const Position file = {net->source->file, 0};
+    if (count.finite == ANSWER_NO)
+        findings_add(findings, RULE_UNBOUNDED, SEVERITY_ERROR, file, "tokens pile up");
+    else if (count.finite == ANSWER_UNKNOWN)
+        findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, file, "the count ended at the %s limit",
+                     limit_name(budget->reached));
+    flaw_clear(&count.flaw);
+    return count;
+}

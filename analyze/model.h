@@ -1,0 +1,27 @@
+/* Any input file, whatever its kind, and the questions that the commands ask about it. */
+#pragma once
+
+#include "analyze/soundness.h"
+#include "frontend/context/semantics.h"
+#include "frontend/process.h"
+#include "reduce/reduce.h"
+
+typedef struct {
+    ReadOptions read;
+    Semantics semantics;
+    bool reduce; /* for model_compile: to this goal */
+    ReduceGoal goal;
+} ModelOptions;
+
+/* Would a search through a folder take this file? */
+bool has_model_extension(const char *path);
+
+/* A process's net, or the net that the file holds. NULL, with an `unreadable` error, if none. */
+Net *model_compile(const char *file, const ModelOptions *options, Findings *findings);
+
+/* Never NULL: a file that gives no model is invalid. */
+Outcome *model_check(const char *file, const ModelOptions *options, const CheckOptions *check,
+                     Budget *budget);
+
+/* A count that is not finite comes with a finding that says why, in place of a flaw. */
+StateCount model_count_states(const Net *net, SearchMode mode, Budget *budget, Findings *findings);

@@ -1,0 +1,168 @@
+/* Checks the inputs on all cores, and prints each report as soon as those before it are out. */
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/inputs.h"
+
+typedef struct {
+    GString *text; /* NULL until the input is checked */
+    FILE *stream;
+} Part;
+
+typedef struct {
+    const Options *options;
+    const GPtrArray *inputs;
+    guint thread_count;
+    TextStyle out_style, error_style;
+    gint next_input; /* atomic */
+    GRWLock memory;  /* readers use a share of the memory limit; a writer uses all of it */
+
+    StatusLine status; /* its lock guards the rest */
+    Part *parts;
+    guint printed;
+    bool needs_separator;
+    Tally tally;
+} Batch;
+
+static Outcome *check_within(Batch *batch, const char *file, uint64_t bytes, LimitKind *reached)
+{
+    const Options *options = batch->options;
+    Limits limits = options->limits;
+    limits.bytes = bytes;
+    Progress progress = {&batch->status, file};
+    Budget budget = watched_budget(limits, &progress);
+    Outcome *outcome = model_check(file, &options->model, &options->check, &budget);
+    *reached = budget.reached;
+    return outcome;
+}
+
+/* An input that outgrows its share is checked again alone, so that no result depends on the
+ * number of cores. A pipe can be read only once, and so is alone from the start. */
+static Outcome *check_input(Batch *batch, const char *file)
+{
+    const uint64_t bytes = batch->options->limits.bytes;
+    LimitKind reached = LIMIT_NONE;
+    if (batch->thread_count > 1 && g_file_test(file, G_FILE_TEST_IS_REGULAR)) {
+        const uint64_t share = bytes / batch->thread_count + (bytes % batch->thread_count != 0);
+        g_rw_lock_reader_lock(&batch->memory);
+        Outcome *outcome = check_within(batch, file, share, &reached);
+        g_rw_lock_reader_unlock(&batch->memory);
+        if (reached != LIMIT_MEMORY)
+            return outcome;
+        outcome_free(outcome);
+    }
+    g_rw_lock_writer_lock(&batch->memory);
+    Outcome *outcome = check_within(batch, file, bytes, &reached);
+    g_rw_lock_writer_unlock(&batch->memory);
+    return outcome;
+}
+
+static void drop_disabled(Findings *findings, const bool *disabled)
+{
+    GPtrArray *items = findings->items;
+    guint kept = 0;
+    for (guint i = 0; i < items->len; i++) {
+        const Finding *finding = items->pdata[i];
+        if (!disabled[finding->rule])
+            items->pdata[kept++] = items->pdata[i];
+    }
+    g_ptr_array_set_size(items, (gint)kept);
+}
+
+static Part render(const Batch *batch, const Outcome *outcome)
+{
+    const ReportFormat *report = batch->options->report;
+    const bool is_error = report == &TEXT_REPORT && outcome->verdict == VERDICT_INVALID;
+    const Part part = {g_string_new(NULL), is_error ? stderr : stdout};
+    report->outcome(part.text, outcome, is_error ? batch->error_style : batch->out_style);
+    return part;
+}
+
+static void print_ready_parts(Batch *batch)
+{
+    for (; batch->printed < batch->inputs->len; batch->printed++) {
+        Part *part = &batch->parts[batch->printed];
+        if (part->text == NULL)
+            return;
+        if (part->text->len > 0) {
+            status_line_erase(&batch->status);
+            fputs(batch->needs_separator ? batch->options->report->separator : "", stdout);
+            batch->needs_separator = true;
+            print(part->stream, part->text);
+        }
+        g_string_free(g_steal_pointer(&part->text), TRUE);
+    }
+}
+
+static void *work(void *data)
+{
+    Batch *batch = data;
+    while (!ferror(stdout)) {
+        const guint index = (guint)g_atomic_int_add(&batch->next_input, 1);
+        if (index >= batch->inputs->len)
+            break;
+        g_autoptr(Outcome) outcome = check_input(batch, batch->inputs->pdata[index]);
+        drop_disabled(outcome->findings, batch->options->disabled);
+        const Part part = render(batch, outcome);
+
+        g_mutex_lock(&batch->status.lock);
+        tally_add(&batch->tally, outcome);
+        batch->parts[index] = part;
+        print_ready_parts(batch);
+        g_mutex_unlock(&batch->status.lock);
+    }
+    return NULL;
+}
+
+static void work_on_all_threads(Batch *batch)
+{
+    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
+    for (guint i = 1; i < batch->thread_count; i++) {
+        GThread *helper = g_thread_try_new("check", work, batch, NULL);
+        if (helper != NULL)
+            g_ptr_array_add(helpers, helper);
+    }
+    work(batch);
+    for (guint i = 0; i < helpers->len; i++)
+        g_thread_join(helpers->pdata[i]);
+    status_line_erase(&batch->status);
+}
+
+static Status status_of(const Tally *tally, bool strict)
+{
+    if (tally->verdicts[VERDICT_INVALID] > 0)
+        return STATUS_BAD_INPUT;
+    if (tally->verdicts[VERDICT_UNSOUND] > 0 || tally->findings[SEVERITY_ERROR] > 0 ||
+        (strict && tally->findings[SEVERITY_WARNING] > 0))
+        return STATUS_FAILS;
+    return tally->verdicts[VERDICT_UNDECIDED] > 0 ? STATUS_UNDECIDED : STATUS_HOLDS;
+}
+
+Status check_command(const Options *options)
+{
+    g_autoptr(GPtrArray) inputs = find_inputs(options->files);
+    if (inputs == NULL)
+        return STATUS_BAD_INPUT;
+    g_autofree Part *parts = g_new0(Part, inputs->len);
+    Batch batch = {
+        .options = options,
+        .inputs = inputs,
+        .thread_count = MIN(inputs->len, options->jobs),
+        .out_style = style_for(stdout),
+        .error_style = style_for(stderr),
+        .parts = parts,
+    };
+    g_rw_lock_init(&batch.memory);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (options->report->open != NULL)
+        options->report->open(text);
+    print(stdout, text);
+    work_on_all_threads(&batch);
+    g_rw_lock_clear(&batch.memory);
+    fputs(options->report->closing, stdout);
+
+    if (inputs->len > 1 && fflush(stdout) == 0 && !ferror(stdout)) {
+        text_summary(g_string_truncate(text, 0), &batch.tally);
+        print(options->report == &TEXT_REPORT ? stdout : stderr, text);
+    }
+    return status_of(&batch.tally, options->strict);
+}

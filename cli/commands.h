@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cli/options.h"
+
+typedef enum {
+    STATUS_HOLDS = 0,
+    STATUS_FAILS = 1,
+    STATUS_BAD_INPUT = 2,
+    STATUS_UNDECIDED = 3,
+} Status;
+
+typedef Status CommandFunction(const Options *options);
+CommandFunction check_command, compile_command, states_command, replay_command;

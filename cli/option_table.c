@@ -1,0 +1,189 @@
+#include "cli/option_table.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_INSTANCES = 64, MOST_JOBS = 1024 };
+
+Options default_options(void)
+{
+    return (Options){
+        .model.semantics.instances = DEFAULT_INSTANCES,
+        .limits = {.states = 100000000, .bytes = UINT64_C(2) << 30, .seconds = 60},
+        .report = &TEXT_REPORT,
+        .jobs = g_get_num_processors(),
+    };
+}
+
+/* Defines set_NAME for an option whose value needs no further check. */
+#define SETTER(name, field, expression)                                        \
+    static const char *set_##name(Options *options, G_GNUC_UNUSED Value value) \
+    {                                                                          \
+        options->field = (expression);                                         \
+        return NULL;                                                           \
+    }
+#define CHOICE(Type, ...) ((const Type[]){__VA_ARGS__})[value.choice]
+
+typedef const ReportFormat *Report;
+
+SETTER(output, output, value.text)
+SETTER(to, format, format_named(value.text))
+SETTER(map, map, value.text)
+SETTER(properties, properties, value.text)
+SETTER(format, report, CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &SARIF_REPORT))
+SETTER(strict, strict, true)
+SETTER(stubborn, stubborn, true)
+SETTER(relaxed, check.relaxed, true)
+SETTER(method, check.method,
+       CHOICE(Methods, 0, METHOD_REDUCTION, METHOD_DECOMPOSITION, METHOD_RANK_THEOREM,
+              METHOD_SEARCH))
+SETTER(dpe, model.semantics.dpe, CHOICE(Dpe, DPE_RECURSIVE, DPE_IMMEDIATE))
+SETTER(stop, model.semantics.stop, CHOICE(Stop, STOP_GLOBAL, STOP_ASYNC))
+SETTER(faults, model.semantics.faults,
+       CHOICE(FaultModel, FAULTS_HANDLED, FAULTS_EXPLICIT, FAULTS_ALL))
+SETTER(patterns, model.semantics.patterns,
+       CHOICE(PatternChoice, PATTERNS_TAILORED, PATTERNS_GENERIC))
+
+/* QUT makes the first choice of both, HUB the second. */
+static const char *set_semantics(Options *options, Value value)
+{
+    set_dpe(options, value);
+    return set_stop(options, value);
+}
+
+static const char *set_reduce(Options *options, Value value)
+{
+    options->model.reduce = true;
+    options->model.goal = CHOICE(ReduceGoal, GOAL_VISIBLE, GOAL_COMMUNICATION, GOAL_SOUNDNESS);
+    return NULL;
+}
+
+static bool read_count(const char *text, uint32_t most, uint32_t *count)
+{
+    guint64 number = 0;
+    const bool valid = g_ascii_string_to_unsigned(text, 10, 1, most, &number, NULL);
+    *count = (uint32_t)number;
+    return valid;
+}
+
+static const char *set_instances(Options *options, Value value)
+{
+    return read_count(value.text, MOST_INSTANCES, &options->model.semantics.instances)
+               ? NULL
+               : "a whole number from 1 to 64";
+}
+
+static const char *set_jobs(Options *options, Value value)
+{
+    return read_count(value.text, MOST_JOBS, &options->jobs) ? NULL
+                                                             : "a whole number from 1 to 1024";
+}
+
+/* Digits, and perhaps K, M or G for the first three powers of `base`. */
+static bool read_amount(const char *text, uint64_t base, uint64_t *amount)
+{
+    static const char units[] = "KMG";
+    const size_t length = strspn(text, G_CSET_DIGITS);
+    uint64_t scale = 1;
+    if (text[length] != '\0') {
+        const char *unit = strchr(units, g_ascii_toupper(text[length]));
+        if (unit == NULL || text[length + 1] != '\0')
+            return false;
+        for (const char *passed = units; passed <= unit; passed++)
+            scale *= base;
+    }
+    g_autofree char *digits = g_strndup(text, length);
+    guint64 number = 0;
+    if (!g_ascii_string_to_unsigned(digits, 10, 0, G_MAXINT64 / scale, &number, NULL))
+        return false;
+    *amount = number * scale;
+    return true;
+}
+
+static const char *set_max_states(Options *options, Value value)
+{
+    return read_amount(value.text, 1000, &options->limits.states) ? NULL
+                                                                  : "a number like 5000 or 20M";
+}
+
+static const char *set_max_memory(Options *options, Value value)
+{
+    uint64_t *bytes = &options->limits.bytes;
+    const bool valid = read_amount(value.text, 1024, bytes) &&
+                       (*bytes == 0 || strpbrk(value.text, "KMGkmg") != NULL);
+    return valid ? NULL : "a size with a unit, like 512M or 4G";
+}
+
+static const char *set_max_time(Options *options, Value value)
+{
+    char *end = NULL;
+    const double seconds = options->limits.seconds = g_ascii_strtod(value.text, &end);
+    const bool valid = g_ascii_isdigit(value.text[0]) && isfinite(seconds) &&
+                       (*end == '\0' || strcmp(end, "s") == 0);
+    return valid ? NULL : "a number of seconds";
+}
+
+static const char *set_import_map(Options *options, Value value)
+{
+    const char *equals = strchr(value.text, '=');
+    options->model.read.import_map = value.all;
+    return equals != NULL && equals != value.text && g_file_test(equals + 1, G_FILE_TEST_IS_DIR)
+               ? NULL
+               : "PREFIX=DIR with a folder that exists";
+}
+
+static const char *set_disable(Options *options, Value value)
+{
+    g_auto(GStrv) ids = g_strsplit(value.text, ",", -1);
+    for (char **id = ids; *id != NULL; id++) {
+        Rule rule = 0;
+        while (rule < RULE_COUNT && g_ascii_strcasecmp(rule_id(rule), *id) != 0)
+            rule++;
+        if (rule == RULE_COUNT)
+            return "the ids of rules, as findings show them in brackets";
+        if (rule == RULE_UNREADABLE)
+            return "a rule that can be switched off";
+        options->disabled[rule] = true;
+    }
+    return NULL;
+}
+
+const Option OPTIONS[] = {
+    {"output", FOR_COMPILE, "OUT", "Write to OUT instead of stdout", set_output, .letter = 'o'},
+    {"to", FOR_COMPILE, FORMAT_NAMES, "The format, unless OUT implies it", .apply = set_to},
+    {"properties", FOR_COMPILE, "DIR", "Also write soundness for LoLA or for PNML checkers",
+     .apply = set_properties},
+    {"map", FOR_COMPILE, "FILE", "Also write each node's activity and line", .apply = set_map},
+    {"reduce", FOR_NETS, "visible|communication|soundness",
+     "Shrink the net, keeping this; the value is optional", set_reduce, .implied = "visible"},
+    {"stubborn", FOR_STATES, NULL, "Count what stubborn sets leave", .apply = set_stubborn},
+
+    {"format", FOR_CHECK, "text|json|sarif", "The form of the results", .apply = set_format},
+    {"format", FOR_TEXT_OR_JSON, "text|json", "The form of the results", .apply = set_format},
+    {"strict", FOR_CHECK, NULL, "Fail on warnings too", .apply = set_strict},
+    {"disable", FOR_CHECK, "RULE,...", "Leave out these rules' findings", .apply = set_disable},
+    {"method", FOR_CHECK, "auto|reduction|decomposition|rank-theorem|search",
+     "Use this method alone", .apply = set_method},
+    {"relaxed", FOR_CHECK, NULL, "Decide relaxed soundness", .apply = set_relaxed},
+    {"jobs", FOR_CHECK, "N", "Check N files at a time (all cores)", set_jobs, .letter = 'j'},
+
+    {"semantics", FOR_MODELS, "qut|hub", "Recursive and global, or immediate and async",
+     .apply = set_semantics},
+    {"dpe", FOR_MODELS, "recursive|immediate", "Dead-path elimination", .apply = set_dpe},
+    {"stop", FOR_MODELS, "global|async", "How a fault stops its scope", .apply = set_stop},
+    {"faults", FOR_MODELS, "handled|explicit|all", "Which faults can arise", .apply = set_faults},
+    {"patterns", FOR_MODELS, "tailored|generic", "The smallest patterns, or the full ones",
+     .apply = set_patterns},
+    {"instances", FOR_MODELS, "N", "Overlapping copies of a handler or forEach body (2)",
+     .apply = set_instances},
+    {"import-map", FOR_MODELS, "PREFIX=DIR", "Find imports that start with PREFIX in DIR",
+     .apply = set_import_map},
+
+    {"max-states", FOR_SEARCH, "N", "States in one search (100M; 0: no limit)",
+     .apply = set_max_states},
+    {"max-memory", FOR_SEARCH, "SIZE", "Memory for searches (2G; 0: no limit)",
+     .apply = set_max_memory},
+    {"max-time", FOR_SEARCH, "SECONDS", "Time for one file (60; 0: no limit)",
+     .apply = set_max_time},
+};
+const size_t OPTION_COUNT = G_N_ELEMENTS(OPTIONS);

@@ -1,0 +1,143 @@
+#include "cli/console.h"
+#include "cli/option_table.h"
+
+#include <string.h>
+
+enum { HELP_COLUMN = 30 };
+
+/* What GOption found for one row of the table. */
+typedef struct {
+    char **values;
+    gboolean is_set;
+} Given;
+
+static void print_help(const Usage *usage)
+{
+    printf("Usage: bpelnet %s [OPTION...] %s\n\n%s\n\nOptions (a first choice is the default):\n",
+           usage->name, usage->operands, usage->summary);
+    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+        if ((option->groups & usage->groups) == 0)
+            continue;
+        int width = option->letter != '\0' ? printf("  -%c, ", option->letter) : printf("  ");
+        width += printf("--%s", option->name);
+        if (option->value != NULL)
+            width += printf(" %s", option->value);
+        if (width >= HELP_COLUMN) {
+            putchar('\n');
+            width = 0;
+        }
+        printf("%*s%s\n", HELP_COLUMN - width, "", option->help);
+    }
+    printf("\nExamples:\n%s", usage->examples);
+}
+
+static bool find_choice(const Option *option, const char *text, uint32_t *position)
+{
+    g_auto(GStrv) choices = g_strsplit(option->value, "|", -1);
+    for (*position = 0; choices[*position] != NULL; ++*position) {
+        if (g_strcmp0(choices[*position], text) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* GOption would take any word after an option with an optional value, a file's name too. */
+static void spell_out_implied(char **arguments, const Option *option)
+{
+    for (char **word = arguments; *word != NULL && strcmp(*word, "--") != 0; word++) {
+        uint32_t position = 0;
+        if (g_str_has_prefix(*word, "--") && strcmp(*word + 2, option->name) == 0 &&
+            !find_choice(option, word[1], &position)) {
+            g_free(*word);
+            *word = g_strconcat("--", option->name, "=", option->implied, NULL);
+        }
+    }
+}
+
+/* Values are read as file names, which GOption leaves in their encoding. */
+static bool collect(Options *options, const Usage *usage, char **arguments, Given *given,
+                    gboolean *wants_help)
+{
+    g_auto(GStrv) words = g_strdupv(arguments);
+    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, OPTION_COUNT + 3);
+    size_t count = 0;
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        const Option *option = &OPTIONS[i];
+        if ((option->groups & usage->groups) == 0)
+            continue;
+        if (option->implied != NULL)
+            spell_out_implied(words, option);
+        entries[count++] = (GOptionEntry){
+            .long_name = option->name,
+            .short_name = option->letter,
+            .arg = option->value != NULL ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
+            .arg_data = option->value != NULL ? (void *)&given[i].values : &given[i].is_set,
+        };
+    }
+    entries[count++] = (GOptionEntry){"help", 'h', .arg_data = wants_help};
+    entries[count] = (GOptionEntry){G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY,
+                                    .arg_data = &options->files};
+
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_autoptr(GError) error = NULL;
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!g_option_context_parse_strv(context, &words, &error))
+        return complain("%c%s; see 'bpelnet %s --help'", g_ascii_tolower(error->message[0]),
+                        error->message + 1, usage->name);
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        if (given[i].values != NULL)
+            g_ptr_array_add(options->values, given[i].values);
+    }
+    return true;
+}
+
+static bool apply(Options *options, const Option *option, const Given *given)
+{
+    if (given->is_set)
+        option->apply(options, (Value){0});
+    for (char **text = given->values; text != NULL && *text != NULL; text++) {
+        Value value = {.text = *text, .all = given->values};
+        const bool has_choices = strchr(option->value, '|') != NULL;
+        const bool fits = has_choices ? find_choice(option, *text, &value.choice) : **text != '\0';
+        const char *expected = fits ? option->apply(options, value) : option->value;
+        if (expected != NULL)
+            return complain("--%s expects %s, not '%s'", option->name, expected, *text);
+    }
+    return true;
+}
+
+static void free_words(void *words)
+{
+    g_strfreev(words);
+}
+
+Parsed options_parse(Options *options, const Usage *usage, char **arguments)
+{
+    *options = default_options();
+    options->values = g_ptr_array_new_with_free_func(free_words);
+    g_autofree Given *given = g_new0(Given, OPTION_COUNT);
+    gboolean wants_help = FALSE;
+    if (!collect(options, usage, arguments, given, &wants_help))
+        return PARSED_NOTHING;
+    if (wants_help) {
+        print_help(usage);
+        return PARSED_HELP;
+    }
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        if (!apply(options, &OPTIONS[i], &given[i]))
+            return PARSED_NOTHING;
+    }
+    const guint count = options->files != NULL ? g_strv_length(options->files) : 0;
+    if (count > 0 && (usage->operand_count == 0 || usage->operand_count == count))
+        return PARSED_OPTIONS;
+    complain("too %s files; usage: bpelnet %s [OPTION...] %s",
+             count > usage->operand_count ? "many" : "few", usage->name, usage->operands);
+    return PARSED_NOTHING;
+}
+
+void options_clear(Options *options)
+{
+    g_strfreev(options->files);
+    g_ptr_array_unref(options->values);
+}

@@ -1,0 +1,63 @@
+#include "cli/save.h"
+
+#include "cli/console.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_same_node(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           is_same_node(&first, &second);
+}
+
+static bool cannot_write(const char *path)
+{
+    return complain("cannot write '%s': %s", path, g_strerror(errno));
+}
+
+static bool write_in_place(const char *path, const GString *content)
+{
+    FILE *stream = fopen(path, "we");
+    if (stream == NULL)
+        return cannot_write(path);
+    const bool written = print(stream, content);
+    return (fclose(stream) == 0 && written) || cannot_write(path);
+}
+
+/* The file behind a symbolic link is replaced, not the link. */
+static bool replace(const char *path, const GString *content, mode_t mode)
+{
+    g_autofree char *target = realpath(path, NULL);
+    if (target != NULL && access(target, W_OK) != 0)
+        return cannot_write(path);
+    g_autoptr(GError) error = NULL;
+    if (g_file_set_contents_full(target != NULL ? target : path, content->str, (gssize)content->len,
+                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                 (int)mode, &error))
+        return true;
+    const char *cause = g_strrstr(error->message, ": "); /* before it stands a temporary name */
+    return complain("cannot write '%s': %s", path, cause != NULL ? cause + 2 : error->message);
+}
+
+bool save(const char *path, const GString *content)
+{
+    struct stat file, standard;
+    if (path == NULL || strcmp(path, "-") == 0)
+        return print(stdout, content);
+    if (stat(path, &file) != 0)
+        return replace(path, content, DEFFILEMODE);
+    if (fstat(STDOUT_FILENO, &standard) == 0 && is_same_node(&file, &standard))
+        return print(stdout, content);
+    return S_ISREG(file.st_mode) ? replace(path, content, file.st_mode & ACCESSPERMS)
+                                 : write_in_place(path, content);
+}

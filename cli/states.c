@@ -1,0 +1,32 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+
+Status states_command(const Options *options)
+{
+    static const Status statuses[] = {[ANSWER_YES] = STATUS_HOLDS,
+                                      [ANSWER_NO] = STATUS_FAILS,
+                                      [ANSWER_UNKNOWN] = STATUS_UNDECIDED};
+    const char *file = options->files[0];
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Net) net = model_compile(file, &options->model, findings);
+    StateCount count = {0};
+    if (net != NULL) {
+        StatusLine line = {0};
+        Progress progress = {&line, file};
+        Budget budget = watched_budget(options->limits, &progress);
+        count = model_count_states(net, options->stubborn ? SEARCH_STUBBORN : SEARCH_FULL, &budget,
+                                   findings);
+        status_line_erase(&line);
+    }
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (options->report == &JSON_REPORT) {
+        json_states(text, file, &count, findings);
+    } else {
+        print_findings(stderr, file, findings);
+        if (net != NULL)
+            text_states(text, file, &count);
+    }
+    print(stdout, text);
+    return net != NULL ? statuses[count.finite] : STATUS_BAD_INPUT;
+}

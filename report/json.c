@@ -1,0 +1,90 @@
+/* One object for each input, on one line. */
+#include "report/json_text.h"
+#include "report/report.h"
+
+static json_t *answer_json(Answer answer)
+{
+    return answer == ANSWER_UNKNOWN ? json_null() : json_boolean(answer == ANSWER_YES);
+}
+
+static json_t *line_json(uint32_t line)
+{
+    return line == 0 ? json_null() : json_integer(line);
+}
+
+static json_t *texts_json(const GPtrArray *texts)
+{
+    if (texts == NULL)
+        return json_null();
+    json_t *list = json_array();
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(list, json_text(texts->pdata[i]));
+    return list;
+}
+
+static json_t *trace_json(const TraceStep *steps, uint32_t count)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < count; i++) {
+        json_t *step = json_object();
+        json_object_set_new_nocheck(step, "name", json_text(steps[i].name));
+        json_object_set_new_nocheck(step, "line", line_json(steps[i].line));
+        if (steps[i].detail != NULL)
+            json_object_set_new_nocheck(step, "detail", json_text(steps[i].detail));
+        json_array_append_new(list, step);
+    }
+    return list;
+}
+
+static json_t *finding_json(const Finding *finding)
+{
+    return json_pack("{ss ss so so so so* so*}", "rule", rule_id(finding->rule), "severity",
+                     severity_name(finding->severity), "message", json_text(finding->message),
+                     "file", json_text(finding->position.file), "line",
+                     line_json(finding->position.line), "hint",
+                     finding->hint != NULL ? json_text(finding->hint) : NULL, "trace",
+                     finding->has_trace ? trace_json(finding->trace, finding->trace_length) : NULL);
+}
+
+static void put_with_findings(GString *out, json_t *object, const Findings *findings)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < findings->items->len; i++)
+        json_array_append_new(list, finding_json(findings->items->pdata[i]));
+    json_object_set_new(object, "assumptions", texts_json(findings->assumptions));
+    json_object_set_new(object, "findings", list);
+    json_put(out, object);
+    g_string_append_c(out, '\n');
+}
+
+static void put_outcome(GString *out, const Outcome *outcome, G_GNUC_UNUSED TextStyle style)
+{
+    json_t *methods = json_array();
+    for (Methods left = outcome->methods; left != 0; left &= left - 1)
+        json_array_append_new(methods, json_string(method_name((Method)(left & -left))));
+    json_t *object = json_pack(
+        "{so ss so so so so}", "file", json_text(outcome->file), "verdict",
+        verdict_name(outcome->verdict), "completes", answer_json(outcome->completes), "proper",
+        answer_json(outcome->proper), "dead", texts_json(outcome->dead), "methods", methods);
+    put_with_findings(out, object, outcome->findings);
+}
+
+const ReportFormat JSON_REPORT = {NULL, put_outcome, "", ""};
+
+void json_states(GString *out, const char *file, const StateCount *count, const Findings *findings)
+{
+    const bool known = count->finite == ANSWER_YES;
+    json_t *object = json_pack("{so so? so? so}", "file", json_text(file), "states",
+                               known ? json_integer((json_int_t)count->states) : NULL, "edges",
+                               known ? json_integer((json_int_t)count->edges) : NULL, "finite",
+                               answer_json(count->finite));
+    put_with_findings(out, object, findings);
+}
+
+void json_run(GString *out, const char *file, const TraceStep *steps, uint32_t count,
+              const Findings *findings)
+{
+    json_t *trace = steps != NULL ? trace_json(steps, count) : NULL;
+    put_with_findings(out, json_pack("{so so?}", "file", json_text(file), "trace", trace),
+                      findings);
+}

@@ -1,0 +1,24 @@
+#include "report/json_text.h"
+
+json_t *json_text(const char *text)
+{
+    if (text == NULL)
+        return json_null();
+    json_t *string = json_string(text);
+    if (string != NULL)
+        return string;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+static int append(const char *text, size_t length, void *out)
+{
+    g_string_append_len(out, text, (gssize)length);
+    return 0;
+}
+
+void json_put(GString *out, json_t *value)
+{
+    json_dump_callback(value, append, out, JSON_ENCODE_ANY);
+    json_decref(value);
+}
