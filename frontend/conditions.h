@@ -27,6 +27,8 @@ typedef struct {
 
 /* Splits conditions that are evaluated on the same data into independent groups. Every
  * combination that can occur is among the cases. A condition that relates to no other is a group
- * of its own, with one case if it is constant and two if not. */
+ * of its own, with one case if it is constant and two if not. An expression that is compared with
+ * constants is taken to have one value, and a number if the constants are numbers. A group has at
+ * most a few cases for each comparison in it; one that would have more is split. */
 ConditionGroups conditions_relate(Arena *arena, const Expression *const *conditions,
                                   uint32_t count);

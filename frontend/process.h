@@ -1,6 +1,7 @@
 /* The process tree: one shape for every BPEL dialect. All of it lives in the process's arena. */
 #pragma once
 
+#include "frontend/wsdl.h"
 #include "support/answer.h"
 #include "support/xml.h"
 
@@ -50,14 +51,41 @@ typedef enum {
 } ActivityKind;
 
 typedef struct Activity Activity;
+
+/* Declared in frontend/data.h. */
+typedef struct Access Access;
+typedef struct Copy Copy;
+typedef struct Correlation Correlation;
+typedef struct Declaration Declaration;
 typedef struct Expression Expression;
+typedef struct LinkDeclaration LinkDeclaration;
+typedef struct LinkEnd LinkEnd;
+typedef struct Undeclared Undeclared;
+
+#define LIST_OF(Type)             \
+    struct {                      \
+        const Type *const *items; \
+        uint32_t count;           \
+    }
+
+#define FOR_LIST(item, list)                                                                       \
+    for (__typeof__(**(list).items) *const *item##_at = (list).items, *item = NULL;                \
+         (list).count > 0 && item##_at < (list).items + (list).count && (item = *item##_at, true); \
+         item##_at++)
+
+typedef LIST_OF(Declaration) Declarations;
+
+typedef struct {
+    const Access *items;
+    uint32_t count;
+} Accesses;
 
 /* A fault as it is thrown, declared or caught. */
 typedef struct {
     QName name;    /* local is NULL where a catch names none */
     bool has_data; /* for a catch: it has a fault variable */
     /* Of the data; local is NULL where it does not apply or is not known. A message of one part
-     * that is an element has both. */
+     * that is an element has both; a catch has only what it states. */
     QName message_type, element;
 } Fault;
 
@@ -94,10 +122,23 @@ typedef struct Join {
 
 /* What a receive, reply, invoke or message event says about its message. */
 typedef struct {
-    const char *partner_link, *operation;
-    Answer two_way;
+    const char *partner_link, *operation; /* "" if missing */
+    Answer two_way;      /* without WSDL: yes if it is replied to or has an output, else unknown */
     const Fault *faults; /* those that the WSDL declares for an invoke's operation */
     uint32_t fault_count;
+
+    const Declaration *partner;  /* NULL if undeclared */
+    const char *exchange_name;   /* NULL for the default message exchange */
+    const Declaration *exchange; /* NULL for the default, or if undeclared */
+    const Correlation *correlations;
+    uint32_t correlation_count;
+
+    /* From the WSDL; NULL where it does not tell. */
+    const Definition *port_type;
+    const XmlElement *definition; /* the <operation> */
+    /* The message types that the process takes and sends here. Without WSDL they are those of
+     * its variables; local is NULL if there is none or it is not known. */
+    QName inbound, outbound;
 } Message;
 
 typedef struct {
@@ -116,7 +157,9 @@ struct Activity {
     const char *name; /* or NULL */
     const XmlElement *element;
     const Activity *parent, *first_child, *next;
-    const Activity *body; /* the one child that a loop, scope or part runs; else NULL */
+    const Activity *scope;   /* the nearest scope around it */
+    const Activity *handler; /* the nearest fault, termination or compensation handler around it */
+    const Activity *body;    /* the one child that a loop, scope or part runs; else NULL */
 
     /* Only links with one source and one target stand here; the others are findings. */
     Links links, sources, targets;
@@ -130,7 +173,13 @@ struct Activity {
     const char *target_name;
     const Activity *target; /* NULL if there is none, or target_name does not resolve */
 
-    bool implicit;               /* the reader added it; it has no element of its own */
+    Declarations declarations; /* sorted by kind and name */
+    /* Of its own step, in order: a scope's initializers, a handler's variable, an invoke's input
+     * before its output. A condition's or counter's are in Expression.reads. */
+    Accesses accesses;
+    bool writes_unknown; /* an extension in it may write any variable in sight */
+
+    bool implicit;               /* the reader added it; its element is a neighbour's */
     bool creates_instance;       /* receive, pick */
     bool suppress_join_failure;  /* inherited */
     bool exit_on_standard_fault; /* inherited */
@@ -144,11 +193,21 @@ typedef struct {
     Arena *arena;
     const char *file;
     Dialect dialect;
+    bool draft; /* 1.0, or the draft of 2004 */
     bool abstract;
     const Activity *root;
     const Activity *const *activities;
     uint32_t activity_count;
     Links links;
+    Declarations declarations;
+    Imports imports;
+
+    /* What the static rules look at, each in the order read. */
+    LIST_OF(Expression) expressions;
+    LIST_OF(Copy) copies;
+    LIST_OF(Undeclared) undeclared;
+    LIST_OF(LinkDeclaration) link_declarations;
+    LIST_OF(LinkEnd) link_ends;
 } Process;
 
 #define FOR_CHILDREN(child, node)                                                    \
@@ -160,11 +219,38 @@ static inline bool activity_contains(const Activity *outer, const Activity *inne
     return outer->index <= inner->index && inner->index < outer->end;
 }
 
+/* A fault, termination or compensation handler. */
+static inline bool activity_is_handler(const Activity *activity)
+{
+    return ACTIVITY_CATCH <= activity->kind && activity->kind <= ACTIVITY_COMPENSATION_HANDLER;
+}
+
+/* Is it in a handler of the nearest scope around it, with no other scope between? */
+static inline bool activity_is_in_own_handler(const Activity *activity)
+{
+    return activity->handler != NULL && activity->handler->parent == activity->scope;
+}
+
+static inline bool activity_is_loop(const Activity *activity)
+{
+    return ACTIVITY_WHILE <= activity->kind && activity->kind <= ACTIVITY_FOR_EACH;
+}
+
+/* An onEvent, onMessage or onAlarm of a scope, and not of a pick. */
+static inline bool activity_is_event_handler(const Activity *activity)
+{
+    return (activity->kind == ACTIVITY_ON_MESSAGE || activity->kind == ACTIVITY_ON_ALARM) &&
+           activity->parent->kind == ACTIVITY_SCOPE;
+}
+
 /* Every dialect's standard faults get this namespace, whatever the file calls it. */
 #define BPEL_FAULT_SPACE "http://docs.oasis-open.org/wsbpel/2.0/process/executable"
 
+bool fault_is_standard(QName name);
+
 typedef struct {
-    char **import_map; /* "PREFIX=DIR" entries up to a NULL; or NULL */
+    char **import_map;  /* "PREFIX=DIR" entries up to a NULL; or NULL */
+    ImportCache *cache; /* optional; it must outlive the process */
 } ReadOptions;
 
 /* Builds the tree from a parsed file, whose arena must outlive it. Gives NULL, with an

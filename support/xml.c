@@ -274,7 +274,7 @@ const char *xml_attribute(const XmlElement *element, const char *local)
 const XmlElement *xml_child(const XmlElement *element, const char *local)
 {
     FOR_ELEMENTS (child, element)
-        if (child->name.local[0] == local[0] && strcmp(child->name.local, local) == 0)
+        if (xml_is(child, local))
             return child;
     return NULL;
 }
@@ -304,4 +304,15 @@ bool qname_equal(QName a, QName b)
 {
     return a.local != NULL && b.local != NULL && strcmp(a.local, b.local) == 0 &&
            strcmp(a.space, b.space) == 0;
+}
+
+QName xml_qname_attribute(Arena *arena, const XmlElement *element, const char *local)
+{
+    return xml_qname(arena, element, xml_attribute(element, local));
+}
+
+const char *without_prefix(const char *name)
+{
+    const char *colon = strchr(name, ':');
+    return colon != NULL ? colon + 1 : name;
 }

@@ -4,6 +4,8 @@
 
 #include "support/finding.h"
 
+#include <string.h>
+
 enum {
     XML_NESTING_LIMIT = 2048,       /* elements inside one another */
     XML_EXPANSION_LIMIT = 16 << 20, /* bytes that the entities of one file expand to */
@@ -50,5 +52,17 @@ const char *xml_namespace(const XmlElement *element, const char *prefix);
  * stands in for its namespace, so that names which are written alike stay equal. */
 QName xml_qname(Arena *arena, const XmlElement *element, const char *text);
 
+/* The same for an attribute in no namespace. */
+QName xml_qname_attribute(Arena *arena, const XmlElement *element, const char *local);
+
 /* False if either has no local name. */
 bool qname_equal(QName a, QName b);
+
+/* The local part of "prefix:local". */
+const char *without_prefix(const char *name);
+
+/* Has it this local name, in any namespace? */
+static inline bool xml_is(const XmlElement *element, const char *local)
+{
+    return element->name.local[0] == local[0] && strcmp(element->name.local, local) == 0;
+}

@@ -1,0 +1,217 @@
+/* Finds the files that a process imports, directly or not. Only local files are ever read. */
+#include "frontend/wsdl.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+struct ImportCache {
+    GMutex lock;
+    GHashTable *documents; /* by file identity */
+    GPtrArray *arenas;
+};
+
+ImportCache *import_cache_new(void)
+{
+    ImportCache *cache = g_new0(ImportCache, 1);
+    g_mutex_init(&cache->lock);
+    cache->documents = g_hash_table_new(g_str_hash, g_str_equal);
+    cache->arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_free);
+    return cache;
+}
+
+void import_cache_free(ImportCache *cache)
+{
+    if (cache == NULL)
+        return;
+    g_hash_table_unref(cache->documents);
+    g_ptr_array_unref(cache->arenas);
+    g_mutex_clear(&cache->lock);
+    g_free(cache);
+}
+
+/* Parses outside the lock: two threads may then read one file, which does no harm. */
+static const Document *cached_document(ImportCache *cache, const char *identity, const char *path)
+{
+    g_mutex_lock(&cache->lock);
+    const Document *document = g_hash_table_lookup(cache->documents, identity);
+    g_mutex_unlock(&cache->lock);
+    if (document != NULL)
+        return document;
+
+    Arena *arena = arena_new();
+    document = document_read(arena, path);
+    g_mutex_lock(&cache->lock);
+    g_ptr_array_add(cache->arenas, arena);
+    g_hash_table_insert(cache->documents, arena_strdup(arena, identity), (void *)document);
+    g_mutex_unlock(&cache->lock);
+    return document;
+}
+
+typedef struct {
+    Arena *arena;
+    const char *file;
+    char **map;
+    ImportCache *cache;
+    Findings *findings;
+    GHashTable *seen;     /* file identity to Document */
+    GHashTable *reported; /* locations */
+    GArray *items;
+    Imports imports;
+} Loader;
+
+/* NULL if the path names no regular file. A file new to the process joins its imports. */
+static const Document *load(Loader *l, const char *path, const XmlElement *origin)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    char *identity =
+        arena_printf(l->arena, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    const Document *document = g_hash_table_lookup(l->seen, identity);
+    if (document != NULL)
+        return document;
+    document = l->cache ? cached_document(l->cache, identity, path) : document_read(l->arena, path);
+    g_hash_table_insert(l->seen, identity, (void *)document);
+    Import import = {document, arena_strdup(l->arena, path), origin};
+    if (document->error == NULL)
+        g_array_append_val(l->items, import);
+    return document;
+}
+
+/* The longest prefix in the map wins. */
+static char *mapped_path(char **map, const char *location)
+{
+    const char *folder = NULL;
+    size_t longest = 0;
+    for (; map != NULL && *map != NULL; map++) {
+        size_t length = strcspn(*map, "=");
+        if ((*map)[length] == '=' && length >= longest && strncmp(*map, location, length) == 0) {
+            folder = *map + length + 1;
+            longest = length;
+        }
+    }
+    return folder != NULL ? g_build_filename(folder, location + longest, NULL) : NULL;
+}
+
+/* NULL for a location that is not on this machine. */
+static char *local_path(const Loader *l, const char *importer, const char *location)
+{
+    g_autofree char *unescaped = g_uri_unescape_string(location, NULL);
+    char *mapped = mapped_path(l->map, unescaped != NULL ? unescaped : location);
+    const char *scheme = g_uri_peek_scheme(location);
+    if (mapped != NULL || unescaped == NULL)
+        return mapped;
+    if (scheme != NULL)
+        return g_filename_from_uri(location, NULL, NULL);
+    g_strdelimit(unescaped, "\\", '/');
+    g_autofree char *folder = g_path_get_dirname(importer);
+    return g_path_is_absolute(unescaped) ? g_steal_pointer(&unescaped)
+                                         : g_build_filename(folder, unescaped, NULL);
+}
+
+static bool names_schema(const XmlElement *reference)
+{
+    return strcmp(reference->name.space, XSD_SPACE) == 0 ||
+           g_strcmp0(xml_attribute(reference, "importType"), XSD_SPACE) == 0;
+}
+
+static void report_unresolved(Loader *l, const XmlElement *reference, const XmlElement *origin,
+                              const char *location, const char *reason)
+{
+    bool schema = names_schema(reference);
+    l->imports.has_all_schemas = false;
+    l->imports.has_all_wsdl &= schema;
+    if (origin == NULL || !g_hash_table_add(l->reported, (void *)location))
+        return;
+    Finding *note = findings_add(
+        l->findings, RULE_UNRESOLVED_IMPORT, SEVERITY_NOTE, (Position){l->file, origin->line},
+        "%s '%s' is not read (%s), so %s are not checked",
+        reference == origin ? "import" : "indirect import", location, reason,
+        schema ? "its elements and types"
+               : "its operations, declared faults, message types and properties");
+    note->hint = "put the file there, or name its folder with --import-map PREFIX=DIR";
+}
+
+/* The document is NULL if the reference does not resolve. */
+static Import follow(Loader *l, const char *importer, const XmlElement *reference,
+                     const XmlElement *origin)
+{
+    const char *location = xml_attribute(reference, "location");
+    if (location == NULL)
+        location = xml_attribute(reference, "schemaLocation");
+    if (location == NULL) {
+        /* Between schemas that is the usual way to name a neighbour. */
+        const char *space = xml_attribute(reference, "namespace");
+        if (reference == origin || !names_schema(reference))
+            report_unresolved(l, reference, origin, space ? space : "", "it has no location");
+        return (Import){0};
+    }
+    g_autofree char *path = local_path(l, importer, location);
+    const Document *document = path != NULL ? load(l, path, origin) : NULL;
+    if (document != NULL && document->error == NULL)
+        return (Import){document, arena_strdup(l->arena, path), origin};
+    report_unresolved(l, reference, origin, location,
+                      document != NULL ? document->error
+                      : path != NULL   ? "no such file"
+                                       : "not a local file");
+    return (Import){0};
+}
+
+/* The list grows as it is walked, so long chains and cycles need no recursion. */
+static void follow_references(Loader *l, guint first)
+{
+    for (guint i = first; i < l->items->len; i++) {
+        Import import = g_array_index(l->items, Import, i);
+        for (uint32_t j = 0; j < import.document->reference_count; j++)
+            follow(l, import.path, import.document->references[j], import.origin);
+    }
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static void load_beside(Loader *l)
+{
+    g_autofree char *folder = g_path_get_dirname(l->file);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
+        const char *extension = strrchr(name, '.');
+        if (extension != NULL && g_ascii_strcasecmp(extension, ".wsdl") == 0)
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    }
+    g_ptr_array_sort(paths, compare_paths);
+    guint first = l->items->len;
+    for (guint i = 0; i < paths->len; i++)
+        load(l, g_ptr_array_index(paths, i), NULL);
+    follow_references(l, first);
+}
+
+Imports imports_read(Arena *arena, const char *file, const XmlElement *process, bool beside,
+                     char **map, ImportCache *cache, Findings *findings)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) reported = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) items = g_array_new(false, false, sizeof(Import));
+    g_autoptr(GArray) direct = g_array_new(false, false, sizeof(Import));
+    Loader l = {arena,    file,     map,
+                cache,    findings, seen,
+                reported, items,    {.has_all_wsdl = !beside, .has_all_schemas = !beside}};
+
+    FOR_ELEMENTS (child, process) {
+        Import import = xml_is(child, "import") ? follow(&l, file, child, child) : (Import){0};
+        if (import.document != NULL)
+            g_array_append_val(direct, import);
+    }
+    follow_references(&l, 0);
+    if (beside)
+        load_beside(&l);
+
+    l.imports.items = arena_copy(arena, items->data, items->len * sizeof(Import));
+    l.imports.count = items->len;
+    l.imports.direct = arena_copy(arena, direct->data, direct->len * sizeof(Import));
+    l.imports.direct_count = direct->len;
+    return l.imports;
+}

@@ -1,0 +1,104 @@
+/* The WSDL 1.1 and XML Schema files that a process uses, and what they define. */
+#pragma once
+
+#include "support/xml.h"
+
+#define WSDL_SPACE "http://schemas.xmlsoap.org/wsdl/"
+#define XSD_SPACE "http://www.w3.org/2001/XMLSchema"
+
+typedef enum {
+    DEFINED_MESSAGE,
+    DEFINED_PORT_TYPE,
+    DEFINED_PARTNER_LINK_TYPE,
+    DEFINED_PROPERTY,
+    DEFINED_ALIAS,   /* goes by the name of its property */
+    DEFINED_ELEMENT, /* from here on, those of a schema */
+    DEFINED_TYPE,
+    DEFINED_GROUP,
+    DEFINED_ATTRIBUTE,
+    DEFINED_ATTRIBUTE_GROUP,
+} DefinitionKind;
+
+typedef struct {
+    const char *name;
+    QName element, type; /* local is NULL in the one that it lacks */
+} Part;
+
+typedef struct {
+    DefinitionKind kind;
+    QName name;
+    const XmlElement *element;
+    const Part *parts; /* of a message */
+    uint32_t part_count;
+    QName message_type, element_type, type; /* as a property, alias or element states them */
+    const XmlElement *const *operations;    /* of a port type, sorted by name */
+    uint32_t operation_count;
+} Definition;
+
+typedef enum { DOCUMENT_OTHER, DOCUMENT_WSDL, DOCUMENT_SCHEMA } DocumentKind;
+
+typedef struct {
+    DocumentKind kind;
+    const char *error;             /* why the file cannot be read; then all else is empty */
+    const char *space;             /* the target namespace, "" for none */
+    const Definition *definitions; /* sorted by kind, name and line */
+    uint32_t definition_count;
+    const XmlElement *const *references; /* its own imports, includes and redefines */
+    uint32_t reference_count;
+} Document;
+
+typedef struct {
+    const Document *document;
+    const char *path;
+    const XmlElement *origin; /* the process's <import> that leads here; NULL if it lay beside */
+} Import;
+
+typedef struct {
+    const Import *items; /* each file once */
+    uint32_t count;
+    const Import *direct; /* one for each <import> that names a readable file */
+    uint32_t direct_count;
+    /* Every import was read, so what they do not define is not defined. */
+    bool has_all_wsdl, has_all_schemas;
+} Imports;
+
+/* Parsed files, for processes that share them. Several threads may use one cache. */
+typedef struct ImportCache ImportCache;
+
+ImportCache *import_cache_new(void);
+void import_cache_free(ImportCache *cache);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImportCache, import_cache_free)
+
+/* Follows the <import> elements of a process, and with `beside` reads the WSDL files of its
+ * folder too. What does not resolve is a note. `map` and `cache` may be NULL. */
+Imports imports_read(Arena *arena, const char *file, const XmlElement *process, bool beside,
+                     char **map, ImportCache *cache, Findings *findings);
+
+const Document *document_read(Arena *arena, const char *path);
+
+/* The document's definitions of that name: `count` of them, from the result on. */
+const Definition *document_find(const Document *document, DefinitionKind kind, QName name,
+                                uint32_t *count);
+
+/* The first definition of the name. NULL if there is none, or if files that merely lie beside the
+ * process disagree on it. */
+const Definition *imports_find(const Imports *imports, DefinitionKind kind, QName name);
+
+/* The first alias of the property for any of the types that `types` states, or NULL. */
+const Definition *imports_find_alias(const Imports *imports, QName property,
+                                     const Definition *types);
+
+/* Do they state the same message type, element or type? */
+bool definitions_share_type(const Definition *a, const Definition *b);
+
+/* Are they written alike, apart from prefixes and documentation? */
+bool definitions_agree(const Definition *a, const Definition *b);
+
+/* The port type of a role of a partner link type; local is NULL if there is no such role. */
+QName role_port_type(Arena *arena, const Definition *link_type, const char *role);
+
+const XmlElement *port_type_operation(const Definition *port_type, const char *name);
+const Part *message_part(const Definition *message, const char *name);
+
+/* The element of a message that has one part; local is NULL for any other message, or for NULL. */
+QName message_element(const Definition *message);
