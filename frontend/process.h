@@ -210,8 +210,8 @@ typedef struct {
     LIST_OF(LinkEnd) link_ends;
 } Process;
 
-#define FOR_CHILDREN(child, node)                                                    \
-    for (__typeof__((node)->first_child) child = (node)->first_child; child != NULL; \
+#define FOR_CHILDREN(child, node)                                                      \
+    for (__typeof__(*(node)->first_child) *child = (node)->first_child; child != NULL; \
          child = child->next)
 
 static inline bool activity_contains(const Activity *outer, const Activity *inner)
