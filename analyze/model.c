@@ -71,11 +71,7 @@ static Model load_xml(const char *file, GBytes *content, const ReadOptions *opti
         return (Model){0};
     if (strcmp(root->name.local, "pnml") == 0)
         return (Model){.net = read_pnml(file, root, findings)};
-    const Process *process = NULL;
-    (void)options;
-    findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
-                 "BPEL is not read yet"); /* WIRE: process = process_read(arena, file, root,
-                                             options, findings); */
+    const Process *process = process_read(arena, file, root, options, findings);
     return (Model){.process = process, .arena = g_steal_pointer(&arena)};
 }
 
