@@ -6,7 +6,6 @@
 #include "analyze/search/store.h"
 
 enum {
-    WORD_BITS = 64,
     CHUNK_BITS = 8,
     WIDEST_FIELD = 12,
     MOST_TABLE_BYTES = 4 << 20,

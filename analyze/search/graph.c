@@ -1,7 +1,6 @@
 #include "analyze/search/graph.h"
 
 enum {
-    WORD_BITS = 64,
     STATE_WORK = 8,
     EDGE_WORK = 10,
     /* Comparisons with ancestors: so many to begin with, and so many more for each state. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Each widening repacks every stored marking, so after this many all families widen together. */
-enum { WORD_BITS = 64, COUNTER_BITS = 32, SINGLE_WIDENINGS = 8 };
+enum { COUNTER_BITS = 32, SINGLE_WIDENINGS = 8 };
 
 static uint8_t bits_for(uint64_t value)
 {

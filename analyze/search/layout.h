@@ -8,6 +8,8 @@
 
 #include "analyze/search/effects.h"
 
+enum { WORD_BITS = 64 };
+
 /* Where a place is kept. No field crosses a word. */
 typedef struct {
     uint32_t word;

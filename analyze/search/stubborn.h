@@ -16,7 +16,7 @@ Stubborn *stubborn_new(Graph *graph, SearchMode mode);
 /* From each state of the reduced graph, every run to a dead marking remains, in some order of its
  * steps. So if final markings are dead, "can always complete" is preserved with no cycle proviso.
  */
-void stubborn_expand(Stubborn *stubborn);
+void stubborn_expand(Stubborn *self);
 
 typedef enum {
     AIM_CLOSELY, /* only steps that a goal depends on; it costs the way back from the goal */
@@ -26,4 +26,4 @@ typedef enum {
 
 /* If a run from a state of the reduced graph ends with a goal, then such a run remains, perhaps
  * with steps added. Goals may be dropped between calls. The graph must keep its edges. */
-void stubborn_expand_toward(Stubborn *stubborn, Transitions goals, Aim aim);
+void stubborn_expand_toward(Stubborn *self, Transitions goals, Aim aim);

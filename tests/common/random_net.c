@@ -13,6 +13,7 @@ typedef struct {
 
 static uint32_t below(Maker *maker, uint32_t bound)
 {
+    g_assert(bound > 0);
     return g_rand_int(maker->random) % bound;
 }
 
