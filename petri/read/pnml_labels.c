@@ -90,7 +90,7 @@ static bool refuse_as(Intake *intake, const XmlElement *element, const char *nou
 {
     const Slice kind = trimmed(text);
     g_autofree char *lower = g_ascii_strdown(kind.start, (gssize)kind.length);
-    g_autofree char *feature = g_strconcat(lower, " ", noun, NULL);
+    g_autofree char *feature = g_strdup_printf("%s of type '%s'", noun, lower);
     return intake_refuse(intake, element->line, feature);
 }
 
