@@ -136,7 +136,7 @@ Outcome *model_check(const char *file, const ModelOptions *options, const CheckO
                         outcome); */
     } else if (model.net != NULL) {
         mark_source_if_unmarked(model.net, outcome->findings);
-        (void)budget; /* WIRE: net_check(model.net, check, budget, outcome); */
+        net_check(model.net, check, budget, outcome);
     } else {
         outcome->verdict = VERDICT_INVALID;
     }

@@ -43,6 +43,21 @@ NetBuilder *builder_derive(const Net *net)
     return builder;
 }
 
+NetBuilder *builder_copy(const Net *net)
+{
+    NetBuilder *builder = builder_derive(net);
+    for (Place p = 0; p < net->place_count; p++)
+        builder_add_place(builder, net->places[p]);
+    for (Transition t = 0; t < net->transition_count; t++) {
+        builder_add_transition(builder, net->transitions[t]);
+        FOR_ARCS (arc, net_inputs(net, t))
+            builder_add_input(builder, t, arc->node, arc->weight);
+        FOR_ARCS (arc, net_outputs(net, t))
+            builder_add_output(builder, t, arc->node, arc->weight);
+    }
+    return builder;
+}
+
 void builder_discard(NetBuilder *builder)
 {
     g_free(builder->places.items);

@@ -8,6 +8,8 @@ typedef struct NetBuilder NetBuilder;
 NetBuilder *builder_new(const char *file, const char *name);
 /* An empty net that shares the origins, the text and the final rule of another. */
 NetBuilder *builder_derive(const Net *net);
+/* The same with all its nodes and arcs, under their numbers. */
+NetBuilder *builder_copy(const Net *net);
 
 /* Both end the builder. Arcs between the same two nodes add up, to at most UINT32_MAX. */
 Net *builder_finish(NetBuilder *builder);

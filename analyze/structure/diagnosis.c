@@ -1,0 +1,198 @@
+#include "analyze/structure/diagnosis.h"
+
+#include "analyze/structure/checker.h"
+#include "petri/workflow.h"
+
+/* What the remaining answers about an unsound net may cost, in the budget's steps. */
+enum { DETAIL_WORK = 20000, DETAIL_WORK_PER_NODE = 200 };
+
+static void assert_replays(const Net *net, const Flaw *flaw)
+{
+    if (flaw->kind == FLAW_NONE)
+        return;
+    g_autofree uint32_t *end = run_replay(net, flaw->run);
+    g_assert(end != NULL && (flaw->kind == FLAW_UNBOUNDED || flaw->kind == FLAW_IMPROPER ||
+                             !marking_is_final(net, end)));
+}
+
+/* With `defects`, the net is to be kept as it is for as long as its fragments matter. */
+static Completion check_without_reducing(Checker *checker, const Net *net, GArray *defects)
+{
+    Completion result = {0};
+    bool gave_up = false;
+    if (checker_allows(checker, METHOD_DECOMPOSITION))
+        result = check_fragments(checker, net, defects, &gave_up);
+    if (is_decided(&result) || gave_up)
+        return result;
+    return checker->forced == 0 && defects != NULL ? check_reduced(checker, net, NULL)
+                                                   : check_directly(checker, net);
+}
+
+Completion decide_completion(const Net *net, const CheckOptions *options, Budget *budget,
+                             Methods *used)
+{
+    Checker checker = {.forced = options->method, .budget = budget};
+    Completion result = {0};
+    if (checker_allows(&checker, METHOD_REDUCTION)) {
+        g_autoptr(Reduction) reduction = reduction_new(net, GOAL_COMPLETION);
+        const Net *small = reduction_net(reduction);
+        checker.used |= METHOD_REDUCTION;
+        result = is_fully_reduced(small) ? COMPLETES_PROPERLY
+                                         : check_without_reducing(&checker, small, NULL);
+        lift_flaw(net, reduction, &result.flaw);
+    } else {
+        result = check_without_reducing(&checker, net, NULL);
+    }
+    assert_replays(net, &result.flaw);
+    *used |= checker.used;
+    return result;
+}
+
+/* Yes if all are yes, no if one is no. */
+static Answer all_of(const Answer *answers, uint32_t count)
+{
+    Answer all = ANSWER_YES;
+    for (uint32_t i = 0; i < count && all != ANSWER_NO; i++) {
+        if (answers[i] != ANSWER_YES)
+            all = answers[i];
+    }
+    return all;
+}
+
+static void note_all_firable(const Net *net, Diagnosis *diagnosis)
+{
+    for (Transition t = 0; t < net->transition_count; t++)
+        diagnosis->firable[t] = ANSWER_YES;
+}
+
+static bool none_is_dead(const Net *net, Budget *budget)
+{
+    g_autofree Answer *firable = g_new0(Answer, net->transition_count + 1);
+    search_firable(net, NULL, firable, SEARCH_STUBBORN, budget);
+    return all_of(firable, net->transition_count) == ANSWER_YES;
+}
+
+/* For a net without flaws. `small` is NULL, or has a dead transition if and only if the net has. */
+static void find_dead(Checker *checker, const Net *net, const Net *small, Diagnosis *diagnosis)
+{
+    /* Under free choice, the first dead transition on a path would leave a token stuck. */
+    const Net *judged = small != NULL && !net_is_free_choice(net) ? small : net;
+    if (diagnosis->completes == ANSWER_YES && net_is_free_choice(judged) &&
+        net_ends_in_sinks(judged)) {
+        note_all_firable(net, diagnosis);
+    } else if (checker_allows(checker, METHOD_SEARCH)) {
+        checker->used |= METHOD_SEARCH;
+        if (small != NULL && none_is_dead(small, checker->budget))
+            note_all_firable(net, diagnosis);
+        else
+            search_firable(net, NULL, diagnosis->firable, SEARCH_STUBBORN, checker->budget);
+    }
+}
+
+static Budget detail_budget(const Net *net, const Budget *budget)
+{
+    Limits limits = budget->limits;
+    limits.work = DETAIL_WORK + DETAIL_WORK_PER_NODE * (uint64_t)net_node_count(net);
+    return budget_start(limits);
+}
+
+/* The verdict stands, so these answers are had cheaply or not at all. */
+static void add_details(const Net *net, const Net *small, const Budget *budget,
+                        Diagnosis *diagnosis)
+{
+    Budget for_dead = detail_budget(net, budget);
+    if (small != NULL && none_is_dead(small, &for_dead))
+        note_all_firable(net, diagnosis);
+    else
+        search_firable(net, NULL, diagnosis->firable, SEARCH_STUBBORN, &for_dead);
+    if (diagnosis->proper == ANSWER_UNKNOWN && small != NULL) {
+        Budget for_proper = detail_budget(small, budget);
+        g_auto(Completion) again = search_completion(small, SEARCH_STUBBORN, &for_proper);
+        diagnosis->proper = again.proper;
+    }
+}
+
+static Verdict verdict_of(Answer sound)
+{
+    if (sound == ANSWER_UNKNOWN)
+        return VERDICT_UNDECIDED;
+    return sound == ANSWER_YES ? VERDICT_SOUND : VERDICT_UNSOUND;
+}
+
+static void find_defects(Checker *checker, const Net *net, Diagnosis *diagnosis)
+{
+    Completion completion = check_without_reducing(checker, net, diagnosis->defects);
+    assert_replays(net, &completion.flaw);
+    diagnosis->completes = completion.completes;
+    diagnosis->proper = completion.proper;
+    if (completion.flaw.kind != FLAW_NONE && diagnosis->defects->len == 0) {
+        Defect defect = defect_locate(net, &completion.flaw);
+        defect.flaw = completion.flaw;
+        g_array_append_val(diagnosis->defects, defect);
+    } else {
+        completion_clear(&completion);
+    }
+}
+
+static void diagnose_strictly(Checker *checker, const Net *net, Diagnosis *diagnosis)
+{
+    g_autoptr(Net) small =
+        checker_allows(checker, METHOD_REDUCTION) ? net_reduce(net, GOAL_SOUNDNESS) : NULL;
+    if (small != NULL && is_fully_reduced(small)) {
+        checker->used |= METHOD_REDUCTION;
+        diagnosis->completes = diagnosis->proper = ANSWER_YES;
+        diagnosis->verdict = VERDICT_SOUND;
+        note_all_firable(net, diagnosis);
+        return;
+    }
+    find_defects(checker, net, diagnosis);
+    if (diagnosis->defects->len > 0) {
+        diagnosis->verdict = VERDICT_UNSOUND;
+        add_details(net, small, checker->budget, diagnosis);
+        return;
+    }
+    find_dead(checker, net, small, diagnosis);
+    const Answer parts[] = {diagnosis->completes, diagnosis->proper,
+                            all_of(diagnosis->firable, net->transition_count)};
+    diagnosis->verdict = verdict_of(all_of(parts, G_N_ELEMENTS(parts)));
+}
+
+/* A sound net is relaxed sound, and a net with a dead transition is not. */
+static void relax(Checker *checker, const Net *net, Diagnosis *diagnosis)
+{
+    if (diagnosis->verdict == VERDICT_SOUND)
+        return;
+    if (diagnosis->completes != ANSWER_YES && checker_allows(checker, METHOD_SEARCH)) {
+        checker->used |= METHOD_SEARCH;
+        diagnosis->useful = g_new0(Answer, net->transition_count + 1);
+        search_relaxed(net, diagnosis->useful, SEARCH_STUBBORN, checker->budget);
+    }
+    const Answer firable = all_of(diagnosis->firable, net->transition_count);
+    if (firable == ANSWER_NO || diagnosis->completes == ANSWER_YES)
+        diagnosis->verdict = verdict_of(firable);
+    else if (diagnosis->useful != NULL)
+        diagnosis->verdict = verdict_of(all_of(diagnosis->useful, net->transition_count));
+    else
+        diagnosis->verdict = VERDICT_UNDECIDED;
+}
+
+Diagnosis diagnose(const Net *workflow_net, const CheckOptions *options, Budget *budget)
+{
+    Checker checker = {.forced = options->method, .budget = budget};
+    Diagnosis diagnosis = {
+        .defects = defects_new(),
+        .firable = g_new0(Answer, workflow_net->transition_count + 1),
+    };
+    diagnose_strictly(&checker, workflow_net, &diagnosis);
+    if (options->relaxed)
+        relax(&checker, workflow_net, &diagnosis);
+    diagnosis.methods = checker.used;
+    return diagnosis;
+}
+
+void diagnosis_clear(Diagnosis *diagnosis)
+{
+    g_array_unref(diagnosis->defects);
+    g_free(diagnosis->firable);
+    g_free(diagnosis->useful);
+}

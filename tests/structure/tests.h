@@ -1,0 +1,6 @@
+#pragma once
+
+#include "tests/common/suite.h"
+
+void add_random_tests(Suite *suite);
+void add_tree_tests(Suite *suite);
