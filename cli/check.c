@@ -6,7 +6,7 @@
 typedef struct {
     GString *text; /* NULL until the input is checked */
     FILE *stream;
-} Part;
+} Rendered;
 
 typedef struct {
     const Options *options;
@@ -17,7 +17,7 @@ typedef struct {
     GRWLock memory;  /* readers use a share of the memory limit; a writer uses all of it */
 
     StatusLine status; /* its lock guards the rest */
-    Part *parts;
+    Rendered *parts;
     guint printed;
     bool needs_separator;
     Tally tally;
@@ -68,11 +68,11 @@ static void drop_disabled(Findings *findings, const bool *disabled)
     g_ptr_array_set_size(items, (gint)kept);
 }
 
-static Part render(const Batch *batch, const Outcome *outcome)
+static Rendered render(const Batch *batch, const Outcome *outcome)
 {
     const ReportFormat *report = batch->options->report;
     const bool is_error = report == &TEXT_REPORT && outcome->verdict == VERDICT_INVALID;
-    const Part part = {g_string_new(NULL), is_error ? stderr : stdout};
+    const Rendered part = {g_string_new(NULL), is_error ? stderr : stdout};
     report->outcome(part.text, outcome, is_error ? batch->error_style : batch->out_style);
     return part;
 }
@@ -80,7 +80,7 @@ static Part render(const Batch *batch, const Outcome *outcome)
 static void print_ready_parts(Batch *batch)
 {
     for (; batch->printed < batch->inputs->len; batch->printed++) {
-        Part *part = &batch->parts[batch->printed];
+        Rendered *part = &batch->parts[batch->printed];
         if (part->text == NULL)
             return;
         if (part->text->len > 0) {
@@ -102,7 +102,7 @@ static void *work(void *data)
             break;
         g_autoptr(Outcome) outcome = check_input(batch, batch->inputs->pdata[index]);
         drop_disabled(outcome->findings, batch->options->disabled);
-        const Part part = render(batch, outcome);
+        const Rendered part = render(batch, outcome);
 
         g_mutex_lock(&batch->status.lock);
         tally_add(&batch->tally, outcome);
@@ -142,7 +142,7 @@ Status check_command(const Options *options)
     g_autoptr(GPtrArray) inputs = find_inputs(options->files);
     if (inputs == NULL)
         return STATUS_BAD_INPUT;
-    g_autofree Part *parts = g_new0(Part, inputs->len);
+    g_autofree Rendered *parts = g_new0(Rendered, inputs->len);
     Batch batch = {
         .options = options,
         .inputs = inputs,
