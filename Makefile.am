@@ -24,12 +24,14 @@ EXTRA_DIST =
 
 include support/module.am
 include frontend/module.am
+include frontend/context/module.am
 include petri/module.am
 include patterns/module.am
 include reduce/module.am
 include analyze/module.am
 include analyze/search/module.am
 include analyze/structure/module.am
+include analyze/folding/module.am
 include analyze/process/module.am
 include report/module.am
 include cli/module.am

@@ -40,8 +40,7 @@ typedef struct {
 typedef struct {
     const char *id;
     const char *role;
-    const char *label;  /* the name of a visible step; NULL for a silent one */
-    const char *detail; /* optional, for traces: "link AtoB is false" */
+    const char *label; /* the name of a visible step; NULL for a silent one */
     OriginId origin;
 } TransitionInfo;
 
@@ -127,7 +126,3 @@ static inline const Origin *net_origin(const Net *net, OriginId origin)
 {
     return &g_array_index(net->source->origins, Origin, origin);
 }
-
-/* The net with only the transitions to keep, in their order, and without the places that this
- * leaves with no arc and no token. */
-Net *net_restrict(const Net *net, const bool *keep);

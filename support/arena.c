@@ -79,3 +79,12 @@ char *arena_printf(Arena *arena, const char *format, ...)
     va_end(arguments);
     return text;
 }
+
+/* A list's room is the next power of two, so its count tells when it is full. */
+void *arena_make_room(Arena *arena, void *items, size_t count, size_t item_size)
+{
+    if ((count & (count - 1)) != 0)
+        return items;
+    void *larger = arena_alloc(arena, MAX(2 * count, 1) * item_size);
+    return count == 0 ? larger : memcpy(larger, items, count * item_size);
+}

@@ -20,3 +20,18 @@ char *arena_strndup(Arena *arena, const char *text, size_t length);
 char *arena_strdup(Arena *arena, const char *text);
 char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
+
+/* Appends to a struct with `items` and `count` that started out zeroed. */
+#define ARENA_PUSH(arena, list, item)                                                           \
+    ((list).items =                                                                             \
+         arena_make_room(arena, (list).items, (list).count, sizeof(__typeof__(*(list).items))), \
+     (list).items[(list).count++] = (item))
+void *arena_make_room(Arena *arena, void *items, size_t count, size_t item_size);
+
+/* Over such a list; `item` is a copy of each entry. */
+#define FOR_EACH(item, list)                                                           \
+    for (__typeof__((void)0, *(list).items) const *item##_at = (list).items,           \
+                                                  *item##_go = item##_at;              \
+         item##_go != NULL && item##_at != (list).items + (list).count; item##_at++)   \
+        for (__typeof__((void)0, *(list).items) item = (item##_go = NULL, *item##_at); \
+             item##_go == NULL; item##_go = item##_at)

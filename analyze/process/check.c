@@ -1,0 +1,91 @@
+/* The soundness of a process: it can always complete, properly, and has no dead activity. */
+#include "analyze/folding/folding.h"
+#include "analyze/process/liveness.h"
+#include "analyze/process/process_check.h"
+#include "analyze/process/stuck.h"
+
+static void check_completion(const Subject *subject, const CheckOptions *options, Budget *budget,
+                             Outcome *outcome)
+{
+    if (options->method == 0 &&
+        folding_proves_completion(subject->net, subject->firable, budget, &outcome->methods)) {
+        outcome->completes = outcome->proper = ANSWER_YES;
+        return;
+    }
+    g_auto(Completion) completion =
+        decide_completion(subject->net, options, budget, &outcome->methods);
+    outcome->completes = completion.completes;
+    outcome->proper = completion.proper;
+    if (completion.flaw.kind != FLAW_NONE)
+        report_flaw(subject, &completion.flaw, outcome->findings);
+}
+
+static const char *why_handler_is_dead(const Activity *handler)
+{
+    switch (handler->kind) {
+    case ACTIVITY_CATCH:
+    case ACTIVITY_CATCH_ALL:
+        return "no fault that it would catch gets here";
+    case ACTIVITY_TERMINATION_HANDLER:
+        return "nothing stops its scope while that is running";
+    case ACTIVITY_COMPENSATION_HANDLER:
+        return "nothing compensates its scope once that has completed";
+    case ACTIVITY_SUBPROCESS:
+        return "nothing calls it";
+    default:
+        return "its scope never waits for it";
+    }
+}
+
+/* Gives whether no activity is dead. */
+static Answer report_dead(const Subject *subject, const Life *lives, Outcome *outcome)
+{
+    Findings *findings = outcome->findings;
+    g_autoptr(GPtrArray) dead = g_ptr_array_new();
+    bool all_known = true, any_dead = false;
+    for (uint32_t i = 0; i < subject->process->activity_count; i++) {
+        const Activity *activity = subject->process->activities[i];
+        const Life life = lives[i];
+        all_known &= life.runs != ANSWER_UNKNOWN;
+        if (life.runs != ANSWER_NO)
+            continue;
+        if (life.visible)
+            g_ptr_array_add(dead, (char *)activity_label(findings->arena, activity));
+        const Position position = subject_position(subject, activity);
+        if (life.expected == ANSWER_YES && life.handler) {
+            findings_add(findings, RULE_DEAD_HANDLER, SEVERITY_WARNING, position,
+                         "%s can never run: %s", subject_describe(subject, activity),
+                         why_handler_is_dead(activity));
+        } else if (life.expected == ANSWER_YES && life.visible) {
+            findings_add(findings, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, position, "%s can never run",
+                         subject_describe(subject, activity));
+            any_dead = true;
+        }
+    }
+    if (all_known)
+        outcome->dead = g_steal_pointer(&dead);
+    return any_dead ? ANSWER_NO : all_known ? ANSWER_YES : ANSWER_UNKNOWN;
+}
+
+static Verdict verdict_of(const Outcome *outcome, Answer all_live)
+{
+    if (outcome->completes == ANSWER_NO || outcome->proper == ANSWER_NO || all_live == ANSWER_NO)
+        return VERDICT_UNSOUND;
+    const bool known =
+        outcome->completes == ANSWER_YES && outcome->proper == ANSWER_YES && all_live == ANSWER_YES;
+    return known ? VERDICT_SOUND : VERDICT_UNDECIDED;
+}
+
+void process_check(const Process *process, Semantics semantics, const CheckOptions *options,
+                   Budget *budget, Outcome *outcome)
+{
+    g_autoptr(Subject) subject = subject_new(process, semantics, outcome->findings);
+    if (subject == NULL) {
+        outcome->verdict = VERDICT_INVALID;
+        return;
+    }
+    check_completion(subject, options, budget, outcome);
+    subject_drop_spares(subject);
+    g_autofree Life *lives = decide_lives(subject, options, budget, &outcome->methods);
+    outcome->verdict = verdict_of(outcome, report_dead(subject, lives, outcome));
+}

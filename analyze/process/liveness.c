@@ -1,0 +1,108 @@
+#include "analyze/process/liveness.h"
+
+static Answer either(Answer a, Answer b)
+{
+    return a == ANSWER_YES || b == ANSWER_YES ? ANSWER_YES : a == ANSWER_NO ? b : a;
+}
+
+static Answer both(Answer a, Answer b)
+{
+    return a == ANSWER_NO || b == ANSWER_NO ? ANSWER_NO : a == ANSWER_YES ? b : a;
+}
+
+static bool is_visible(const Activity *activity)
+{
+    const ActivityKind kind = activity->kind;
+    const bool basic =
+        kind < ACTIVITY_SEQUENCE && kind != ACTIVITY_COMPENSATE && kind != ACTIVITY_CALL;
+    return !activity->implicit &&
+           (basic || kind == ACTIVITY_ON_MESSAGE || kind == ACTIVITY_ON_ALARM);
+}
+
+static bool is_handler(const Activity *activity)
+{
+    const Activity *scope = activity->parent;
+    return scope != NULL && scope->kind == ACTIVITY_SCOPE && scope->body != activity;
+}
+
+/* The step that has run if the transition fires, or NULL. */
+static const Step *witnessed(const Subject *subject, Transition t)
+{
+    const Meaning meaning = subject->meanings[t];
+    const bool starts_handler = meaning.event == EVENT_HANDLE && !meaning.step->implicit;
+    return starts_handler || subject->net->transitions[t].label != NULL ? meaning.step : NULL;
+}
+
+static void note_steps(const Subject *subject, Life *lives, const Answer *step_runs)
+{
+    const Steps steps = subject->plan->steps;
+    g_autofree Answer *expected = g_new(Answer, steps.count);
+    FOR_EACH (step, steps) {
+        const Answer around = step->parent == NULL ? ANSWER_YES : expected[step->parent->index];
+        const bool handler =
+            !step->implicit && (step_is_handler(step) || step_is_event_handler(step));
+        expected[step->index] = handler ? both(around, step_runs[step->index]) : around;
+        Life *life = &lives[step->activity->index];
+        life->runs = either(life->runs, step_runs[step->index]);
+        life->visible |= step->kind == ACTIVITY_EXTENSION;
+        if (!step->implicit)
+            life->expected = either(life->expected, around);
+        if (step->activity->kind == ACTIVITY_CALL && step->activity->target != NULL)
+            lives[step->activity->target->index].runs = ANSWER_YES;
+    }
+}
+
+Life *lives_of(const Subject *subject)
+{
+    const Process *process = subject->process;
+    Life *lives = g_new(Life, process->activity_count);
+    for (uint32_t i = 0; i < process->activity_count; i++) {
+        const Activity *activity = process->activities[i];
+        lives[i] = (Life){ANSWER_NO, is_visible(activity), is_handler(activity),
+                          activity->kind == ACTIVITY_SUBPROCESS ? ANSWER_YES : ANSWER_NO};
+    }
+    g_autofree Answer *step_runs = g_new(Answer, subject->plan->steps.count);
+    for (uint32_t i = 0; i < subject->plan->steps.count; i++)
+        step_runs[i] = ANSWER_NO;
+    for (Transition t = 0; t < subject->net->transition_count; t++) {
+        const Step *step = witnessed(subject, t);
+        if (step != NULL)
+            step_runs[step->index] = either(step_runs[step->index], subject->firable[t]);
+    }
+    note_steps(subject, lives, step_runs);
+    return lives;
+}
+
+/* One transition of an activity is enough. Those on which it fails are harder to reach, and get
+ * their turn only with `failing`. NULL if there is nothing to ask. */
+static bool *open_questions(const Subject *subject, bool failing)
+{
+    g_autofree Life *lives = lives_of(subject);
+    g_autofree bool *wanted = g_new0(bool, subject->net->transition_count);
+    bool any = false;
+    for (Transition t = 0; t < subject->net->transition_count; t++) {
+        const Step *step = witnessed(subject, t);
+        wanted[t] = step != NULL && subject->firable[t] == ANSWER_UNKNOWN &&
+                    lives[step->activity->index].runs == ANSWER_UNKNOWN &&
+                    (failing || subject->meanings[t].event != EVENT_FAIL);
+        any |= wanted[t];
+    }
+    return any ? g_steal_pointer(&wanted) : NULL;
+}
+
+Life *decide_lives(Subject *subject, const CheckOptions *options, Budget *budget, Methods *used)
+{
+    const bool plain = options->method == METHOD_SEARCH;
+    g_autofree bool *likely = plain ? NULL : open_questions(subject, false);
+    if (likely != NULL) {
+        search_walks(subject->net, likely, subject->firable, NULL, budget);
+        *used |= METHOD_RANDOM_RUNS;
+    }
+    g_autofree bool *rest = open_questions(subject, true);
+    if (rest != NULL) {
+        search_firable(subject->net, rest, subject->firable, plain ? SEARCH_FULL : SEARCH_STUBBORN,
+                       budget);
+        *used |= METHOD_SEARCH;
+    }
+    return lives_of(subject);
+}

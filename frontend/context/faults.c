@@ -1,0 +1,421 @@
+#include "frontend/context/faults.h"
+
+#include <string.h>
+
+#define BY(source) (1U << SOURCE_##source)
+#define BY_MESSAGES (BY(INBOUND) | BY(REPLY) | BY(INVOKE))
+#define BY_EXPRESSIONS (BY(EXPRESSION) | BY(ASSIGN) | BY(COUNTER))
+
+/* Who can raise each standard fault. No source raises those that are modelled exactly. */
+static const struct {
+    const char *name;
+    uint32_t sources;
+} STANDARD_FAULTS[] = {
+    {"ambiguousReceive", BY(INBOUND)},
+    {"completionConditionFailure", BY(COUNTER)},
+    {"conflictingReceive", BY(INBOUND)},
+    {"conflictingRequest", BY(INBOUND)},
+    {"correlationViolation", BY_MESSAGES},
+    {"forcedTermination", 0},
+    {"invalidBranchCondition", BY(COUNTER)},
+    {"invalidExpressionValue", BY_EXPRESSIONS},
+    {"invalidReply", BY(REPLY)},
+    {"invalidVariables", BY(VALIDATE) | BY(ASSIGN) | BY_MESSAGES},
+    {"joinFailure", 0},
+    {"mismatchedAssignmentFailure", BY(ASSIGN) | BY_MESSAGES},
+    {"missingReply", BY(SCOPE_END)},
+    {"missingRequest", BY(REPLY)},
+    {"repeatedCompensation", BY(COMPENSATE)},
+    {"scopeInitializationFailure", BY(INITIALIZER)},
+    {"selectionFailure", BY_EXPRESSIONS | BY_MESSAGES | BY(INITIALIZER)},
+    {"subLanguageExecutionFault", BY_EXPRESSIONS | BY_MESSAGES | BY(INITIALIZER)},
+    {"uninitializedPartnerRole", BY(INVOKE) | BY(ASSIGN)},
+    {"uninitializedVariable",
+     BY_EXPRESSIONS | BY(VALIDATE) | BY(REPLY) | BY(INVOKE) | BY(THROWN_DATA) | BY(INITIALIZER)},
+    {"unsupportedReference", BY(ASSIGN)},
+    {"xsltInvalidSource", BY_EXPRESSIONS},
+    {"xsltStylesheetNotFound", BY_EXPRESSIONS},
+};
+
+/* Engines raise faults of their own namespaces at any activity that does some work. */
+static const char *const ENGINE_SPACES[] = {
+    "oracle.com",           "apache.org",     "sun.com",
+    "active-endpoints.com", "activebpel.org", "jboss.org",
+    "ibm.com/xmlns/prod",   "wso2.org",       "sap.com",
+    BPEL_FAULT_SPACE,
+};
+static const uint32_t PARTNER_SOURCES = BY(INVOKE) | BY(EXTENSION);
+static const uint32_t WORKING_SOURCES = BY(THROWN_DATA) - 1;
+
+/* An interned fault. */
+typedef struct {
+    Fault fault;
+    uint32_t number;
+    uint32_t sources;
+    bool may_exit; /* a standard fault that exitOnStandardFault applies to */
+} Entry;
+
+struct FaultBook {
+    const Plan *plan;
+    Arena *arena;
+    GHashTable *entries;      /* of Entry, by content */
+    GHashTable *signals;      /* of Signal, by its faults */
+    GHashTable *caught_names; /* the local names that some catch has */
+    bool catches_by_type;     /* some catch has no name */
+    bool exits_on_standard_faults;
+    const Fault *other; /* stands for all that only catchAll catches */
+};
+
+struct Catchers {
+    Catchers *outer;
+    const Activity *scope;
+    Faults caught[SOURCE_COUNT];
+    bool known[SOURCE_COUNT];
+};
+
+static const Entry *entry_of(const Fault *fault)
+{
+    return (const Entry *)fault;
+}
+
+static bool same_name(QName a, QName b)
+{
+    return g_strcmp0(a.local, b.local) == 0 && (!a.local || g_strcmp0(a.space, b.space) == 0);
+}
+
+static guint hash_fault(const void *key)
+{
+    const Fault *fault = key;
+    return fault->name.local == NULL ? 0 : g_str_hash(fault->name.local);
+}
+
+static gboolean same_fault(const void *left, const void *right)
+{
+    const Fault *a = left, *b = right;
+    return same_name(a->name, b->name) && a->has_data == b->has_data &&
+           same_name(a->message_type, b->message_type) && same_name(a->element, b->element);
+}
+
+static guint hash_signal(const void *key)
+{
+    guint hash = 0;
+    FOR_EACH (fault, ((const Signal *)key)->faults)
+        hash = hash * 31 + entry_of(fault)->number;
+    return hash;
+}
+
+static gboolean same_signal(const void *left, const void *right)
+{
+    const Faults a = ((const Signal *)left)->faults, b = ((const Signal *)right)->faults;
+    return a.count == b.count && memcmp(a.items, b.items, a.count * sizeof(const Fault *)) == 0;
+}
+
+static void classify(Entry *entry)
+{
+    const QName name = entry->fault.name;
+    entry->sources = name.local == NULL ? WORKING_SOURCES : PARTNER_SOURCES;
+    if (name.local == NULL || name.space == NULL)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(ENGINE_SPACES); i++) {
+        if (strstr(name.space, ENGINE_SPACES[i]) != NULL)
+            entry->sources = WORKING_SOURCES;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(STANDARD_FAULTS); i++) {
+        if (same_name(name, (QName){BPEL_FAULT_SPACE, STANDARD_FAULTS[i].name})) {
+            const uint32_t sources = STANDARD_FAULTS[i].sources;
+            entry->sources = sources == 0 ? 0 : sources | BY(EXTENSION);
+            entry->may_exit = sources != 0;
+        }
+    }
+}
+
+static const Fault *intern(FaultBook *book, const Fault *fault)
+{
+    Entry *entry = g_hash_table_lookup(book->entries, fault);
+    if (entry == NULL) {
+        entry = ARENA_NEW(book->arena, Entry, 1);
+        *entry = (Entry){.fault = *fault, .number = g_hash_table_size(book->entries)};
+        classify(entry);
+        g_hash_table_add(book->entries, entry);
+    }
+    return &entry->fault;
+}
+
+/* The net carries only those differences between faults that something in the process sees. */
+static const Fault *canonical(FaultBook *book, const Fault *fault)
+{
+    if (fault == NULL)
+        return book->other;
+    fault = intern(book, fault);
+    const bool seen =
+        (fault->has_data && book->catches_by_type) ||
+        (entry_of(fault)->may_exit && book->exits_on_standard_faults) ||
+        (fault->name.local && g_hash_table_contains(book->caught_names, fault->name.local));
+    return seen ? fault : book->other;
+}
+
+FaultBook *fault_book_new(const Plan *plan)
+{
+    FaultBook *book = g_new(FaultBook, 1);
+    *book = (FaultBook){
+        .plan = plan,
+        .arena = plan->arena,
+        .entries = g_hash_table_new(hash_fault, same_fault),
+        .signals = g_hash_table_new(hash_signal, same_signal),
+        .caught_names = g_hash_table_new(g_str_hash, g_str_equal),
+    };
+    book->other = intern(book, &(Fault){0});
+    for (uint32_t i = 0; i < plan->process->activity_count; i++) {
+        const Activity *activity = plan->process->activities[i];
+        book->exits_on_standard_faults |= activity->exit_on_standard_fault;
+        if (activity->kind == ACTIVITY_CATCH && activity->fault->name.local == NULL)
+            book->catches_by_type = true;
+        else if (activity->kind == ACTIVITY_CATCH)
+            g_hash_table_add(book->caught_names, (char *)activity->fault->name.local);
+    }
+    return book;
+}
+
+void fault_book_free(FaultBook *book)
+{
+    g_hash_table_unref(book->entries);
+    g_hash_table_unref(book->signals);
+    g_hash_table_unref(book->caught_names);
+    g_free(book);
+}
+
+/* Keeps the list ordered and free of repeats. */
+static void faults_add(FaultBook *book, Faults *faults, const Fault *fault)
+{
+    uint32_t at = faults->count;
+    while (at > 0 && entry_of(faults->items[at - 1])->number > entry_of(fault)->number)
+        at--;
+    if (at > 0 && faults->items[at - 1] == fault)
+        return;
+    ARENA_PUSH(book->arena, *faults, fault);
+    memmove(&faults->items[at + 1], &faults->items[at],
+            (faults->count - 1 - at) * sizeof(const Fault *));
+    faults->items[at] = fault;
+}
+
+static Faults faults_copy(FaultBook *book, Faults faults)
+{
+    Faults copy = {0};
+    FOR_EACH (fault, faults)
+        ARENA_PUSH(book->arena, copy, fault);
+    return copy;
+}
+
+static const Signal *signal_of(FaultBook *book, Faults faults)
+{
+    if (faults.count == 0)
+        return NULL;
+    const Signal wanted = {.kind = SIGNAL_FAULT, .faults = faults};
+    Signal *signal = g_hash_table_lookup(book->signals, &wanted);
+    if (signal == NULL) {
+        signal = arena_copy(book->arena, &wanted, sizeof wanted);
+        g_hash_table_add(book->signals, signal);
+    }
+    return signal;
+}
+
+const Signal *signal_of_fault(FaultBook *book, const Fault *fault)
+{
+    Faults faults = {0};
+    faults_add(book, &faults, canonical(book, fault));
+    return signal_of(book, faults);
+}
+
+const Signal *signal_of_standard_fault(FaultBook *book, const char *name)
+{
+    return signal_of_fault(book, &(Fault){.name = {BPEL_FAULT_SPACE, name}});
+}
+
+Catchers *catchers_push(FaultBook *book, Catchers *outer, const Activity *scope)
+{
+    FOR_CHILDREN (part, scope) {
+        if (part->kind == ACTIVITY_CATCH || part->kind == ACTIVITY_CATCH_ALL)
+            return arena_copy(book->arena, &(Catchers){.outer = outer, .scope = scope},
+                              sizeof(Catchers));
+    }
+    return outer;
+}
+
+/* For each handler, one fault that it catches, if the source can raise that. */
+static Faults caught_faults(FaultBook *book, Catchers *catchers, FaultSource source)
+{
+    if (catchers == NULL)
+        return (Faults){0};
+    Faults *faults = &catchers->caught[source];
+    if (catchers->known[source])
+        return *faults;
+    catchers->known[source] = true;
+    *faults = faults_copy(book, caught_faults(book, catchers->outer, source));
+    FOR_CHILDREN (part, catchers->scope) {
+        if (part->kind != ACTIVITY_CATCH && part->kind != ACTIVITY_CATCH_ALL)
+            continue;
+        const Fault *fault = part->kind == ACTIVITY_CATCH ? intern(book, part->fault) : book->other;
+        if (entry_of(fault)->sources & (1U << source))
+            faults_add(book, faults, fault);
+    }
+    return *faults;
+}
+
+static Faults without_exiting_faults(FaultBook *book, Faults faults)
+{
+    Faults rest = {0};
+    FOR_EACH (fault, faults) {
+        if (!entry_of(fault)->may_exit)
+            ARENA_PUSH(book->arena, rest, fault);
+    }
+    return rest;
+}
+
+const Signal *signal_of_source(FaultBook *book, Catchers *catchers, FaultSource source,
+                               const Activity *activity)
+{
+    const FaultModel model = book->plan->semantics.faults;
+    if (model == FAULTS_EXPLICIT)
+        return NULL;
+    Faults faults = caught_faults(book, catchers, source);
+    if (model == FAULTS_HANDLED && activity->exit_on_standard_fault)
+        faults = without_exiting_faults(book, faults);
+    const uint32_t declared = source == SOURCE_INVOKE ? activity->message->fault_count : 0;
+    const bool any = model == FAULTS_ALL && (WORKING_SOURCES & (1U << source));
+    if (declared > 0 || any)
+        faults = faults_copy(book, faults);
+    for (uint32_t i = 0; i < declared; i++)
+        faults_add(book, &faults, canonical(book, &activity->message->faults[i]));
+    if (any) {
+        const Fault standard = {.name = {BPEL_FAULT_SPACE, "subLanguageExecutionFault"}};
+        faults_add(book, &faults, book->other);
+        if (activity->exit_on_standard_fault)
+            faults_add(book, &faults, canonical(book, &standard));
+    }
+    return signal_of(book, faults);
+}
+
+void signals_add(Arena *arena, Signals *signals, const Signal *signal)
+{
+    FOR_EACH (present, *signals) {
+        if (present == signal)
+            return;
+    }
+    if (signal != NULL)
+        ARENA_PUSH(arena, *signals, signal);
+}
+
+Signals signals_at(FaultBook *book, const Signal *signal, const Activity *activity)
+{
+    Signals signals = {0};
+    if (signal != NULL && signal->kind == SIGNAL_FAULT && activity != NULL &&
+        activity->exit_on_standard_fault) {
+        const Faults rest = without_exiting_faults(book, signal->faults);
+        if (rest.count < signal->faults.count)
+            signals_add(book->arena, &signals, book->plan->exit);
+        signal = signal_of(book, rest);
+    }
+    signals_add(book->arena, &signals, signal);
+    return signals;
+}
+
+/* The order in which handlers are tried (F3 to F5). */
+typedef enum {
+    MATCH_NAME_AND_TYPE,
+    MATCH_NAME_AND_PART,
+    MATCH_NAME,
+    MATCH_TYPE,
+    MATCH_PART,
+    MATCH_ALL,
+    MATCH_NONE,
+} Rank;
+
+typedef struct {
+    Rank rank;
+    bool sure; /* false where a type is not known */
+} Match;
+
+static Answer same_type(const Fault *caught, const Fault *raised)
+{
+    const bool by_message = caught->message_type.local != NULL;
+    const QName wanted = by_message ? caught->message_type : caught->element;
+    const QName found = by_message ? raised->message_type : raised->element;
+    if (wanted.local != NULL && found.local != NULL)
+        return same_name(wanted, found) ? ANSWER_YES : ANSWER_NO;
+    if (wanted.local == NULL && same_fault(caught, raised))
+        return ANSWER_YES;
+    return by_message && raised->element.local != NULL ? ANSWER_NO : ANSWER_UNKNOWN;
+}
+
+static Match match(const Step *handler, const Fault *raised, Dialect dialect)
+{
+    const Match none = {MATCH_NONE, false};
+    if (handler->kind != ACTIVITY_CATCH)
+        return handler->kind == ACTIVITY_CATCH_ALL ? (Match){MATCH_ALL, true} : none;
+    const Fault *caught = handler->activity->fault;
+    const bool named = caught->name.local != NULL;
+    if (named && !same_name(caught->name, raised->name))
+        return none;
+    if (!caught->has_data && !named)
+        return (Match){MATCH_PART, false};
+    if (!caught->has_data)
+        return raised->has_data && dialect == DIALECT_1_1 ? none : (Match){MATCH_NAME, true};
+    const Answer typed = raised->has_data ? same_type(caught, raised) : ANSWER_NO;
+    if (typed == ANSWER_NO)
+        return none;
+    const bool by_part = caught->message_type.local == NULL && raised->message_type.local != NULL;
+    const Rank rank = named ? (by_part ? MATCH_NAME_AND_PART : MATCH_NAME_AND_TYPE)
+                            : (by_part ? MATCH_PART : MATCH_TYPE);
+    return (Match){rank, typed == ANSWER_YES};
+}
+
+/* The first handler of the best rank that is sure to catch the fault, or NULL. */
+static const Step *sure_handler(const Step *scope, const Fault *fault, Dialect dialect, Rank *rank)
+{
+    const Step *best = NULL;
+    *rank = MATCH_NONE;
+    FOR_CHILDREN (handler, scope) {
+        const Match found = match(handler, fault, dialect);
+        if (found.sure && found.rank < *rank) {
+            best = handler;
+            *rank = found.rank;
+        }
+    }
+    return best;
+}
+
+const Signal *route_to_handlers(FaultBook *book, const Signal *signal, Step *scope)
+{
+    const Dialect dialect = book->plan->process->dialect;
+    const uint32_t count = signal->faults.count;
+    const Step **sure = ARENA_NEW(book->arena, const Step *, count);
+    Rank *ranks = ARENA_NEW(book->arena, Rank, count);
+    Faults uncaught = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        sure[i] = sure_handler(scope, signal->faults.items[i], dialect, &ranks[i]);
+        if (sure[i] == NULL)
+            faults_add(book, &uncaught, signal->faults.items[i]);
+    }
+    FOR_CHILDREN (handler, scope) {
+        Faults caught = {0};
+        for (uint32_t i = 0; i < count; i++) {
+            const Match found = match(handler, signal->faults.items[i], dialect);
+            if (handler == sure[i] || (!found.sure && found.rank < ranks[i]))
+                faults_add(book, &caught, signal->faults.items[i]);
+        }
+        if (caught.count > 0) {
+            const Route route = {signal, handler, signal_of(book, caught)};
+            ARENA_PUSH(book->arena, scope->routes, route);
+            signals_add(book->arena, &handler->caught, route.as);
+        }
+    }
+    return signal_of(book, uncaught);
+}
+
+Step *catcher_of_termination(const Step *scope)
+{
+    const Fault forced = {.name = {BPEL_FAULT_SPACE, "forcedTermination"}};
+    Rank rank = MATCH_NONE;
+    const Step *handler = sure_handler(scope, &forced, DIALECT_1_1, &rank);
+    return handler != NULL && !handler->implicit ? (Step *)handler : NULL;
+}

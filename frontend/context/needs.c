@@ -1,0 +1,295 @@
+/* What each step's context asks of it: to stop, to be skipped, to be dropped, to be undone. */
+#include "frontend/context/faults.h"
+#include "frontend/context/passes.h"
+
+typedef struct {
+    Plan *plan;
+    Findings *findings;
+    bool generic;
+} Planner;
+
+typedef struct {
+    Stops stops;
+    uint32_t scope_depth;
+    uint32_t drop_depth; /* of the innermost step around that may drop all inside it */
+    bool possible;       /* not in a handler that nothing starts */
+    bool reentered;
+    bool handler_forked; /* in a fork within the innermost handler */
+} Context;
+
+static void visit(Planner *p, Step *step, Context context);
+
+static const Watch *watch(const Planner *p, const Watch *watches, const Flag *flag)
+{
+    for (const Watch *each = watches; each != NULL; each = each->next) {
+        if (each->flag == flag)
+            return watches;
+    }
+    return flag == NULL ? watches
+                        : arena_copy(p->plan->arena, &(Watch){flag, watches}, sizeof(Watch));
+}
+
+static const Watch *watch_all(const Planner *p, const Watch *watches, const Watch *more)
+{
+    for (; more != NULL; more = more->next)
+        watches = watch(p, watches, more->flag);
+    return watches;
+}
+
+static bool can_be_terminated(const Step *step)
+{
+    for (const Watch *each = step->stops.watches; each != NULL; each = each->next) {
+        if (!each->flag->is_exit)
+            return true;
+    }
+    return false;
+}
+
+/* A fault or termination handler runs to its end unless the process exits (T8, T13). */
+static Stops shielded(const Planner *p, Stops outside)
+{
+    Stops stops = {.exit = outside.exit};
+    for (const Watch *each = outside.watches; each != NULL; each = each->next) {
+        if (each->flag->is_exit)
+            stops.watches = watch(p, stops.watches, each->flag);
+    }
+    return stops;
+}
+
+/* A compensation handler stops with any of its callers (T7), and with its group (C12). */
+static Stops stops_of_callers(const Planner *p, const ScopePlan *scope)
+{
+    Stops stops = {0};
+    FOR_EACH (undo, scope->undone_by) {
+        stops.watches = watch_all(p, stops.watches, undo->watches);
+        if (scope->forked && undo->members.count > 1)
+            stops.watches = watch(p, stops.watches, undo->flag);
+    }
+    return stops;
+}
+
+static bool may_skip_body(const Step *step)
+{
+    const bool plain = step->kind == ACTIVITY_FLOW ||
+                       (step->kind == ACTIVITY_SEQUENCE && step->landing == LANDING_NONE);
+    return !plain || step->targets != NULL;
+}
+
+static bool may_recover(const Step *scope)
+{
+    FOR_CHILDREN (part, scope) {
+        if (step_is_fault_handler(part) && !part->implicit)
+            return true;
+    }
+    return false;
+}
+
+static void place_in_owner(Step *step)
+{
+    ScopePlan *scope = step->scope;
+    scope->certain = step->targets == NULL && !may_recover(step);
+    for (const Step *at = step; at != scope->owner; at = at->parent) {
+        const bool inside_round = scope->round == NULL;
+        scope->forked |= at->parent->forks && !step_is_choice(at->parent);
+        if (at->repeats) {
+            scope->certain &= inside_round && !at->parent->forks && at->landing == LANDING_NONE;
+            scope->round = at;
+        } else if (inside_round && at->parent != scope->owner) {
+            scope->certain &= !may_skip_body(at->parent);
+        }
+    }
+}
+
+/* Once its callers are known. */
+static void settle_undo(Planner *p, Undo *undo, bool concurrent)
+{
+    Plan *plan = p->plan;
+    uint32_t forked = 0;
+    undo->concurrent = concurrent;
+    if (undo->watches != NULL)
+        signals_add(plan->arena, &undo->signals, plan->terminated);
+    if (undo->signals.count > 0)
+        undo->flag = plan_new_flag(plan, undo->scope, undo->signals);
+    FOR_EACH (member, undo->members) {
+        ARENA_PUSH(plan->arena, member->scope->undone_by, undo);
+        place_in_owner(member);
+        forked += member->scope->forked;
+        const ScopePlan *owner = undo->scope->scope;
+        member->scope->many =
+            member->scope->round != NULL || (owner->many && owner->undone_by.count > 0);
+        if (member->scope->round != NULL)
+            findings_assume(p->findings,
+                            "the %s at line %u is compensated no, one or any number of times: its "
+                            "completions are counted only up to two",
+                            member->activity->tag, member->activity->line);
+    }
+    if (forked > 1 && plan->process->dialect == DIALECT_1_1)
+        findings_assume(p->findings,
+                        "parallel scopes in the %s at line %u are compensated in any order that "
+                        "their links allow, not only in reverse order of completion",
+                        undo->scope->activity->tag, undo->scope->activity->line);
+}
+
+static void find_termination_handler(const Planner *p, Step *step)
+{
+    if (!can_be_terminated(step))
+        return;
+    Step *catcher = p->plan->process->dialect == DIALECT_1_1 ? catcher_of_termination(step) : NULL;
+    FOR_CHILDREN (handler, step) {
+        if (handler->kind == ACTIVITY_TERMINATION_HANDLER &&
+            (catcher == NULL || !handler->implicit))
+            catcher = handler;
+    }
+    if (catcher == NULL)
+        return;
+    const Signal *terminated = p->plan->terminated;
+    ARENA_PUSH(p->plan->arena, step->routes, ((Route){terminated, catcher, terminated}));
+    signals_add(p->plan->arena, &catcher->caught, terminated);
+}
+
+static void visit_handler(Planner *p, Step *handler, Context context)
+{
+    const ScopePlan *scope = handler->parent->scope;
+    if (handler == scope->on_compensation) {
+        handler->possible = scope->undone_by.count > 0;
+        context.stops = stops_of_callers(p, scope);
+        context.possible = context.reentered = true;
+    } else {
+        handler->possible = handler->caught.count > 0;
+        context.stops = shielded(p, context.stops);
+    }
+    context.possible &= handler->possible;
+    context.handler_forked = false;
+    visit(p, handler, context);
+}
+
+/* Handlers first: they say whether the scopes in the body can be compensated. */
+static void visit_scope(Planner *p, Step *step, Context context)
+{
+    ScopePlan *scope = step->scope;
+    scope->reentered = context.reentered;
+    context.scope_depth = step->depth;
+    find_termination_handler(p, step);
+    for (Step *handler = step->body->next; handler != NULL; handler = handler->next)
+        visit_handler(p, handler, context);
+
+    uint32_t callers = 0;
+    bool concurrent = false;
+    FOR_EACH (undo, scope->undos) {
+        callers += undo->callers;
+        concurrent |= undo->concurrent;
+    }
+    FOR_EACH (undo, scope->undos) {
+        if (undo->callers > 0)
+            settle_undo(p, undo, concurrent && callers > 1);
+    }
+    context.stops.own = NULL;
+    visit(p, step->body, context);
+}
+
+static void visit_compensate(const Planner *p, Step *step, Context context)
+{
+    if (!context.possible)
+        step->undo = NULL;
+    if (step->undo == NULL)
+        return;
+    step->undo->callers++;
+    step->undo->concurrent |= context.handler_forked;
+    step->undo->watches = watch_all(p, step->undo->watches, context.stops.watches);
+}
+
+static void visit_fork(Planner *p, Step *step, Context context)
+{
+    Stops *stops = &context.stops;
+    uint32_t raising = 0;
+    FOR_CHILDREN (branch, step)
+        raising += branch->raises;
+    if (step->flag != NULL)
+        stops->own = step->flag;
+    if (step->exit_flag != NULL) {
+        stops->exit = step->exit_flag;
+        stops->watches = watch(p, stops->watches, step->exit_flag);
+    }
+    if (step->rounds != NULL && (step->rounds->quota > 0 || step->rounds->may_end_early)) {
+        step->rounds->met = plan_new_flag(p->plan, step, (Signals){0});
+        stops->watches = watch(p, stops->watches, step->rounds->met);
+    }
+    context.handler_forked = true;
+    FOR_CHILDREN (branch, step) {
+        /* Beside a choice's branch there is only skipping, and that minds a stop only while it
+         * waits for a link from outside the scope. */
+        const bool exposed = !step_is_choice(step) || branch->outermost_home < context.scope_depth;
+        Context inner = context;
+        const bool only_itself = branch->raises && !branch->repeats;
+        if (p->generic || (exposed && raising > (uint32_t)only_itself))
+            inner.stops.watches = watch(p, stops->watches, stops->own);
+        visit(p, branch, inner);
+    }
+}
+
+static bool can_pass_skip_to(const Planner *p, const Step *child)
+{
+    const Step *step = child->parent;
+    const bool loops = child->repeats || step->landing != LANDING_NONE;
+    return p->plan->semantics.dpe == DPE_RECURSIVE && !loops && !step_is_handler(child) &&
+           !step_is_event_handler(child) && (p->generic || step_is_linked(child));
+}
+
+static void plan_skipping(const Planner *p, Step *step)
+{
+    const bool asked = step->skippable || (step->targets && step->activity->suppress_join_failure);
+    FOR_CHILDREN (child, step) {
+        const bool leads_out = p->generic || child->outermost_home < step->depth;
+        step->skips_children |= asked && leads_out && can_pass_skip_to(p, child);
+    }
+    FOR_CHILDREN (child, step)
+        child->skippable =
+            (step->skips_children || step_is_choice(step)) && can_pass_skip_to(p, child);
+}
+
+static bool may_drop_children(const Planner *p, const Step *step)
+{
+    const bool immediate = p->plan->semantics.dpe == DPE_IMMEDIATE;
+    if (step->kind == ACTIVITY_FLOW && step->targets == NULL)
+        return false;
+    return step_may_abort(step) || (immediate && (step->targets != NULL || step_is_choice(step)));
+}
+
+static void plan_targets(const Planner *p, Step *step, Context context)
+{
+    Targets *targets = step->targets;
+    targets->ignorable = p->generic || context.drop_depth > targets->home->depth ||
+                         (targets->remote && step->stops.watches != NULL);
+    if (targets->ignorable)
+        ARENA_PUSH(p->plan->arena, targets->home->awaited, step);
+}
+
+static void visit(Planner *p, Step *step, Context context)
+{
+    step->stops = context.stops;
+    context.reentered |= step->repeats || p->generic;
+    plan_skipping(p, step);
+    if (step->targets != NULL)
+        plan_targets(p, step, context);
+    if (may_drop_children(p, step))
+        context.drop_depth = step->depth;
+    if (step->landing != LANDING_NONE)
+        context.stops.own = NULL;
+
+    if (step->kind == ACTIVITY_SCOPE) {
+        visit_scope(p, step, context);
+    } else if (step->kind == ACTIVITY_COMPENSATE) {
+        visit_compensate(p, step, context);
+    } else if (step->forks) {
+        visit_fork(p, step, context);
+    } else {
+        FOR_CHILDREN (child, step)
+            visit(p, child, context);
+    }
+}
+
+void plan_needs(Plan *plan, Findings *findings)
+{
+    Planner p = {plan, findings, plan->semantics.patterns == PATTERNS_GENERIC};
+    visit(&p, plan->root, (Context){.possible = true});
+}

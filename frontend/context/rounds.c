@@ -1,0 +1,80 @@
+#include "frontend/context/rounds.h"
+
+#include <math.h>
+
+/* Each counted round costs a place. */
+enum { MOST_COUNTED = 32 };
+
+static bool is_unsigned_int(double number)
+{
+    return number >= 0 && number <= UINT32_MAX && floor(number) == number;
+}
+
+/* An expression that must be an unsignedInt. */
+typedef struct {
+    bool known;
+    double value;
+} Bound;
+
+static Bound bound(const Expression *expression, Rounds *rounds)
+{
+    Bound result = {0};
+    result.known = expression != NULL && expression_number(expression, &result.value);
+    if (result.known && !is_unsigned_int(result.value))
+        rounds->invalid = "invalidExpressionValue";
+    return result;
+}
+
+static Bound iterations(const Counter *counter, Rounds *rounds)
+{
+    const Bound first = counter->first == NULL ? (Bound){true, 1} : bound(counter->first, rounds);
+    const Bound last = bound(counter->last, rounds);
+    return (Bound){first.known && last.known, MAX(last.value - first.value + 1, 0)};
+}
+
+static bool handles_faults(const Activity *body)
+{
+    FOR_CHILDREN (part, body) {
+        if (part->kind == ACTIVITY_CATCH || part->kind == ACTIVITY_CATCH_ALL)
+            return true;
+    }
+    return false;
+}
+
+static void apply_quota(Rounds *rounds, const Activity *loop, uint32_t quota)
+{
+    const bool failures = loop->counter->successful_only && handles_faults(loop->body);
+    const bool needs_all = rounds->exact && rounds->least == quota;
+    if (quota == 0 || (!failures && (needs_all || !loop->counter->parallel))) {
+        *rounds = (Rounds){.least = quota, .exact = true};
+        return;
+    }
+    rounds->quota = quota;
+    rounds->counts_failures = failures;
+    rounds->least = MAX(rounds->least, quota);
+}
+
+Rounds rounds_of(const Activity *loop, Findings *findings)
+{
+    Rounds rounds = {0};
+    const Bound count = iterations(loop->counter, &rounds);
+    const Bound quota = bound(loop->counter->branches, &rounds);
+    if (rounds.invalid == NULL && count.known && quota.known && quota.value > count.value)
+        rounds.invalid = "invalidBranchCondition";
+    if (rounds.invalid != NULL)
+        return rounds;
+
+    if (count.known) {
+        rounds.exact = count.value <= MOST_COUNTED;
+        rounds.least = rounds.exact ? (uint32_t)count.value : 1;
+    }
+    if (quota.known && quota.value <= MOST_COUNTED)
+        apply_quota(&rounds, loop, (uint32_t)quota.value);
+    else
+        rounds.may_end_early = loop->counter->branches != NULL;
+    if (!rounds.exact && (count.known || (quota.known && rounds.may_end_early)))
+        findings_assume(findings,
+                        "the %s at line %u has more than %d rounds, which are not counted",
+                        loop->tag, loop->line, MOST_COUNTED);
+    return rounds;
+}

@@ -1,0 +1,89 @@
+/* Basic activities and events: the visible steps. */
+#include "patterns/patterns.h"
+
+static const Variable *started(Builder *b)
+{
+    if (b->started == NULL) {
+        Variable *state = variable(b, b->plan->root, "unborn");
+        add_value(b, state, "started");
+        b->started = state;
+    }
+    return b->started;
+}
+
+Place announce_start(Builder *b, const Step *step, Place after)
+{
+    const Activity *start = step_is_event(step) ? step->activity->parent : step->activity;
+    if (!b->plan->awaits_start || !start->creates_instance || step->kind == ACTIVITY_ON_ALARM)
+        return after;
+    const Places state = started(b)->values;
+    const Place received = place(b, step, "received");
+    FOR_EACH (before, state)
+        transition(b, step, "create", FROM(received, before), TO(after, state.items[1]));
+    return received;
+}
+
+/* The step takes place and faults. An alarm that cannot be set does not take place. */
+static void fail_visibly(Builder *b, Site site, Place ready, Place enabled)
+{
+    FOR_EACH (signal, site.step->action_raises) {
+        const Transition fail =
+            reads(b, throw_signal(b, site, "fail", FROM(ready), signal), enabled);
+        (site.step->kind == ACTIVITY_ON_ALARM ? means : shows)(b, fail, EVENT_FAIL, site.step);
+    }
+}
+
+Transition event_pattern(Builder *b, Site site, Place waiting, Place arrived)
+{
+    const Step *event = site.step;
+    const Place enabled = event->awaits_start ? started(b)->values.items[1] : NO_NODE;
+    const Transition arrive = guarded(b, site, "do", FROM(waiting), TO(arrived));
+    fail_visibly(b, site, waiting, enabled);
+    return shows(b, reads(b, arrive, enabled), EVENT_PERFORM, event);
+}
+
+static bool can_finish(const Step *step)
+{
+    switch (step->kind) {
+    case ACTIVITY_THROW:
+    case ACTIVITY_EXIT:
+    case ACTIVITY_BREAK:
+    case ACTIVITY_CONTINUE:
+    case ACTIVITY_REPLAY:
+        return false;
+    case ACTIVITY_ASSERT:
+        return condition_value(step->activity->condition) != ANSWER_NO;
+    default:
+        return true;
+    }
+}
+
+void basic_pattern(Builder *b, Site site, Ports self)
+{
+    const Step *step = site.step;
+    if (can_finish(step))
+        event_pattern(b, site, self.ready, announce_start(b, step, self.finished));
+    else
+        fail_visibly(b, site, self.ready, NO_NODE);
+    FOR_EACH (signal, step->end_raises) {
+        const Transition raise = throw_signal(b, site, "raise", FROM(self.ready), signal);
+        /* A receive that times out has not taken place. */
+        (step->kind == ACTIVITY_RECEIVE ? means : shows)(b, raise, EVENT_RAISE, step);
+    }
+    interruptible(b, site, FROM(self.ready));
+}
+
+/* <rethrow> raises what its handler caught (F14). */
+void rethrow_pattern(Builder *b, Site site, Ports self)
+{
+    const Step *step = site.step, *handler = step->target;
+    const Signals signals = handler == NULL ? step->end_raises : handler->caught;
+    const Places caught = handler == NULL ? (Places){0} : b->steps[handler->index].caught;
+    for (uint32_t i = 0; i < signals.count; i++) {
+        const Place which = caught.count > 0 ? caught.items[i] : NO_NODE;
+        const Site keeping = dropping(b, site, PLACES(which));
+        shows(b, pass_on(b, keeping, FROM(self.ready, which), signals.items[i]), EVENT_RAISE, step);
+    }
+    if (signals.count == 0) /* nothing starts the handler */
+        shows(b, give_up(b, site, FROM(self.ready)), EVENT_RAISE, step);
+}
