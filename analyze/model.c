@@ -1,5 +1,6 @@
 #include "analyze/model.h"
 
+#include "analyze/process/process_check.h"
 #include "petri/read/read.h"
 #include "support/file.h"
 
@@ -99,10 +100,7 @@ Net *model_compile(const char *file, const ModelOptions *options, Findings *find
 {
     g_auto(Model) model = load(file, &options->read, findings);
     if (model.process != NULL)
-        findings_add(
-            findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
-            "BPEL is not compiled yet"); /* WIRE: model.net = process_compile(model.process,
-                                            options->semantics, findings); */
+        model.net = process_compile(model.process, options->semantics, findings);
     if (model.net != NULL && options->reduce)
         return net_reduce(model.net, options->goal);
     return g_steal_pointer(&model.net);
@@ -132,8 +130,7 @@ Outcome *model_check(const char *file, const ModelOptions *options, const CheckO
     Outcome *outcome = outcome_new(file);
     g_auto(Model) model = load(file, &options->read, outcome->findings);
     if (model.process != NULL) {
-        (void)check; /* WIRE: process_check(model.process, options->semantics, check, budget,
-                        outcome); */
+        process_check(model.process, options->semantics, check, budget, outcome);
     } else if (model.net != NULL) {
         mark_source_if_unmarked(model.net, outcome->findings);
         net_check(model.net, check, budget, outcome);

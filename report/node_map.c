@@ -33,7 +33,6 @@ void node_map_write(GString *out, const Net *net, const NodeIds *ids)
         const TransitionInfo *info = &net->transitions[t];
         json_t *node = node_json(net, info->origin, info->role);
         json_object_set_new(node, "label", json_text(info->label));
-        json_object_set_new(node, "detail", json_text(info->detail));
         put_entry(out, t, ids->transitions[t], node);
     }
     g_string_append(out, "}}\n");
@@ -50,9 +49,8 @@ static TraceStep step_of(Arena *arena, const json_t *node, const char *id)
     TraceStep step = {
         .name = text_at(arena, node, "label"),
         .line = (uint32_t)json_integer_value(json_object_get(node, "line")),
-        .detail = text_at(arena, node, "detail"),
     };
-    if (step.name == NULL && step.detail == NULL)
+    if (step.name == NULL)
         step.detail = text_at(arena, node, "role");
     if (step.name == NULL)
         step.name = text_at(arena, node, "name");

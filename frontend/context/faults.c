@@ -42,7 +42,6 @@ static const char *const ENGINE_SPACES[] = {
     "oracle.com",           "apache.org",     "sun.com",
     "active-endpoints.com", "activebpel.org", "jboss.org",
     "ibm.com/xmlns/prod",   "wso2.org",       "sap.com",
-    BPEL_FAULT_SPACE,
 };
 static const uint32_t PARTNER_SOURCES = BY(INVOKE) | BY(EXTENSION);
 static const uint32_t WORKING_SOURCES = BY(THROWN_DATA) - 1;
