@@ -102,7 +102,8 @@ static FaultSource source_of(const Step *step)
     case ACTIVITY_IF:
         evaluates = step->implicit && reads_data(activity->skip_condition);
         FOR_CHILDREN (branch, step)
-            evaluates |= !branch->implicit && reads_data(branch->activity->condition);
+            evaluates |= branch->activity->kind == ACTIVITY_BRANCH &&
+                         reads_data(branch->activity->condition);
         break;
     default:
         break;

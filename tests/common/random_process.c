@@ -2,7 +2,8 @@
 
 #include "tests/common/shorthand.h"
 
-/* An activity whose opening tag has been written. Its link ends go in at `at`, once all are known. */
+/* An activity whose opening tag has been written. Its link ends go in at `at`, once all are known.
+ */
 typedef struct {
     gsize at;
     GString *targets, *sources, *join;
@@ -39,9 +40,11 @@ static int below(Generator *g, int limit)
 
 static void open_activity(Generator *g, const char *tag, const char *attributes, Room room)
 {
-    PUT(g, "\n<%s name='%c%d' %s%s>", tag, tag[0], g->names++, attributes, chance(g, 0.1) ? " suppressJoinFailure='no'" : "");
+    PUT(g, "\n<%s name='%c%d' %s%s>", tag, tag[0], g->names++, attributes,
+        chance(g, 0.1) ? " suppressJoinFailure='no'" : "");
     End *end = g_new(End, 1);
-    *end = (End){g->out->len, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL), !room.only_sources};
+    *end = (End){g->out->len, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL),
+                 !room.only_sources};
     g_ptr_array_add(g->ends, end);
     if (room.linkable != NULL)
         g_ptr_array_add(room.linkable, end);
@@ -134,7 +137,8 @@ static void add_link(Generator *g, End *source, End *target, GString *declared)
     const int link = g->names++;
     g_string_append_printf(declared, "<link name='l%d'/>", link);
     g_string_append_printf(source->sources, "<source linkName='l%d'>%s</source>", link,
-                           chance(g, 0.4) ? "<transitionCondition>$x/more</transitionCondition>" : "");
+                           chance(g, 0.4) ? "<transitionCondition>$x/more</transitionCondition>"
+                                          : "");
     g_string_append_printf(target->targets, "<target linkName='l%d'/>", link);
     static const char *const operators[] = {" and ", " or ", " != "};
     g_string_append_printf(target->join, chance(g, 0.25) ? "%snot($l%d)" : "%s$l%d",
@@ -172,10 +176,14 @@ static void for_each(Generator *g, int size, Room room)
 {
     static const char *const counts[] = {"1", "2", "3", "$x/n", "$x/n"};
     static const char *const quotas[] = {"1", "2", "$x/enough"};
-    open_activity(g, "forEach", chance(g, 0.6) ? "counterName='i' parallel='yes'" : "counterName='i' parallel='no'", room);
-    PUT(g, "<startCounterValue>1</startCounterValue><finalCounterValue>%s</finalCounterValue>", counts[below(g, 5)]);
+    open_activity(
+        g, "forEach",
+        chance(g, 0.6) ? "counterName='i' parallel='yes'" : "counterName='i' parallel='no'", room);
+    PUT(g, "<startCounterValue>1</startCounterValue><finalCounterValue>%s</finalCounterValue>",
+        counts[below(g, 5)]);
     if (chance(g, 0.5)) {
-        PUT(g, "<completionCondition><branches successfulBranchesOnly='%s'>", chance(g, 0.5) ? "yes" : "no");
+        PUT(g, "<completionCondition><branches successfulBranchesOnly='%s'>",
+            chance(g, 0.5) ? "yes" : "no");
         PUT(g, "%s</branches></completionCondition>", quotas[below(g, 3)]);
     }
     room.in_loop = true;
@@ -237,7 +245,8 @@ static void insert_link_ends(Generator *g)
         g_autoptr(GString) join = end->join;
         g_autoptr(GString) text = g_string_new(NULL);
         if (targets->len > 0)
-            g_string_printf(text, "<targets><joinCondition>%s</joinCondition>%s</targets>", join->str, targets->str);
+            g_string_printf(text, "<targets><joinCondition>%s</joinCondition>%s</targets>",
+                            join->str, targets->str);
         if (sources->len > 0)
             g_string_append_printf(text, "<sources>%s</sources>", sources->str);
         g_string_insert(g->out, (gssize)end->at, text->str);

@@ -7,7 +7,7 @@
 struct Runs {
     Budget budget;
     Graph *graph;
-    GArray *final; /* of bool, for each state */
+    GArray *final;                /* of bool, for each state */
     uint32_t *seen_in, *closures; /* for each state, the last closure that met it; their count */
 };
 
@@ -38,7 +38,8 @@ void runs_free(Runs *runs)
 /* A set of states is a sorted GArray of State. */
 static int compare_states(const void *left, const void *right)
 {
-    return (*(const State *)left > *(const State *)right) - (*(const State *)left < *(const State *)right);
+    return (*(const State *)left > *(const State *)right) -
+           (*(const State *)left < *(const State *)right);
 }
 
 static const char *label_of(const Runs *runs, uint32_t edge, State *target)
@@ -109,7 +110,8 @@ static char *extend(const char *run, const char *label)
     return g_strconcat(run, *run == '\0' ? "" : " ", label, NULL);
 }
 
-static void list_runs(const Runs *runs, const GArray *set, const char *run, uint32_t left, GString *out)
+static void list_runs(const Runs *runs, const GArray *set, const char *run, uint32_t left,
+                      GString *out)
 {
     if (can_end(runs, set))
         g_string_append_printf(out, "%s%s", out->len > 0 ? " | " : "", *run == '\0' ? "-" : run);
@@ -146,8 +148,10 @@ static void add_pair(GArray *queue, GHashTable *seen, Pair pair)
 {
     GByteArray *key = g_byte_array_new();
     g_byte_array_append(key, (const guint8 *)&pair.left->len, sizeof pair.left->len);
-    g_byte_array_append(key, (const guint8 *)pair.left->data, pair.left->len * (guint)sizeof(State));
-    g_byte_array_append(key, (const guint8 *)pair.right->data, pair.right->len * (guint)sizeof(State));
+    g_byte_array_append(key, (const guint8 *)pair.left->data,
+                        pair.left->len * (guint)sizeof(State));
+    g_byte_array_append(key, (const guint8 *)pair.right->data,
+                        pair.right->len * (guint)sizeof(State));
     if (g_hash_table_add(seen, g_byte_array_free_to_bytes(key)))
         g_array_append_val(queue, pair);
     else
@@ -156,7 +160,8 @@ static void add_pair(GArray *queue, GHashTable *seen, Pair pair)
 
 char *runs_extra(const Runs *left, const Runs *right)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    g_autoptr(GHashTable) seen =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(Pair));
     g_array_set_clear_func(queue, pair_clear);
     add_pair(queue, seen, (Pair){after(left, NULL, NULL), after(right, NULL, NULL), g_strdup("")});
@@ -168,7 +173,9 @@ char *runs_extra(const Runs *left, const Runs *right)
             return extend(pair.run, "(end)");
         g_autoptr(GList) labels = next_labels(left, pair.left);
         for (const GList *label = labels; label != NULL; label = label->next)
-            add_pair(queue, seen, (Pair){after(left, pair.left, label->data), after(right, pair.right, label->data), extend(pair.run, label->data)});
+            add_pair(queue, seen,
+                     (Pair){after(left, pair.left, label->data),
+                            after(right, pair.right, label->data), extend(pair.run, label->data)});
     }
     return NULL;
 }

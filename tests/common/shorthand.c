@@ -16,9 +16,11 @@ static void write_link_end(Writer *w, const char *tag, const char *link)
     if (link[length] == '\0')
         g_string_append(w->out, "/>");
     else if (w->old)
-        g_string_append_printf(w->out, " transitionCondition=\"bpel:getVariableData('x', 'c%u')\"/>", w->conditions++);
+        g_string_append_printf(
+            w->out, " transitionCondition=\"bpel:getVariableData('x', 'c%u')\"/>", w->conditions++);
     else
-        g_string_append_printf(w->out, "><transitionCondition>$x/c%u</transitionCondition></%s>", w->conditions++, tag);
+        g_string_append_printf(w->out, "><transitionCondition>$x/c%u</transitionCondition></%s>",
+                               w->conditions++, tag);
 }
 
 static void write_link_ends(Writer *w, char **words, char sign, const char *tag)
@@ -66,14 +68,17 @@ static void write_braces(Writer *w, const char *text)
     else if (*text == '=')
         write_links(w, words);
     else if (strcmp(words[0], "on") == 0)
-        g_string_append_printf(w->out, "name='%s' partnerLink='p' operation='%s'", words[1], words[1]);
+        g_string_append_printf(w->out, "name='%s' partnerLink='p' operation='%s'", words[1],
+                               words[1]);
     else
         write_activity(w, words);
 }
 
 char *shorthand_document(Dialect dialect, const char *attributes, const char *content)
 {
-    const char *space = dialect == DIALECT_1_1 ? "http://schemas.xmlsoap.org/ws/2003/03/business-process/" : BPEL_FAULT_SPACE;
+    const char *space = dialect == DIALECT_1_1
+                            ? "http://schemas.xmlsoap.org/ws/2003/03/business-process/"
+                            : BPEL_FAULT_SPACE;
     Writer w = {g_string_new(NULL), dialect == DIALECT_1_1, 0};
     g_string_printf(w.out,
                     "<process name='test' targetNamespace='urn:t' xmlns:t='urn:t' xmlns='%s' "
@@ -82,7 +87,8 @@ char *shorthand_document(Dialect dialect, const char *attributes, const char *co
                     "<partnerLinks><partnerLink name='p' partnerLinkType='t:p' myRole='me' "
                     "partnerRole='you'/></partnerLinks><variables><variable name='x' "
                     "element='t:x'/><variable name='y' messageType='t:y'/></variables>",
-                    space, space, attributes, strstr(attributes, "suppress") ? "" : "suppressJoinFailure='yes'");
+                    space, space, attributes,
+                    strstr(attributes, "suppress") ? "" : "suppressJoinFailure='yes'");
     for (const char *open; (open = strchr(content, '{')) != NULL; content = strchr(open, '}') + 1) {
         g_autofree char *text = g_strndup(open + 1, strcspn(open + 1, "}"));
         g_string_append_len(w.out, content, open - content);

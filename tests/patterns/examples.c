@@ -4,15 +4,19 @@
 
 static void expect_under(const Example *example, Semantics semantics, const char *expected)
 {
-    g_autofree char *document = shorthand_document(example->old ? DIALECT_1_1 : DIALECT_2_0, example->attributes ? example->attributes : "", example->content);
+    g_autofree char *document =
+        shorthand_document(example->old ? DIALECT_1_1 : DIALECT_2_0,
+                           example->attributes ? example->attributes : "", example->content);
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Findings) findings = findings_new();
     semantics.faults = example->handled ? FAULTS_HANDLED : FAULTS_EXPLICIT;
-    g_autoptr(Net) net = process_compile(read_document(arena, document, findings), semantics, findings);
+    g_autoptr(Net) net =
+        process_compile(read_document(arena, document, findings), semantics, findings);
     g_autoptr(Runs) runs = runs_new(net, 100000);
     ck_assert_ptr_nonnull(runs);
     g_autofree char *found = runs_list(runs, example->longest > 0 ? example->longest : 12);
-    ck_assert_msg(g_str_equal(found, expected), "%s: found\n  %.1500s\nin place of\n  %s", semantics.stop == STOP_GLOBAL ? "QUT" : "HUB", found, expected);
+    ck_assert_msg(g_str_equal(found, expected), "%s: found\n  %.1500s\nin place of\n  %s",
+                  semantics.stop == STOP_GLOBAL ? "QUT" : "HUB", found, expected);
 
     Budget budget = budget_start((Limits){0});
     g_auto(Completion) completion = search_completion(net, SEARCH_FULL, &budget);

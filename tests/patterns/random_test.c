@@ -58,11 +58,14 @@ START_TEST(every_net_completes_and_needs_no_spare)
             continue;
         Budget budget = budget_start((Limits){0});
         g_auto(Completion) completion = search_completion(net, SEARCH_FULL, &budget);
-        ck_assert_msg(completion.completes == ANSWER_YES && completion.proper == ANSWER_YES, "seed %u does not complete", seed);
+        ck_assert_msg(completion.completes == ANSWER_YES && completion.proper == ANSWER_YES,
+                      "seed %u does not complete", seed);
         g_autofree Answer *firable = g_new0(Answer, net->transition_count);
         search_firable(net, NULL, firable, SEARCH_FULL, &budget);
         for (Transition t = 0; t < net->transition_count; t++)
-            ck_assert_msg(built.translation.meanings[t].event != EVENT_SPARE || firable[t] == ANSWER_NO, "seed %u needs a spare", seed);
+            ck_assert_msg(built.translation.meanings[t].event != EVENT_SPARE ||
+                              firable[t] == ANSWER_NO,
+                          "seed %u needs a spare", seed);
         checked++;
     }
     ck_assert_uint_gt(checked, PROCESSES * test_scale() * 3 / 4);
@@ -78,7 +81,8 @@ START_TEST(tailored_and_generic_have_the_same_runs)
         g_auto(Built) tailored = build(document, semantics);
         semantics.patterns = PATTERNS_GENERIC;
         g_auto(Built) generic = build(document, semantics);
-        checked += expect_included(seed, &tailored, &generic) && expect_included(seed, &generic, &tailored);
+        checked += expect_included(seed, &tailored, &generic) &&
+                   expect_included(seed, &generic, &tailored);
     }
     ck_assert_uint_gt(checked, PROCESSES * test_scale() * 2 / 3);
 }
@@ -97,7 +101,8 @@ START_TEST(hub_has_every_run_of_qut)
         g_auto(Built) immediate = build(document, semantics);
         semantics.stop = STOP_ASYNC;
         g_auto(Built) hub = build(document, semantics);
-        checked += expect_included(seed, &qut, &immediate) && expect_included(seed, &immediate, &hub);
+        checked +=
+            expect_included(seed, &qut, &immediate) && expect_included(seed, &immediate, &hub);
     }
     ck_assert_uint_gt(checked, PROCESSES * test_scale() * 2 / 3);
 }

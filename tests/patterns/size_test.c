@@ -9,17 +9,24 @@ typedef struct {
 
 static const Family FAMILIES[] = {
     /* a join over many links */
-    {{"<flow><links>", "<link name='l#'/>", "</links>", "{a >l#?}", "<empty><targets><joinCondition>false()", " or $l# and not($l0)", "</joinCondition>", "<target linkName='l#'/>", "</targets></empty></flow>"}},
+    {{"<flow><links>", "<link name='l#'/>", "</links>", "{a >l#?}",
+      "<empty><targets><joinCondition>false()", " or $l# and not($l0)", "</joinCondition>",
+      "<target linkName='l#'/>", "</targets></empty></flow>"}},
     /* a source of many links, whose conditions may fault */
-    {{CATCH_ALL("{h}") "<flow><links>", "<link name='l#'/>", "</links>", "{a <l#}", "{s", " >l#?", "}</flow>"}},
+    {{CATCH_ALL("{h}") "<flow><links>", "<link name='l#'/>", "</links>", "{a <l#}", "{s", " >l#?",
+      "}</flow>"}},
     /* links out of a long sequence that may abort anywhere, and out of many branches */
-    {{"<flow><links>", "<link name='l#'/>", "</links>", "{a <l#}", "<sequence>", "<if>{?}{!f}</if>{s >l#}", "</sequence></flow>"}},
-    {{"<flow><links>", "<link name='l#'/>", "</links>", "{a <l#}", "<if>{?}{s}", "<elseif>{?}{s >l#}</elseif>", "</if></flow>"}},
+    {{"<flow><links>", "<link name='l#'/>", "</links>", "{a <l#}", "<sequence>",
+      "<if>{?}{!f}</if>{s >l#}", "</sequence></flow>"}},
+    {{"<flow><links>", "<link name='l#'/>", "</links>", "{a <l#}", "<if>{?}{s}",
+      "<elseif>{?}{s >l#}</elseif>", "</if></flow>"}},
     /* compensation of many scopes, side by side and nested */
-    {{CATCH_ALL("<sequence><compensate/><compensate/></sequence>") "<flow>", UNDOABLE("a#"), "{!f}</flow>"}},
+    {{CATCH_ALL("<sequence><compensate/><compensate/></sequence>") "<flow>", UNDOABLE("a#"),
+      "{!f}</flow>"}},
     {{"<flow>{!f}", "<scope><sequence>" UNDOABLE("a#"), "{!g}", "</sequence></scope>", "</flow>"}},
     /* many catches around many activities that may fault */
-    {{"<faultHandlers>", "<catch faultName='t:f#'>{h}</catch>", "</faultHandlers><sequence>", "<invoke {on o#}/>", "</sequence>"}},
+    {{"<faultHandlers>", "<catch faultName='t:f#'>{h}</catch>", "</faultHandlers><sequence>",
+      "<invoke {on o#}/>", "</sequence>"}},
 };
 
 static uint32_t arc_count(const Family *family, uint32_t size, Semantics semantics)
@@ -37,7 +44,8 @@ static uint32_t arc_count(const Family *family, uint32_t size, Semantics semanti
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Findings) findings = findings_new();
     semantics.faults = FAULTS_HANDLED;
-    g_auto(Translation) translation = translate_process(plan_process(arena, read_document(arena, document, findings), semantics, findings));
+    g_auto(Translation) translation = translate_process(
+        plan_process(arena, read_document(arena, document, findings), semantics, findings));
     const Net *net = translation.net;
     return net->inputs.start[net->transition_count] + net->outputs.start[net->transition_count];
 }
@@ -52,5 +60,6 @@ END_TEST
 
 void add_size_tests(Suite *suite)
 {
-    tcase_add_loop_test(add_case(suite, "size"), five_times_the_process_is_five_times_the_net, 0, 2 * G_N_ELEMENTS(FAMILIES));
+    tcase_add_loop_test(add_case(suite, "size"), five_times_the_process_is_five_times_the_net, 0,
+                        2 * G_N_ELEMENTS(FAMILIES));
 }

@@ -17,20 +17,23 @@ typedef struct {
 
 void expect_runs(const Example *example);
 
-#define EXAMPLE_TEST(name, ...)                    \
+#define EXAMPLE_TEST(name, ...)                             \
     static const Example name##_examples[] = {__VA_ARGS__}; \
-    START_TEST(name)                               \
-    {                                              \
-        expect_runs(&name##_examples[_i]);         \
-    }                                              \
+    START_TEST(name)                                        \
+    {                                                       \
+        expect_runs(&name##_examples[_i]);                  \
+    }                                                       \
     END_TEST
 
 #define ADD_EXAMPLES(tests, name) tcase_add_loop_test(tests, name, 0, G_N_ELEMENTS(name##_examples))
 
 #define CATCH_ALL(body) "<faultHandlers><catchAll>" body "</catchAll></faultHandlers>"
-#define CATCH(fault, body) "<faultHandlers><catch faultName='" fault "'>" body "</catch></faultHandlers>"
+#define CATCH(fault, body) \
+    "<faultHandlers><catch faultName='" fault "'>" body "</catch></faultHandlers>"
 /* A scope that does `name`, and "-name" to undo it. */
-#define UNDOABLE(name) "<scope name='S" name "'><compensationHandler>{-" name "}</compensationHandler>{" name "}</scope>"
+#define UNDOABLE(name)                                                                     \
+    "<scope name='S" name "'><compensationHandler>{-" name "}</compensationHandler>{" name \
+    "}</scope>"
 
 void add_structure_tests(Suite *suite);
 void add_scope_tests(Suite *suite);
