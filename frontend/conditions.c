@@ -76,12 +76,10 @@ static uint32_t leader_of(uint32_t *leaders, uint32_t member)
 /* A function of an extension may give another value at each call. */
 static bool may_vary(const XPath *node)
 {
-    static const char *const unstable[] = {"random", "current-dateTime", "current-date",
-                                           "current-time", NULL};
     if (node->kind != XPATH_CALL)
         return false;
     if (strchr(node->text, ':') == NULL)
-        return g_strv_contains(unstable, node->text);
+        return xpath_function_varies(node->text);
     return !xpath_calls(node, "getVariableData") && !xpath_calls(node, "getVariableProperty") &&
            !xpath_calls(node, "getContainerData") && !xpath_calls(node, "getContainerProperty");
 }

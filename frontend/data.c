@@ -93,3 +93,9 @@ gboolean message_operation_equal(const void *left, const void *right)
     const Message *b = right;
     return strcmp(a->partner_link, b->partner_link) == 0 && strcmp(a->operation, b->operation) == 0;
 }
+
+bool calls_bpel_function(const XPath *node)
+{
+    return xpath_calls(node, "getVariableProperty") || xpath_calls(node, "getVariableData") ||
+           xpath_calls(node, "doXslTransform");
+}

@@ -104,6 +104,11 @@ struct LinkDeclaration {
     bool repeated; /* its flow has declared the name before */
 };
 
+static inline bool link_is_whole(const LinkDeclaration *declaration)
+{
+    return declaration != NULL && declaration->source_count == 1 && declaration->target_count == 1;
+}
+
 /* The innermost declaration of the name, from this activity outward; or NULL. */
 const Declaration *declaration_find(const Activity *from, DeclarationKind kind, const char *name);
 
@@ -133,3 +138,6 @@ QName partner_port_type(Arena *arena, const Imports *imports, const Declaration 
 /* For tables of Message that go by the names of partner link and operation. */
 guint message_operation_hash(const void *message);
 gboolean message_operation_equal(const void *left, const void *right);
+
+/* Does the node call a function that BPEL adds to XPath, other than getLinkStatus? */
+bool calls_bpel_function(const XPath *node);

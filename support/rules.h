@@ -1,10 +1,13 @@
 /* Every kind of finding, declared once: RULE(constant, id, summary). */
 #pragma once
 
-#define INPUT_RULES(RULE)                                                               \
-    RULE(UNREADABLE, "unreadable", "No model can be built from the file")               \
-    RULE(SCHEMA, "schema", "The file breaks its schema in a way that can be read past") \
-    RULE(UNRESOLVED_IMPORT, "unresolved-import", "An import is not a local file")       \
+#include "support/static_rules.h"
+
+#define INPUT_RULES(RULE)                                                                     \
+    RULE(UNREADABLE, "unreadable", "No model can be built from the file")                     \
+    RULE(SCHEMA, "schema", "The file breaks its schema in a way that can be read past")       \
+    RULE(UNRESOLVED_IMPORT, "unresolved-import", "An import is not a local file")             \
+    RULE(UNDECLARED_NAME, "undeclared-name", "A variable, part, role or set is not declared") \
     RULE(LIMIT, "limit", "An analysis ended at a limit")
 
 #define SOUNDNESS_RULES(RULE)                                                                 \
@@ -17,7 +20,8 @@
     RULE(DEAD_ACTIVITY, "dead-activity", "An activity can never run")                         \
     RULE(DEAD_HANDLER, "dead-handler", "A handler can never run")
 
-#define ALL_RULES(RULE) INPUT_RULES(RULE) SOUNDNESS_RULES(RULE)
+#define ALL_RULES(RULE) \
+    INPUT_RULES(RULE) STANDARD_RULES(RULE) ANTI_PATTERN_RULES(RULE) SOUNDNESS_RULES(RULE)
 
 typedef enum {
 #define RULE_CONSTANT(constant, id, summary) RULE_##constant,

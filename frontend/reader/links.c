@@ -191,11 +191,6 @@ static const Join *default_join(Arena *arena, uint32_t link_count, bool has_brok
     return new_join(arena, JOIN_OR, operands, count);
 }
 
-static bool is_whole(const LinkDeclaration *declaration)
-{
-    return declaration != NULL && declaration->source_count == 1 && declaration->target_count == 1;
-}
-
 static void keep_whole_links(Reader *r, Activity *flow, LinkDeclaration **declarations,
                              uint32_t count, const Link **all)
 {
@@ -203,7 +198,7 @@ static void keep_whole_links(Reader *r, Activity *flow, LinkDeclaration **declar
     flow->links.items = all + links->count;
     for (uint32_t i = 0; i < count; i++) {
         Link *link = &declarations[i]->link;
-        if (is_whole(declarations[i])) {
+        if (link_is_whole(declarations[i])) {
             link->index = links->count;
             all[links->count++] = link;
             flow->links.count++;
@@ -221,7 +216,8 @@ static Links gather_links(Reader *r, LinkEnd **ends, uint32_t count, bool source
     const Link **items = ARENA_NEW(r->arena, const Link *, count);
     Links links = {items, 0};
     for (uint32_t i = 0; i < count; i++)
-        if (ends[i]->is_source == sources && !ends[i]->repeated && is_whole(ends[i]->declaration))
+        if (ends[i]->is_source == sources && !ends[i]->repeated &&
+            link_is_whole(ends[i]->declaration))
             items[links.count++] = &ends[i]->declaration->link;
     return links;
 }
@@ -230,7 +226,7 @@ static void attach_links(Reader *r, Activity *activity, LinkEnd **ends, uint32_t
 {
     bool has_broken_target = false;
     for (uint32_t i = 0; i < count; i++) {
-        has_broken_target |= !ends[i]->is_source && !is_whole(ends[i]->declaration);
+        has_broken_target |= !ends[i]->is_source && !link_is_whole(ends[i]->declaration);
         if (ends[i]->declaration == NULL)
             findings_assume(r->findings,
                             "link '%s' at line %u is left out: no flow around it declares it",

@@ -61,3 +61,21 @@ const XPath *xpath_head(const XPath *node)
         node = node->first;
     return node;
 }
+
+bool xpath_function_varies(const char *name)
+{
+    static const char *const functions[] = {"random",
+                                            "current-dateTime",
+                                            "current-date",
+                                            "current-time",
+                                            "getCurrentDateTime",
+                                            "getCurrentDate",
+                                            "getCurrentTime",
+                                            "generateGUID",
+                                            "generate-guid",
+                                            "getGUID",
+                                            "uuid",
+                                            "sequence-next-val",
+                                            NULL};
+    return g_strv_contains(functions, without_prefix(name));
+}

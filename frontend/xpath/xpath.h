@@ -69,3 +69,6 @@ const XPath *xpath_find(const XPath *tree, bool (*test)(const XPath *));
 
 /* What a path or filter starts from; any other node is its own head. */
 const XPath *xpath_head(const XPath *node);
+
+/* Is this function, of an engine or a later XPath, known to give a new value at each call? */
+bool xpath_function_varies(const char *name);

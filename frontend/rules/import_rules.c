@@ -1,0 +1,204 @@
+/* Rules on imports and on what the imported files define. */
+#include "frontend/rules/checker.h"
+
+#include <string.h>
+
+static const char *const KIND_NAMES[] = {
+    [DEFINED_MESSAGE] = "message",
+    [DEFINED_PORT_TYPE] = "port type",
+    [DEFINED_PARTNER_LINK_TYPE] = "partner link type",
+    [DEFINED_PROPERTY] = "property",
+    [DEFINED_ALIAS] = "property alias",
+    [DEFINED_ELEMENT] = "element",
+    [DEFINED_TYPE] = "type",
+    [DEFINED_GROUP] = "group",
+    [DEFINED_ATTRIBUTE] = "attribute",
+    [DEFINED_ATTRIBUTE_GROUP] = "attribute group",
+};
+
+static bool defines_in_space(const Imports *imports, const char *space)
+{
+    for (const Import *import = imports->items; import < imports->items + imports->count; import++)
+        for (uint32_t i = 0; i < import->document->definition_count; i++)
+            if (strcmp(import->document->definitions[i].name.space, space) == 0)
+                return true;
+    return false;
+}
+
+const Definition *require_definition(Checker *c, const XmlElement *user, DefinitionKind kind,
+                                     QName name)
+{
+    const Imports *imports = &c->process->imports;
+    const Definition *definition = imports_find(imports, kind, name);
+    bool is_built_in = name.local != NULL && g_str_has_suffix(name.space, "/XMLSchema");
+    if (definition != NULL || name.local == NULL || is_built_in ||
+        !(kind >= DEFINED_ELEMENT ? imports->has_all_schemas : imports->has_all_wsdl))
+        return definition;
+
+    if (seen_before(c, user, "undefined %d %s %s", kind, name.local, name.space) != NULL)
+        return NULL;
+    if (defines_in_space(imports, name.space))
+        REPORT(c, RULE_SA00010, user, "no import defines the %s '%s' in '%s'", KIND_NAMES[kind],
+               name.local, name.space);
+    else if (seen_before(c, user, "unimported %s", name.space) == NULL)
+        REPORT(c, RULE_SA00010, user, "the %s '%s' is in the namespace '%s', which is not imported",
+               KIND_NAMES[kind], name.local, name.space);
+    return NULL;
+}
+
+void require_alias(Checker *c, const XmlElement *user, const Declaration *variable, QName property)
+{
+    if (require_definition(c, user, DEFINED_PROPERTY, property) == NULL || variable == NULL ||
+        !c->process->imports.has_all_wsdl)
+        return;
+    bool is_typed = variable->message || variable->element_type.local || variable->type.local;
+    if (is_typed && variable_alias(c->process, variable, property) == NULL)
+        REPORT(c, RULE_SA00021, user, "property '%s' has no alias for the type of variable '%s'",
+               property.local, variable->name);
+}
+
+static void check_import(Checker *c, const Import *import)
+{
+    const Document *document = import->document;
+    const char *space = xml_attribute(import->origin, "namespace");
+    const char *type = xml_attribute(import->origin, "importType");
+    const char *expected = document->kind == DOCUMENT_WSDL ? WSDL_SPACE : XSD_SPACE;
+    if (document->kind == DOCUMENT_OTHER) {
+        if (g_strcmp0(type, WSDL_SPACE) == 0 || g_strcmp0(type, XSD_SPACE) == 0)
+            REPORT(c, RULE_SA00013, import->origin, "the file is neither WSDL 1.1 nor a schema");
+        return;
+    }
+    if (space != NULL && strcmp(space, document->space) != 0)
+        REPORT(c, RULE_SA00011, import->origin,
+               "the import states the namespace '%s', but the file has '%s'", space,
+               document->space);
+    if (space == NULL && document->space[0] != '\0')
+        REPORT(c, RULE_SA00012, import->origin,
+               "the import states no namespace, but the file has '%s'", document->space);
+    if (g_strcmp0(type, expected) != 0)
+        REPORT(c, RULE_SA00013, import->origin, "the importType of this file is '%s', not '%s'",
+               expected, type != NULL ? type : "");
+}
+
+static bool needs_process(const XPath *node)
+{
+    return node->kind == XPATH_VARIABLE || calls_bpel_function(node);
+}
+
+static void check_alias(Checker *c, const Definition *alias, Position position)
+{
+    bool has_message = alias->message_type.local != NULL;
+    if (has_message + (alias->type.local != NULL) + (alias->element_type.local != NULL) != 1 ||
+        has_message != has_attribute(alias->element, "part"))
+        report_at(c, RULE_SA00020, position,
+                  "the alias of '%s' does not name exactly one message part, type or element",
+                  alias->name.local);
+
+    const Definition *first = imports_find_alias(&c->process->imports, alias->name, alias);
+    if (first != NULL && first != alias) {
+        Finding *finding =
+            report_at(c, RULE_SA00022, position, "property '%s' has a second alias for this type",
+                      alias->name.local);
+        if (definitions_agree(first, alias))
+            finding->severity = SEVERITY_NOTE;
+    }
+
+    const XmlElement *query = xml_child(alias->element, "query");
+    const XPath *tree = query != NULL && language_is_xpath_1(xml_attribute(query, "queryLanguage"))
+                            ? xpath_parse(c->arena, query->text)
+                            : NULL;
+    const XPath *use = tree != NULL ? xpath_find(tree, needs_process) : NULL;
+    if (use != NULL)
+        report_at(c, RULE_SA00029, position, "the query of this alias uses '%s'", use->text);
+}
+
+typedef struct {
+    const Import *import;
+    const Definition *definition;
+} Source;
+
+static guint hash_source(const void *key)
+{
+    return g_str_hash(((const Source *)key)->definition->name.local);
+}
+
+static gboolean equal_sources(const void *left, const void *right)
+{
+    const Definition *a = ((const Source *)left)->definition;
+    const Definition *b = ((const Source *)right)->definition;
+    return a->kind == b->kind && qname_equal(a->name, b->name);
+}
+
+/* One finding for each file, on a conflict if it has one. Exact copies do no harm. */
+static void check_repetitions(Checker *c, const Import *import, GHashTable *defined)
+{
+    const Source *earlier = NULL;
+    const Definition *repeated = NULL;
+    bool agrees = true;
+    for (uint32_t i = 0; i < import->document->definition_count; i++) {
+        Source source = {import, &import->document->definitions[i]};
+        if (source.definition->kind == DEFINED_ALIAS)
+            continue;
+        const Source *first = g_hash_table_lookup(defined, &source);
+        if (first == NULL) {
+            g_hash_table_add(defined, arena_copy(c->arena, &source, sizeof source));
+        } else if (agrees) {
+            earlier = first;
+            repeated = source.definition;
+            agrees = definitions_agree(first->definition, repeated);
+        }
+    }
+    if (earlier == NULL)
+        return;
+    g_autofree char *other = g_path_get_basename(earlier->import->path);
+    Finding *finding =
+        report_at(c, RULE_SA00014, (Position){import->path, repeated->element->line},
+                  "the %s '%s' is also defined, %s, at %s:%u", KIND_NAMES[repeated->kind],
+                  repeated->name.local, agrees ? "in the same way" : "differently", other,
+                  earlier->definition->element->line);
+    if (agrees)
+        finding->severity = SEVERITY_NOTE;
+}
+
+static void check_definitions(Checker *c, const Import *import)
+{
+    for (uint32_t i = 0; i < import->document->definition_count; i++) {
+        const Definition *definition = &import->document->definitions[i];
+        Position position = {import->path, definition->element->line};
+        if (definition->kind == DEFINED_ALIAS)
+            check_alias(c, definition, position);
+        if (definition->kind == DEFINED_PROPERTY &&
+            (definition->type.local != NULL) == (definition->element_type.local != NULL))
+            report_at(c, RULE_SA00019, position,
+                      "property '%s' has not exactly one of type and element",
+                      definition->name.local);
+    }
+}
+
+static void check_extensions(Checker *c)
+{
+    FOR_ELEMENTS (list, c->process->root->element) {
+        if (!xml_is(list, "extensions"))
+            continue;
+        FOR_ELEMENTS (extension, list)
+            if (is_yes(extension, "mustUnderstand") && has_attribute(extension, "namespace"))
+                REPORT(c, RULE_SA00009, extension,
+                       "an engine without the extension '%s' rejects this process",
+                       xml_attribute(extension, "namespace"));
+    }
+}
+
+void check_imports(Checker *c)
+{
+    const Imports *imports = &c->process->imports;
+    if (!rule_applies(c, RULE_SA00014))
+        return;
+    check_extensions(c);
+    for (uint32_t i = 0; i < imports->direct_count; i++)
+        check_import(c, &imports->direct[i]);
+    g_autoptr(GHashTable) defined = g_hash_table_new(hash_source, equal_sources);
+    for (uint32_t i = 0; i < imports->count; i++) {
+        check_definitions(c, &imports->items[i]);
+        check_repetitions(c, &imports->items[i], defined);
+    }
+}
