@@ -40,5 +40,5 @@ Completion find_promised_flaw(const Checker *checker, const Net *net);
 void lift_flaw(const Net *net, const Reduction *reduction, Flaw *flaw);
 
 /* Fragment by fragment. With `defects`, it goes on after the first flaw and adds one for each
- * faulty fragment. `gave_up` is set if a limit ended the check of a fragment. */
+ * faulty fragment. `gave_up` is set if the check of some fragment did not decide. */
 Completion check_fragments(Checker *checker, const Net *net, GArray *defects, bool *gave_up);

@@ -15,8 +15,9 @@ static void assert_replays(const Net *net, const Flaw *flaw)
                              !marking_is_final(net, end)));
 }
 
-/* With `defects`, the net is to be kept as it is for as long as its fragments matter. */
-static Completion check_without_reducing(Checker *checker, const Net *net, GArray *defects)
+/* A caller that wants `defects` passes the net unreduced, since reduction blurs the borders of
+ * fragments; any other has reduced it. */
+static Completion check_fragments_first(Checker *checker, const Net *net, GArray *defects)
 {
     Completion result = {0};
     bool gave_up = false;
@@ -38,10 +39,10 @@ Completion decide_completion(const Net *net, const CheckOptions *options, Budget
         const Net *small = reduction_net(reduction);
         checker.used |= METHOD_REDUCTION;
         result = is_fully_reduced(small) ? COMPLETES_PROPERLY
-                                         : check_without_reducing(&checker, small, NULL);
+                                         : check_fragments_first(&checker, small, NULL);
         lift_flaw(net, reduction, &result.flaw);
     } else {
-        result = check_without_reducing(&checker, net, NULL);
+        result = check_fragments_first(&checker, net, NULL);
     }
     assert_replays(net, &result.flaw);
     *used |= checker.used;
@@ -121,7 +122,7 @@ static Verdict verdict_of(Answer sound)
 
 static void find_defects(Checker *checker, const Net *net, Diagnosis *diagnosis)
 {
-    Completion completion = check_without_reducing(checker, net, diagnosis->defects);
+    Completion completion = check_fragments_first(checker, net, diagnosis->defects);
     assert_replays(net, &completion.flaw);
     diagnosis->completes = completion.completes;
     diagnosis->proper = completion.proper;

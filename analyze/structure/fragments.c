@@ -24,17 +24,27 @@ typedef struct {
 static Completion check_part(Survey *survey, uint32_t fragment, const FragmentNet *part)
 {
     Checker *checker = survey->checker;
-    survey->is_safe[fragment] = net_is_free_choice(part->net);
-    if (checker->forced == 0) {
+    const bool free_choice = survey->is_safe[fragment] = net_is_free_choice(part->net);
+    const Category category = survey->tree->tree->fragments[fragment].category;
+    Completion result = {0};
+    if (category == CATEGORY_COMPLEX_UNSOUND && (free_choice || checker->forced != 0)) {
+        result = find_promised_flaw(checker, part->net);
+    } else if (checker->forced == 0) {
         bool any_tokens = false;
-        const Completion result = check_reduced(checker, part->net, &any_tokens);
-        survey->needs_safety[fragment] = !any_tokens && !survey->is_safe[fragment];
-        survey->gave_up |= !is_decided(&result);
-        return result;
+        result = check_reduced(checker, part->net, &any_tokens);
+        survey->needs_safety[fragment] = !any_tokens && !free_choice;
     }
-    if (survey->tree->tree->fragments[fragment].category == CATEGORY_COMPLEX_UNSOUND)
-        return find_promised_flaw(checker, part->net);
-    return (Completion){0};
+    survey->gave_up |= !is_decided(&result);
+    return result;
+}
+
+/* In the whole net, a second token can come and free the one that was stuck in a fragment. */
+static bool run_bears_out(const Net *net, const Defect *defect, const Flaw *whole)
+{
+    if (whole->run == NULL || (defect->rule != RULE_DEADLOCK && defect->rule != RULE_LIVELOCK))
+        return true;
+    g_autofree uint32_t *end = run_replay(net, whole->run);
+    return end[g_array_index(defect->places, Place, 0)] > 0;
 }
 
 static void add_defect(Survey *survey, const FragmentNet *part, const Flaw *local,
@@ -44,6 +54,10 @@ static void add_defect(Survey *survey, const FragmentNet *part, const Flaw *loca
     for (uint32_t i = 0; i < defect.places->len; i++) {
         Place *place = &g_array_index(defect.places, Place, i);
         *place = g_array_index(part->places, Place, *place);
+    }
+    if (!run_bears_out(survey->tree->net, &defect, whole)) {
+        g_array_unref(defect.places);
+        defect = defect_locate(survey->tree->net, whole);
     }
     defect.flaw = *whole;
     if (whole->run != NULL)

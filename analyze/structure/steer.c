@@ -2,7 +2,7 @@
 
 #include "petri/workflow.h"
 
-enum { STEPS_PER_TRANSITION = 8 };
+enum { LOOKS_PER_TRANSITION = 16 };
 
 Steering steering_start(const Net *net)
 {
@@ -85,8 +85,9 @@ void steer_afresh(Steering *steering)
 
 void steer_along(Steering *steering, const bool *route, Place goal)
 {
-    const uint64_t longest = STEPS_PER_TRANSITION * (uint64_t)steering->net->transition_count;
-    for (uint32_t next = 0; next < steering->enabled->len && steering->run->len < longest; next++) {
+    const uint64_t most = LOOKS_PER_TRANSITION * (uint64_t)steering->net->transition_count;
+    for (uint32_t next = 0; next < steering->enabled->len && steering->enabled->len < most;
+         next++) {
         if (goal != NO_NODE && steering->marking[goal] > 0)
             break;
         const Transition transition = g_array_index(steering->enabled, Transition, next);

@@ -28,7 +28,7 @@ bool *route_to_sinks(const Net *net);
 void steer_afresh(Steering *steering);
 
 /* Fires transitions of the route until `goal` (a place, or NO_NODE) is marked, none is enabled, or
- * the run has grown to a few times the size of the net. */
+ * it has looked at a few times as many transitions as the net has. */
 void steer_along(Steering *steering, const bool *route, Place goal);
 
 bool steering_is_stuck(const Steering *steering);

@@ -41,8 +41,7 @@ static const char *const COLLAPSING[] = {
     /* A lock. */
     "i -> a c lock; a lock -> x; x -> b lock; c lock -> y; y -> d lock; b d lock -> o",
     /* A link that a dropped target ignores. */
-    "i -> s ready; s -> l z; ready l -> run done; ready -> ignored end; ignored l -> done;"
-    "run -> end; z end done -> o",
+    "i -> s r; s -> l z; r l -> run done; r -> skip e; skip l -> done; run -> e; z e done -> o",
 };
 
 START_TEST(patterns_collapse)

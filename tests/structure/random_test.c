@@ -104,6 +104,21 @@ START_TEST(verdicts_agree_on_workflow_nets)
 }
 END_TEST
 
+/* Too large for the reference, and with several faulty fragments. */
+START_TEST(structure_agrees_with_search_on_larger_nets)
+{
+    for (uint32_t seed = 0; seed < 40 * test_scale(); seed++) {
+        g_autoptr(Net) net = random_net_of(seed % NET_ARBITRARY, 40 + seed % 61, seed);
+        Budget budget = budget_start((Limits){.states = 20000});
+        g_auto(Diagnosis) found = diagnose(net, &(CheckOptions){0}, &budget);
+        g_auto(Completion) searched = search_completion(net, SEARCH_STUBBORN, &budget);
+        assert_compatible(searched.completes, found.completes, seed, 0);
+        assert_compatible(searched.proper, found.proper, seed, 0);
+        ck_assert(found.completes != ANSWER_UNKNOWN || searched.completes == ANSWER_UNKNOWN);
+    }
+}
+END_TEST
+
 /* Also where it says no, which elsewhere a run must confirm. */
 START_TEST(the_rank_theorem_decides_free_choice_nets)
 {
@@ -130,5 +145,6 @@ void add_random_tests(Suite *suite)
     TCase *tests = add_case(suite, "random");
     tcase_add_test(tests, completion_agrees_on_any_net);
     tcase_add_test(tests, verdicts_agree_on_workflow_nets);
+    tcase_add_test(tests, structure_agrees_with_search_on_larger_nets);
     tcase_add_test(tests, the_rank_theorem_decides_free_choice_nets);
 }
