@@ -73,7 +73,7 @@ void basic_pattern(Builder *b, Site site, Ports self)
     interruptible(b, site, FROM(self.ready));
 }
 
-/* <rethrow> raises what its handler caught (F14). */
+/* <rethrow> raises what its handler caught (F14); in BPEL 1.1 that may be termination. */
 void rethrow_pattern(Builder *b, Site site, Ports self)
 {
     const Step *step = site.step, *handler = step->target;
@@ -82,7 +82,9 @@ void rethrow_pattern(Builder *b, Site site, Ports self)
     for (uint32_t i = 0; i < signals.count; i++) {
         const Place which = caught.count > 0 ? caught.items[i] : NO_NODE;
         const Site keeping = dropping(b, site, PLACES(which));
-        shows(b, pass_on(b, keeping, FROM(self.ready, which), signals.items[i]), EVENT_RAISE, step);
+        const Signal *signal =
+            signals.items[i] == b->plan->terminated ? step->end_raises.items[0] : signals.items[i];
+        shows(b, pass_on(b, keeping, FROM(self.ready, which), signal), EVENT_RAISE, step);
     }
     if (signals.count == 0) /* nothing starts the handler */
         shows(b, give_up(b, site, FROM(self.ready)), EVENT_RAISE, step);

@@ -27,8 +27,10 @@ static Subroutine *subroutine(Builder *b, const Step *step, bool shared, bool co
     return routine;
 }
 
-/* Gives the transition that makes the call. A fault surfaces at the caller (C13). */
-static Transition call(Builder *b, Site site, const Subroutine *callee, Places from, Places next)
+/* Gives the transition that makes the call. A fault surfaces at the caller (C13), and so does
+ * termination unless it has a place of its own, `cut_off`. */
+static Transition call(Builder *b, Site site, const Subroutine *callee, Places from, Places next,
+                       Place cut_off)
 {
     const Step *step = site.step;
     const Place calling = callee->shared ? place(b, step, "calling") : NO_NODE;
@@ -36,8 +38,13 @@ static Transition call(Builder *b, Site site, const Subroutine *callee, Places f
     gives(b, transition(b, step, "return", FROM(calling, callee->finished), next),
           TO(callee->idle));
     const Site returned = dropping(b, site, TO(callee->idle));
-    FOR_EACH (why, callee->region->reasons)
-        pass_on(b, returned, FROM(calling, callee->region->aborted, why.place), why.signal);
+    FOR_EACH (why, callee->region->reasons) {
+        const Places aborted = FROM(calling, callee->region->aborted, why.place);
+        if (why.signal == b->plan->terminated && cut_off != NO_NODE)
+            transition(b, step, "return", aborted, TO(cut_off, callee->idle));
+        else
+            pass_on(b, returned, aborted, why.signal);
+    }
     return takes(b, enter, FROM(callee->idle));
 }
 
@@ -137,7 +144,8 @@ static Transition run_handler(Builder *b, const Group *group, const Step *scope,
 {
     const Site site = dropping(b, (Site){scope, &group->stops, .aborted = next}, TO(group->turn));
     const Subroutine *handler = b->steps[scope->index].compensation;
-    const Transition start = call(b, site, handler, FROM(from, group->turn), TO(next, group->turn));
+    const Transition start =
+        call(b, site, handler, FROM(from, group->turn), TO(next, group->turn), NO_NODE);
     return reads(b, start, running(b, group->flag));
 }
 
@@ -268,5 +276,12 @@ void compensate_pattern(Builder *b, Site site, Ports self)
     Subroutine **routine = &b->undos[step->undo->index];
     if (*routine == NULL)
         *routine = undo_routine(b, step->undo);
-    call(b, site, *routine, FROM(started), TO(self.finished));
+    const Place cut_off = place(b, step, "cut_off");
+    call(b, site, *routine, FROM(started), TO(self.finished), cut_off);
+    interruptible(b, site, FROM(cut_off));
+    /* The stop may have been meant for another caller. */
+    const Transition resume =
+        unless_stopped(b, site, transition(b, step, "resume", FROM(cut_off), TO(self.finished)));
+    if (!step->undo->concurrent)
+        spare(b, resume);
 }

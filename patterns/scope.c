@@ -131,7 +131,7 @@ static void abort_handler(Builder *b, const Scope *scope, const Step *handler, R
     const Place aborted = caught.count > 0 ? place(b, handler, "failed") : region->aborted;
     FOR_EACH (which, caught)
         transition(b, handler, "forget", FROM(region->aborted, which), TO(aborted));
-    leave_region(b, scope->failing, region, aborted);
+    leave_region(b, scope->failing, region, aborted, (Places){0});
 }
 
 static void handler_pattern(Builder *b, const Scope *scope, const Step *handler, Places others)
@@ -168,6 +168,5 @@ void scope_pattern(Builder *b, Site site, Ports self)
         else
             handler_pattern(b, &scope, handler, *others);
     }
-    leave_region(b, dropping(b, scope.failing, scope.handlers_dropped), scope.region,
-                 scope.region->aborted);
+    leave_region(b, scope.failing, scope.region, scope.region->aborted, scope.handlers_dropped);
 }

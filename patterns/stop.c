@@ -202,17 +202,29 @@ Transition pass_on(Builder *b, Site site, Places from, const Signal *signal)
     return step;
 }
 
-void leave_region(Builder *b, Site outside, Region *region, Place aborted)
+static void leave(Builder *b, Site outside, Places from, Places first, const Signal *signal)
+{
+    const Place leaving = first.count > 0 ? place(b, outside.step, "leaving") : NO_NODE;
+    const Places left = first.count > 0 ? FROM(leaving) : from;
+    if (first.count > 0)
+        gives(b, transition(b, outside.step, "leave", from, TO(leaving)), first);
+    if (signal != NULL)
+        pass_on(b, outside, left, signal);
+    else
+        give_up(b, outside, left);
+}
+
+void leave_region(Builder *b, Site outside, Region *region, Place aborted, Places first)
 {
     FOR_EACH (why, region->reasons) {
         bool routed = false;
         FOR_EACH (route, region->step->routes) {
             routed |= route.signal == why.signal;
             if (route.signal == why.signal && route.handler == NULL)
-                pass_on(b, outside, FROM(aborted, why.place), route.as);
+                leave(b, outside, FROM(aborted, why.place), first, route.as);
         }
         if (!routed)
-            give_up(b, outside, FROM(aborted, why.place));
+            leave(b, outside, FROM(aborted, why.place), first, NULL);
     }
 }
 

@@ -68,8 +68,9 @@ void may_fail(Builder *b, Site site, Places from, Signals signals);
 /* Raises the signal, or drops it if the site has been stopped. */
 Transition pass_on(Builder *b, Site site, Places from, const Signal *signal);
 
-/* The region has aborted: whatever no handler takes leaves by `outside`. */
-void leave_region(Builder *b, Site outside, Region *region, Place aborted);
+/* The region has aborted: whatever no handler takes leaves by `outside`, after a step that marks
+ * `first` if there is any. */
+void leave_region(Builder *b, Site outside, Region *region, Place aborted, Places first);
 
 /* Takes the signal out of a flipped flag, and aborts with it. */
 void report_flag(Builder *b, Site site, Place from, const Flag *flag);

@@ -52,7 +52,7 @@ void landing_pattern(Builder *b, Site site, Ports self)
             transition(b, landing, "land", FROM(region->aborted, reason(b, region, route.signal)),
                        TO(next));
     }
-    leave_region(b, site, region, region->aborted);
+    leave_region(b, site, region, region->aborted, (Places){0});
 }
 
 /* An instance of an event handler runs only while its scope waits for it (E6). One that repeats is

@@ -411,8 +411,10 @@ const Signal *route_to_handlers(FaultBook *book, const Signal *signal, Step *sco
     return signal_of(book, uncaught);
 }
 
-Step *catcher_of_termination(const Step *scope)
+Step *catcher_of_termination(const Plan *plan, const Step *scope)
 {
+    if (plan->process->dialect != DIALECT_1_1)
+        return NULL;
     const Fault forced = {.name = {BPEL_FAULT_SPACE, "forcedTermination"}};
     Rank rank = MATCH_NONE;
     const Step *handler = sure_handler(scope, &forced, DIALECT_1_1, &rank);

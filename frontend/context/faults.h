@@ -48,6 +48,6 @@ Signals signals_at(FaultBook *book, const Signal *signal, const Activity *activi
 const Signal *route_to_handlers(FaultBook *book, const Signal *signal, Step *scope);
 
 /* In BPEL 1.1, the handler that a terminated scope runs if it has one (V6). */
-Step *catcher_of_termination(const Step *scope);
+Step *catcher_of_termination(const Plan *plan, const Step *scope);
 
 void signals_add(Arena *arena, Signals *signals, const Signal *signal);

@@ -134,7 +134,7 @@ static void find_termination_handler(const Planner *p, Step *step)
 {
     if (!can_be_terminated(step))
         return;
-    Step *catcher = p->plan->process->dialect == DIALECT_1_1 ? catcher_of_termination(step) : NULL;
+    Step *catcher = catcher_of_termination(p->plan, step);
     FOR_CHILDREN (handler, step) {
         if (handler->kind == ACTIVITY_TERMINATION_HANDLER &&
             (catcher == NULL || !handler->implicit))

@@ -150,10 +150,14 @@ static void trace_compensate(Tracer *t, Step *step, Setting setting)
 static void trace_rethrow(Tracer *t, Step *step, Setting setting)
 {
     step->target = setting.fault_handler;
-    if (step->target == NULL) {
-        may_raise(t, step, setting, &step->end_raises, signal_of_fault(t->book, NULL));
-        return;
+    if (step->target == NULL ||
+        step->target == catcher_of_termination(t->plan, step->target->parent)) {
+        const Signal *forced = signal_of_standard_fault(t->book, "forcedTermination");
+        may_raise(t, step, setting, &step->end_raises,
+                  step->target == NULL ? signal_of_fault(t->book, NULL) : forced);
     }
+    if (step->target == NULL)
+        return;
     setting.fault_handler->rethrows = true;
     FOR_EACH (signal, step->target->caught)
         emit(t, step, setting, signal);
