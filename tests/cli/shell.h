@@ -1,0 +1,23 @@
+/* Runs the program as a user does: from a shell, in a fresh folder that holds a few nets. */
+#pragma once
+
+#include "tests/common/suite.h"
+
+#include <glib.h>
+
+typedef struct {
+    int status;
+    char *out, *err;
+} Result;
+
+void result_clear(Result *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Result, result_clear)
+
+/* In the script, `bpelnet` is the program under test. */
+Result shell(const char *script);
+
+/* A case whose tests each start in a folder with sound.lola, stuck.lola, leftover.lola, sinks.lola
+ * and growing.lola. */
+TCase *add_folder_case(Suite *suite, const char *name);
+
+void add_spin_tests(Suite *suite);
