@@ -15,7 +15,7 @@ nodist_libbpelnet_a_SOURCES = $(GENERATED)
 GENERATED =
 BUILT_SOURCES = $(GENERATED)
 CLEANFILES = $(GENERATED)
-EXTRA_DIST =
+EXTRA_DIST = README.md docs examples scripts bench/run.py bench/measure.py
 
 %.tab.c %.tab.h: %.y
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall -Werror -o $*.tab.c --defines=$*.tab.h $<

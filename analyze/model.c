@@ -145,7 +145,7 @@ StateCount model_count_states(const Net *net, SearchMode mode, Budget *budget, F
     StateCount count = search_states(net, mode, budget);
     const Position file = {net->source->file, 0};
     if (count.finite == ANSWER_NO)
-        findings_add(findings, RULE_UNBOUNDED, SEVERITY_ERROR, file, "tokens pile up");
+        net_explain_flaw(net, &count.flaw, findings);
     else if (count.finite == ANSWER_UNKNOWN)
         findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, file, "the count ended at the %s limit",
                      limit_name(budget->reached));

@@ -21,12 +21,19 @@ static Position position_of(const Net *net, uint32_t node)
 
 static const char *name_of(const Net *net, uint32_t node)
 {
-    const OriginId origin = origin_of(net, node);
-    const char *name = origin == NO_NODE ? NULL : net_origin(net, origin)->name;
-    if (node < net->place_count)
-        return name != NULL && *name != '\0' ? name : net->places[node].id;
-    const TransitionInfo *info = &net->transitions[node - net->place_count];
-    return info->label != NULL && *info->label != '\0' ? info->label : info->id;
+    const OriginId id = origin_of(net, node);
+    const Origin *origin = id == NO_NODE ? &(Origin){.kind = "net"} : net_origin(net, id);
+    const bool is_place = node < net->place_count;
+    const char *const names[] = {
+        is_place ? origin->name : net->transitions[node - net->place_count].label,
+        is_place ? net->places[node].id : net->transitions[node - net->place_count].id,
+        origin->name,
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        if (names[i] != NULL && *names[i] != '\0')
+            return names[i];
+    }
+    return origin->kind;
 }
 
 static uint32_t first_of(const GArray *nodes)
@@ -156,6 +163,14 @@ static void add_defect(const Net *net, const Defect *defect, Severity severity, 
     finding->hint = wording.hint;
     if (has_run)
         set_trace(net, &defect->flaw, findings, finding);
+}
+
+void net_explain_flaw(const Net *net, const Flaw *flaw, Findings *findings)
+{
+    Defect defect = defect_locate(net, flaw);
+    defect.flaw = *flaw;
+    add_defect(net, &defect, SEVERITY_ERROR, findings);
+    g_array_unref(defect.places);
 }
 
 /* Do only dead transitions fill its inputs? */

@@ -16,3 +16,6 @@ Completion decide_completion(const Net *net, const CheckOptions *options, Budget
 
 /* The whole verdict on a net that was read from a file, in words, added to `outcome`. */
 void net_check(const Net *net, const CheckOptions *options, Budget *budget, Outcome *outcome);
+
+/* Adds one error that names the places at fault and shows the run. */
+void net_explain_flaw(const Net *net, const Flaw *flaw, Findings *findings);

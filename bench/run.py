@@ -115,14 +115,15 @@ def lola_queries(bench: Bench, net: Path) -> list[Path]:
 
 
 def check_library(bench: Bench) -> None:
-    """A query that LoLA has not answered in 10 s counts as 10 s."""
+    """LoLA is not asked about completion on an unsafe net. It is stopped after 10 s."""
     lola = bench.program("lola")
     nets = sorted(bench.corpus("ibm").glob("*.lola"))[:: 50 if bench.options.smoke else 1]
-    queries = [
-        run_once([lola, "net.lola", f"--formula={formula}"], bench.folder, 10)
-        for net in nets
-        for formula in lola_queries(bench, net)
-    ]
+    queries: list[Cost] = []
+    for net in nets:
+        for formula in lola_queries(bench, net):
+            queries.append(run_once([lola, "net.lola", f"--formula={formula}"], bench.folder, 10))
+            if "result: no" in queries[-1].output:
+                break
     if any(query.status is not None and "result:" not in query.output for query in queries):
         bench.fail("LoLA ended a query without a result")
     ours = bench.ours("check", *nets, statuses=(0, 1))

@@ -140,7 +140,8 @@ static void accumulate(uint32_t *start, uint32_t node_count)
 
 static Adjacency new_adjacency(uint32_t node_count, uint32_t arc_count)
 {
-    return (Adjacency){g_new0(uint32_t, node_count + 2), g_new(Arc, arc_count + 1)};
+    return (Adjacency){g_new0(uint32_t, (size_t)node_count + 2),
+                       g_new0(Arc, (size_t)arc_count + 1)};
 }
 
 static void merge_repeated_arcs(Adjacency *lists, const Net *net)
