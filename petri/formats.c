@@ -5,11 +5,13 @@
 
 #include <glib/gstdio.h>
 
+enum { MOST_REPEATED_ARCS = 1000000 };
+
 static const Format FORMATS[] = {
     {"pnml", ".pnml", write_pnml, .write_properties = write_contest_properties},
     {"prom", NULL, write_prom, write_contest_properties, .states_final_marking = true},
     {"lola", ".lola", write_lola, .write_properties = write_lola_formulas},
-    {"tpn", ".tpn", .write = write_tpn},
+    {"tpn", ".tpn", write_tpn, .repeats_arcs = true},
     {"promela", ".pml", write_promela, .states_final_marking = true},
     {"pep", ".ll_net", .write = write_pep},
     {"ina", ".pnt", .write = write_ina},
@@ -56,8 +58,23 @@ static GString *lay_out(const GString *graph, GError **error)
     return drawn ? g_string_new(picture) : NULL;
 }
 
+static uint64_t repetitions(const Net *net, const Adjacency *lists)
+{
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < lists->start[net->transition_count]; i++)
+        count += lists->arcs[i].weight - 1;
+    return count;
+}
+
 GString *format_write(const Format *format, const Net *net, const NodeIds *ids, GError **error)
 {
+    if (format->repeats_arcs &&
+        repetitions(net, &net->inputs) + repetitions(net, &net->outputs) > MOST_REPEATED_ARCS) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
+                    "%s has no weights, and the net would need more than %d repeated arcs",
+                    format->name, MOST_REPEATED_ARCS);
+        return NULL;
+    }
     g_autoptr(GString) text = g_string_new(NULL);
     format->write(text, net, ids);
     return format->needs_layout ? lay_out(text, error) : g_steal_pointer(&text);

@@ -14,6 +14,7 @@ typedef struct {
     NetWriter *write;
     PropertyWriter *write_properties; /* soundness, as its checkers read it; or NULL */
     bool states_final_marking;
+    bool repeats_arcs; /* it writes an arc once for each unit of its weight */
     bool needs_layout; /* what `write` gives is the input for Graphviz */
 } Format;
 
@@ -23,7 +24,7 @@ typedef struct {
 const Format *format_named(const char *name);
 const Format *format_of_path(const char *path);
 
-/* NULL, with an error, only if Graphviz is needed and fails. */
+/* NULL, with an error, if Graphviz fails, or the weights are too large for the format. */
 GString *format_write(const Format *format, const Net *net, const NodeIds *ids, GError **error);
 
 /* File names and their contents, as for a PropertyWriter. */

@@ -103,6 +103,7 @@ static const struct {
     {"bpelnet compile sound.lola >/dev/full", "stdout"},
     {"bpelnet check . >/dev/full", "stdout"},
     {"mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; bpelnet compile sound.lola >&4", "stdout"},
+    {"sed 's/E o/E o:2000000000/' sound.lola | bpelnet compile /dev/stdin --to tpn", "weights"},
     {"PATH=. bpelnet compile sound.lola -o net.svg", "Graphviz"},
 };
 

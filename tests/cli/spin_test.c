@@ -11,6 +11,7 @@ static const struct {
     {"stuck.lola", 1, "invalid end state"},
     {"leftover.lola", 0, "assertion violated"},
     {"sinks.lola", 1, NULL},
+    {"\"$SOURCE_DIR/examples/link-cycle.bpel\"", 0, "invalid end state"},
     {"\"$SOURCE_DIR/examples/loan-approval.bpel\"", 1, NULL},
     {"--semantics hub \"$SOURCE_DIR/examples/loan-approval.bpel\"", 1, NULL},
 };
