@@ -25,6 +25,7 @@ EXTRA_DIST = README.md docs examples scripts bench/run.py bench/measure.py
 include support/module.am
 include frontend/module.am
 include frontend/context/module.am
+include frontend/graph/module.am
 include petri/module.am
 include patterns/module.am
 include reduce/module.am
