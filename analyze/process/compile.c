@@ -4,9 +4,34 @@
 #include "petri/builder.h"
 #include "petri/workflow.h"
 
-/* The work that may go into proving transitions dead or live: about a tenth of a second, and
- * enough more for a large net that walks can cover it. */
-enum { BASE_WORK = 20 * 1000 * 1000, WORK_PER_TRANSITION = 400 };
+/* The work that may go into proving transitions dead or live. Walks get enough to cover a net of
+ * any size. A search gets about a fifth of a second on a small net, and less on a larger one, where
+ * it costs more and seldom ends. */
+enum { WALK_WORK_PER_TRANSITION = 250, SEARCH_WORK = 50 * 1000 * 1000, SMALL_NET = 600 };
+
+static uint32_t count_undecided(const Subject *subject)
+{
+    uint32_t undecided = 0;
+    for (Transition t = 0; t < subject->net->transition_count; t++)
+        undecided += subject->firable[t] == ANSWER_UNKNOWN;
+    return undecided;
+}
+
+/* True if every transition is decided. */
+static bool decide_firable(Subject *subject)
+{
+    const Net *net = subject->net;
+    const uint32_t undecided = count_undecided(subject);
+    const uint64_t size = MAX(undecided, SMALL_NET);
+    const uint64_t for_walks = WALK_WORK_PER_TRANSITION * size;
+    const uint64_t for_search = SEARCH_WORK / size * SMALL_NET / size * SMALL_NET;
+    Budget budget = budget_start((Limits){.work = for_walks + for_search});
+    if (for_search >= for_walks)
+        return search_firable(net, NULL, subject->firable, SEARCH_STUBBORN, &budget);
+    search_unmarkable(net, subject->firable);
+    search_walks(net, NULL, subject->firable, NULL, &budget);
+    return count_undecided(subject) == 0;
+}
 
 /* Keeps what may fire, and one transition of each dead activity that makes the process unsound. */
 static bool *transitions_to_keep(const Subject *subject)
@@ -126,9 +151,7 @@ static Net *tie_loose_ends(Net *net)
 
 static void note_undecided(const Subject *subject, Findings *findings)
 {
-    uint32_t undecided = 0;
-    for (Transition t = 0; t < subject->net->transition_count; t++)
-        undecided += subject->firable[t] == ANSWER_UNKNOWN;
+    const uint32_t undecided = count_undecided(subject);
     findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, (Position){subject->process->file, 0},
                  "the net keeps %u %s that could not be proved live or dead", undecided,
                  undecided == 1 ? "transition" : "transitions");
@@ -140,10 +163,8 @@ Net *process_compile(const Process *process, Semantics semantics, Findings *find
     if (subject == NULL)
         return NULL;
     const Net *net = subject->net;
-    const uint64_t work = BASE_WORK + (uint64_t)WORK_PER_TRANSITION * net->transition_count;
-    Budget budget = budget_start((Limits){.work = work});
     subject_drop_spares(subject);
-    if (!search_firable(net, NULL, subject->firable, SEARCH_STUBBORN, &budget))
+    if (!decide_firable(subject))
         note_undecided(subject, findings);
 
     g_autofree bool *transitions = transitions_to_keep(subject);

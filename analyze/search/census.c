@@ -40,6 +40,8 @@ typedef struct {
 
     State next; /* the first that is not expanded */
     uint64_t edges;
+    uint64_t *fired;   /* a bit for each transition */
+    uint64_t deadline; /* in the budget's work */
 } Census;
 
 static Cell *row_of(const Census *census, const Chunk *chunk, uint32_t value)
@@ -139,6 +141,11 @@ static void compile_transitions(Census *census, const uint32_t *chunk_of)
     }
 }
 
+static uint64_t table_work(const Net *net)
+{
+    return net_extent(net) << CHUNK_BITS;
+}
+
 static bool build_tables(Census *census)
 {
     arena_free(census->tables);
@@ -158,7 +165,7 @@ static bool build_tables(Census *census)
     census->rows = (const Cell **)arena_alloc(arena, census->chunk_count * sizeof(Cell *));
     compile_transitions(census, chunk_of);
     census->store.other_bytes = cell_bytes;
-    budget_spend(census->store.budget, net_extent(census->net) << CHUNK_BITS);
+    budget_spend(census->store.budget, table_work(census->net));
     return true;
 }
 
@@ -199,6 +206,7 @@ G_ALWAYS_INLINE static inline uint32_t fill_batch(Census *census, Transition *mi
         for (uint32_t column = 0; column < census->row_length; column++) {
             const Cell cell = combine_rows(census, column);
             const Transition first = column * WORD_BITS;
+            census->fired[column] |= cell.enabled;
             if ((cell.enabled & ~cell.fitting) != 0) {
                 *misfit = first + (uint32_t)__builtin_ctzll(cell.enabled & ~cell.fitting);
                 return (uint32_t)before;
@@ -222,7 +230,8 @@ G_ALWAYS_INLINE static inline bool run_batch(Census *census, Transition *misfit,
     const uint32_t size = fill_batch(census, misfit, width);
     const uint64_t cells = (uint64_t)census->chunk_count * census->row_length;
     const uint64_t work = (census->next - first) * cells / 2 + (uint64_t)size * (2 + width);
-    if (!store_reserve(&census->store, size) || !budget_spend(census->store.budget, work))
+    if (!store_reserve(&census->store, size) || !budget_spend(census->store.budget, work) ||
+        census->store.budget->work > census->deadline)
         return false;
     /* A copy, which the compiler can keep in registers. */
     Store store = census->store;
@@ -327,20 +336,51 @@ static bool count_states(Census *census, StateCount *count)
     return false;
 }
 
-bool census_take(const Net *net, StateCount *count, Budget *budget)
+static Census census_start(const Net *net, uint64_t deadline, Arena *arena, Budget *budget)
 {
-    g_autoptr(Arena) arena = arena_new();
     Census census = {
         .net = net,
         .effects = effects_of(net, arena),
         .row_length = net->transition_count / WORD_BITS + 1,
+        .deadline = deadline,
     };
+    census.fired = ARENA_NEW(arena, uint64_t, census.row_length);
     census.store = store_start(net, &census.effects, budget);
+    return census;
+}
+
+static void census_clear(Census *census)
+{
+    store_clear(&census->store);
+    arena_free(census->tables);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Census, census_clear)
+
+bool census_take(const Net *net, StateCount *count, Budget *budget)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_auto(Census) census = census_start(net, UINT64_MAX, arena, budget);
     *count = (StateCount){0};
     const bool applies = count_states(&census, count);
     count->states = census.store.count;
     count->edges = census.edges;
-    store_clear(&census.store);
-    arena_free(census.tables);
     return applies;
+}
+
+Answer census_firable(const Net *net, Answer *answers, uint64_t work, Budget *budget)
+{
+    if (work < 2 * table_work(net))
+        return ANSWER_UNKNOWN;
+    g_autoptr(Arena) arena = arena_new();
+    g_auto(Census) census = census_start(net, budget->work + work, arena, budget);
+    StateCount count = {0};
+    count_states(&census, &count);
+    flaw_clear(&count.flaw);
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (answers[t] == ANSWER_UNKNOWN && (census.fired[t / WORD_BITS] >> (t % WORD_BITS) & 1))
+            answers[t] = ANSWER_YES;
+    }
+    if (count.finite != ANSWER_UNKNOWN)
+        return count.finite;
+    return budget->work > census.deadline ? ANSWER_UNKNOWN : ANSWER_NO;
 }

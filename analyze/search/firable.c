@@ -1,4 +1,5 @@
 /* Which transitions can fire, and by which runs. */
+#include "analyze/search/census.h"
 #include "analyze/search/stubborn.h"
 #include "analyze/search/walks.h"
 
@@ -47,15 +48,33 @@ void search_unmarkable(const Net *net, Answer *answers)
     }
 }
 
-/* Returns how many of the goals are still open, and keeps only those. */
-static uint32_t keep_open(Transition *goals, uint32_t count, const Answer *answers)
+/* The wanted transitions that are not decided yet. */
+typedef struct {
+    Transition *items;
+    uint32_t count;
+    Answer *answers;
+} Goals;
+
+/* True if none is left. */
+static bool drop_decided(Goals *goals, Budget *budget)
 {
+    budget_spend(budget, goals->count / 2);
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (answers[goals[i]] == ANSWER_UNKNOWN)
-            goals[kept++] = goals[i];
+    for (uint32_t i = 0; i < goals->count; i++) {
+        if (goals->answers[goals->items[i]] == ANSWER_UNKNOWN)
+            goals->items[kept++] = goals->items[i];
     }
-    return kept;
+    goals->count = kept;
+    return kept == 0;
+}
+
+static void refute(Goals *goals)
+{
+    for (uint32_t i = 0; i < goals->count; i++) {
+        if (goals->answers[goals->items[i]] == ANSWER_UNKNOWN)
+            goals->answers[goals->items[i]] = ANSWER_NO;
+    }
+    goals->count = 0;
 }
 
 static bool note_enabled(const Graph *graph, Answer *answers)
@@ -68,40 +87,64 @@ static bool note_enabled(const Graph *graph, Answer *answers)
     return news;
 }
 
-static bool decide_goals(const Net *net, Transition *goals, uint32_t count, Answer *answers,
-                         SearchMode mode, Budget *budget)
+/* Goes on with the search until the budget's work reaches the deadline. */
+static void pursue(Graph *graph, Stubborn *stubborn, Goals *goals, uint64_t deadline)
 {
-    g_autoptr(Graph) graph = graph_new(net, GRAPH_COVERING, budget);
-    Stubborn *stubborn = stubborn_new(graph, mode);
-    while (graph_next(graph)) {
-        if (note_enabled(graph, answers)) {
-            budget_spend(budget, count / 2);
-            count = keep_open(goals, count, answers);
+    while (graph->budget->work < deadline) {
+        if (!graph_next(graph)) {
+            if (!graph->stopped)
+                refute(goals);
+            return;
         }
-        if (count == 0)
-            return true;
-        stubborn_expand_toward(stubborn, (Transitions){goals, count}, AIM_CLOSELY);
+        if (note_enabled(graph, goals->answers) && drop_decided(goals, graph->budget))
+            return;
+        stubborn_expand_toward(stubborn, (Transitions){goals->items, goals->count}, AIM_CLOSELY);
     }
-    for (uint32_t i = 0; i < count && !graph->stopped; i++)
-        answers[goals[i]] = ANSWER_NO;
-    return !graph->stopped;
+}
+
+/* Stubborn sets win on loosely coupled nets, the census where flags couple everything, and random
+ * runs where a goal lies deep. No one can tell beforehand, so they take ever longer turns. */
+static void take_turns(const Net *net, Walker *walker, Goals *goals, Budget *budget)
+{
+    enum { FIRST_TURN = 1 << 16, GROWTH = 4, WALKS_SHARE = 4, CENSUS_FACTOR = 3 };
+    g_autoptr(Graph) graph = graph_new(net, GRAPH_COVERING, budget);
+    Stubborn *stubborn = stubborn_new(graph, SEARCH_STUBBORN);
+    Answer census = ANSWER_UNKNOWN;
+    for (uint64_t turn = FIRST_TURN; budget_spend(budget, 0); turn *= GROWTH) {
+        pursue(graph, stubborn, goals, budget->work + turn);
+        if (goals->count > 0)
+            walker_wander(walker, turn / WALKS_SHARE);
+        if (!drop_decided(goals, budget) && census == ANSWER_UNKNOWN && budget_spend(budget, 0))
+            census = census_firable(net, goals->answers, CENSUS_FACTOR * turn, budget);
+        if (census == ANSWER_YES)
+            refute(goals);
+        if (drop_decided(goals, budget) || (graph->stopped && census == ANSWER_NO))
+            return;
+    }
 }
 
 bool search_firable(const Net *net, const bool *wanted, Answer *answers, SearchMode mode,
                     Budget *budget)
 {
-    if (mode == SEARCH_STUBBORN) {
-        search_unmarkable(net, answers);
-        search_walks(net, wanted, answers, NULL, budget);
-    }
-    g_autofree Transition *goals = g_new(Transition, net->transition_count + 1);
-    uint32_t count = 0;
+    g_autofree Transition *items = g_new(Transition, net->transition_count + 1);
+    Goals goals = {items, 0, answers};
     for (Transition t = 0; t < net->transition_count; t++) {
         if (answers[t] == ANSWER_UNKNOWN && (wanted == NULL || wanted[t]))
-            goals[count++] = t;
+            items[goals.count++] = t;
     }
-    return count == 0 ||
-           (budget_spend(budget, 0) && decide_goals(net, goals, count, answers, mode, budget));
+    if (goals.count == 0)
+        return true;
+    if (mode == SEARCH_FULL) {
+        g_autoptr(Graph) graph = graph_new(net, GRAPH_COVERING, budget);
+        pursue(graph, stubborn_new(graph, mode), &goals, UINT64_MAX);
+        return goals.count == 0;
+    }
+    search_unmarkable(net, answers);
+    g_autoptr(Walker) walker = walker_new(net, wanted, answers, NULL, budget);
+    walker_survey(walker);
+    if (!drop_decided(&goals, budget) && budget_spend(budget, 0))
+        take_turns(net, walker, &goals, budget);
+    return goals.count == 0;
 }
 
 static bool is_needed(const Net *net, const uint32_t *before, const uint32_t *needed,

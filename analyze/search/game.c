@@ -1,5 +1,7 @@
 #include "analyze/search/game.h"
 
+enum { TIDYING_WORK = 12 };
+
 static const Queue EMPTY = {NO_NODE, NO_NODE};
 
 static void join(Game *game, Queue *queue, Queue more, bool at_end)
@@ -49,6 +51,7 @@ Game game_start(const Net *net, const Answer *answers)
         .players = g_new0(Player, net->transition_count + 1),
         .spots = g_new0(Spot, net->place_count + 1),
         .agenda = {EMPTY, EMPTY},
+        .aside = EMPTY,
         .trail = run_new(),
     };
     for (Place p = 0; p < net->place_count; p++)
@@ -77,22 +80,37 @@ Transition game_peek(Game *game, Age age, uint64_t deadline)
         const Transition transition = agenda->first;
         const Player *player = &game->players[transition];
         const Arc *lack = game_lack(game, transition);
-        if (lack == NULL && player->age == age) {
-            /* One that keeps firing must not starve the others. */
-            if (player->uses > 1)
-                join(game, agenda, take_first(game, agenda), true);
+        if (lack == NULL && player->age == age)
             return transition;
-        }
         Queue *queues = lack == NULL ? game->agenda : game->spots[lack->node].waiting;
         join(game, &queues[player->age], take_first(game, agenda), false);
     }
     return NO_NODE;
 }
 
-static void move_tokens(Game *game, Arcs from, Arcs to, bool at_end)
+void game_set_aside(Game *game, Age age)
+{
+    join(game, &game->aside, take_first(game, &game->agenda[age]), true);
+}
+
+/* Reading the fresh agenda moves the stale ones to theirs. */
+bool game_recall(Game *game)
+{
+    const bool any = game->aside.first != NO_NODE;
+    join(game, &game->agenda[AGE_FRESH], game->aside, true);
+    game->aside = EMPTY;
+    return any;
+}
+
+static void take_tokens(Game *game, Arcs from)
 {
     FOR_ARCS (arc, from)
         game->spots[arc->node].tokens -= arc->weight;
+    game->work += arcs_count(from);
+}
+
+static void give_tokens(Game *game, Arcs to, bool at_end)
+{
     const uint32_t count = arcs_count(to);
     for (uint32_t i = 0; i < count; i++) {
         const Arc *arc = &to.begin[game->mirrored == at_end ? count - 1 - i : i];
@@ -103,7 +121,7 @@ static void move_tokens(Game *game, Arcs from, Arcs to, bool at_end)
             spot->waiting[age] = EMPTY;
         }
     }
-    game->work += 1 + arcs_count(from) + count;
+    game->work += 1 + count;
 }
 
 void game_fire(Game *game, Transition transition)
@@ -112,8 +130,13 @@ void game_fire(Game *game, Transition transition)
     player->age = AGE_STALE;
     player->uses++;
     g_array_append_val(game->trail, transition);
-    move_tokens(game, net_inputs(game->net, transition), net_outputs(game->net, transition),
-                game->breadth_first || player->uses > 2);
+    /* A thread that keeps firing must not starve the others. */
+    const bool repeats = player->uses > 2;
+    Queue *agenda = &game->agenda[AGE_STALE];
+    if (repeats && agenda->first != NO_NODE)
+        join(game, agenda, take_first(game, agenda), true);
+    take_tokens(game, net_inputs(game->net, transition));
+    give_tokens(game, net_outputs(game->net, transition), game->breadth_first || repeats);
 }
 
 Transition game_undo(Game *game)
@@ -121,6 +144,9 @@ Transition game_undo(Game *game)
     const Transition transition = run_step(game->trail, game->trail->len - 1);
     g_array_set_size(game->trail, game->trail->len - 1);
     game->players[transition].uses--;
-    move_tokens(game, net_outputs(game->net, transition), net_inputs(game->net, transition), false);
+    take_tokens(game, net_outputs(game->net, transition));
+    /* What the last undo woke must wait again, or it is buried when a later step needs it. */
+    game_peek(game, AGE_STALE, game->work + TIDYING_WORK);
+    give_tokens(game, net_inputs(game->net, transition), false);
     return transition;
 }

@@ -21,7 +21,7 @@ typedef struct {
     Transition next;
     uint32_t lacked; /* the index of the input where the last look for a lack ended */
     uint32_t uses;   /* how often it is on the trail */
-    Age age;
+    Age age; /* if it is changed from outside, the transition is moved when next looked at */
 } Player;
 
 typedef struct {
@@ -34,6 +34,7 @@ typedef struct {
     Player *players;
     Spot *spots;
     Queue agenda[AGE_COUNT];
+    Queue aside; /* enabled when last seen, but kept off the agenda */
     Run *trail;
     uint64_t work;
     bool breadth_first; /* what a step enables comes last on the agenda, not first */
@@ -50,6 +51,11 @@ const Arc *game_lack(Game *game, Transition transition);
 /* The first enabled transition of that age on the agenda. NO_NODE if there is none, or once `work`
  * has reached the deadline. */
 Transition game_peek(Game *game, Age age, uint64_t deadline);
+
+/* Takes what game_peek has just given off the agenda, until game_recall. */
+void game_set_aside(Game *game, Age age);
+/* False if nothing was set aside. */
+bool game_recall(Game *game);
 
 void game_fire(Game *game, Transition transition);
 /* Takes back the last step of the trail. */

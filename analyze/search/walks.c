@@ -13,6 +13,11 @@ enum {
     RUN_FACTOR = 3,    /* a run without news may cost this many passes over the net */
     PASS_FACTOR = 100, /* and a whole pass this many */
     MOST_IDLE_PASSES = 3,
+    IDLE_SHARE = 16,    /* a pass is idle unless it settles this fraction of what was open */
+    FLAG_CONSUMERS = 6, /* a place with more is taken for a flag or a lock */
+    LONGEST_RETRACTION = 64,
+    OTHER_CAUSES = 2, /* how many more are tried when steering */
+    OTHER_CAUSES_LOOK = 24,
     NEWS_CREDIT = 32, /* patience saved up with each new step, enough to repeat a loop */
     FRESH_LOOK = 32,  /* a flipped flag may have disabled thousands on the agenda */
     STRAY_ODDS = 8,
@@ -22,33 +27,35 @@ enum {
 typedef enum {
     PREFER_FIRST,
     PREFER_LAST,
-    PREFER_LONGEST, /* the one after which play has lasted longest: it avoids early exits */
+    PREFER_LONGEST, /* one that leads to no flip, and after which play has lasted longest */
     PREFER_MOSTLY_LONGEST,
     PREFER_ANY,
 } Preference;
 
 typedef struct {
     Preference preference;
-    bool breadth_first, mirrored;
+    enum { DEPTH_FIRST, MIRRORED, BREADTH_FIRST, SHUFFLED } order;
+    bool postpones;    /* the run flips a flag only when nothing else is left to do */
     uint32_t patience; /* the work that a side trip may do without news */
 } Pass;
 
-static const Pass PASSES[] = {
-    {PREFER_FIRST, false, false, 100},
-    {PREFER_LONGEST, false, true, 100},
-    {PREFER_LAST, true, false, 200},
-    {PREFER_LONGEST, false, false, 800},
-    {PREFER_ANY, false, true, 400},
-    {PREFER_LONGEST, true, true, 1600},
-    {PREFER_MOSTLY_LONGEST, true, false, 800},
-    {PREFER_MOSTLY_LONGEST, false, true, 1600},
-    {PREFER_ANY, true, true, 1600},
-    {PREFER_MOSTLY_LONGEST, false, false, 3200},
+static const Pass SURVEY[] = {
+    {PREFER_FIRST, DEPTH_FIRST, true, 50},
+    {PREFER_LAST, BREADTH_FIRST, true, 100},
+    {PREFER_LONGEST, MIRRORED, true, 200},
+    {PREFER_MOSTLY_LONGEST, BREADTH_FIRST, false, 400},
+    {PREFER_LONGEST, DEPTH_FIRST, false, 800},
+    {PREFER_ANY, MIRRORED, true, 400},
+    {PREFER_MOSTLY_LONGEST, SHUFFLED, true, 1600},
+    {PREFER_ANY, SHUFFLED, false, 1600},
 };
 
 typedef struct {
-    uint32_t reach;      /* the most steps that have followed it */
-    const Pass *steered; /* the last pass that has steered toward it */
+    uint32_t reach;   /* the most steps that have followed it */
+    uint32_t steered; /* the last pass that has steered toward it */
+    bool flips;       /* it takes a flag's token, which may change the course of all threads */
+    bool contested;   /* it has been enabled together with a rival */
+    bool blamed;      /* a flip has followed with no choice in between */
 } Record;
 
 /* The transitions that have marked a place while it was empty. */
@@ -56,25 +63,32 @@ typedef struct {
     Transition first, latest;
 } Causes;
 
-typedef struct {
+struct Walker {
     Game game;
     const bool *wanted;
     Answer *answers;
-    uint32_t open; /* wanted answers that are unknown */
-    uint32_t fired;
+    uint32_t open;  /* wanted answers that are unknown */
     Flaw *deadlock; /* NULL unless one is still sought */
     Record *records;
     Causes *causes;
     GArray *peaks; /* for each step of the trail, the greatest length since */
-    const Pass *pass;
+    Pass pass;
+    uint32_t pass_number;
+    bool postponing;
     uint64_t random;
     uint64_t charged, pass_deadline, next_look;
     Budget *budget;
-} Walker;
+};
 
 static bool is_done(const Walker *walker)
 {
     return walker->open == 0 && walker->deadlock == NULL;
+}
+
+static bool is_open(const Walker *walker, Transition transition)
+{
+    return walker->answers[transition] == ANSWER_UNKNOWN &&
+           (walker->wanted == NULL || walker->wanted[transition]);
 }
 
 static bool goes_on(Walker *walker)
@@ -91,22 +105,40 @@ static uint32_t next_random(Walker *walker)
     return (uint32_t)(walker->random >> half);
 }
 
+/* Goes back along the thread of a flip, but not across a wide join. Returns the last choice on the
+ * way, unless that was blamed before. */
+static Transition blame(Walker *walker, Transition step)
+{
+    while (step != NO_NODE && !walker->records[step].blamed) {
+        const Arcs inputs = net_inputs(walker->game.net, step);
+        walker->records[step].blamed = true;
+        if (walker->records[step].contested)
+            return step;
+        if (arcs_count(inputs) == 0 || arcs_count(inputs) > MOST_RIVALS)
+            break;
+        step = walker->causes[inputs.begin->node].latest;
+    }
+    return NO_NODE;
+}
+
 /* The step that settles the last answer is not taken, so that the trail enables it. */
 static void take(Walker *walker, Transition step)
 {
     Game *game = &walker->game;
-    if (walker->answers[step] == ANSWER_UNKNOWN) {
+    walker->open -= is_open(walker, step);
+    if (walker->answers[step] == ANSWER_UNKNOWN)
         walker->answers[step] = ANSWER_YES;
-        walker->open -= walker->wanted == NULL || walker->wanted[step];
-        if (is_done(walker))
-            return;
-    }
-    walker->fired += game->players[step].age == AGE_FRESH;
+    if (is_done(walker))
+        return;
+    if (walker->records[step].flips)
+        blame(walker, step);
     FOR_ARCS (arc, net_outputs(game->net, step)) {
         Causes *causes = &walker->causes[arc->node];
         if (game->spots[arc->node].tokens == 0)
             *causes = (Causes){causes->first == NO_NODE ? step : causes->first, step};
     }
+    if (walker->pass.order == SHUFFLED)
+        game->breadth_first = next_random(walker) % 2 == 0;
     game_fire(game, step);
     g_array_append_val(walker->peaks, game->trail->len);
 }
@@ -121,6 +153,20 @@ static Transition take_back(Walker *walker)
         peaks[length - 1] = MAX(peaks[length - 1], peaks[length]);
     g_array_set_size(walker->peaks, length);
     return step;
+}
+
+/* Takes back a recent choice and what followed. Those steps get a side trip of their own later. */
+static bool retract(Walker *walker, Transition choice)
+{
+    const Run *trail = walker->game.trail;
+    for (uint32_t count = 1; count <= MIN(trail->len, LONGEST_RETRACTION); count++) {
+        if (run_step(trail, trail->len - count) != choice)
+            continue;
+        for (; count > 0; count--)
+            walker->game.players[take_back(walker)].age = AGE_FRESH;
+        return true;
+    }
+    return false;
 }
 
 static uint32_t arity(const Net *net, Transition transition)
@@ -143,11 +189,16 @@ static uint64_t rank(Walker *walker, Transition transition, Preference preferenc
 {
     const unsigned half = 32;
     const Player *player = &walker->game.players[transition];
+    const Record *record = &walker->records[transition];
+    if (walker->postponing && record->flips)
+        return UINT64_MAX;
+    if (walker->postponing && record->blamed && preference == PREFER_LONGEST)
+        return UINT64_MAX - 1;
     uint32_t taste = transition;
     if (preference == PREFER_LAST)
         taste = ~transition;
     else if (preference == PREFER_LONGEST)
-        taste = ~walker->records[transition].reach;
+        taste = record->blamed ? UINT32_MAX : ~record->reach - 1;
     else if (preference == PREFER_ANY)
         taste = next_random(walker);
     return (uint64_t)(player->uses + (player->age == AGE_STALE)) << half | taste;
@@ -158,16 +209,17 @@ static Transition choose(Walker *walker, Transition enabled)
     const Arcs rivals = rivals_of(walker->game.net, enabled);
     if (arcs_count(rivals) <= 1)
         return enabled;
-    Preference preference = walker->pass->preference;
+    Preference preference = walker->pass.preference;
     if (preference == PREFER_MOSTLY_LONGEST)
         preference = next_random(walker) % STRAY_ODDS == 0 ? PREFER_ANY : PREFER_LONGEST;
     Transition best = enabled;
     uint64_t least = rank(walker, best, preference);
     FOR_ARCS (rival, rivals) {
-        if (rival->node == enabled)
+        if (rival->node == enabled || game_lack(&walker->game, rival->node) != NULL)
             continue;
+        walker->records[enabled].contested = walker->records[rival->node].contested = true;
         const uint64_t value = rank(walker, rival->node, preference);
-        if (value < least && game_lack(&walker->game, rival->node) == NULL) {
+        if (value < least) {
             least = value;
             best = rival->node;
         }
@@ -192,57 +244,118 @@ static void note_if_deadlock(Walker *walker)
         *g_steal_pointer(&walker->deadlock) = (Flaw){FLAW_DEADLOCK, g_array_copy(game->trail), 0};
 }
 
+static bool is_stuck(const Game *game)
+{
+    return game->agenda[AGE_FRESH].first == NO_NODE && game->agenda[AGE_STALE].first == NO_NODE &&
+           game->aside.first == NO_NODE;
+}
+
+/* The step to take next, or NO_NODE if none is found before the deadline. */
+static Transition next_step(Walker *walker, uint64_t deadline)
+{
+    Game *game = &walker->game;
+    for (bool postpones = walker->postponing;;) {
+        Age age = AGE_FRESH;
+        Transition step = game_peek(game, age, MAX(deadline, game->work + FRESH_LOOK));
+        if (step == NO_NODE)
+            step = game_peek(game, age = AGE_STALE, deadline);
+        if (step == NO_NODE)
+            step = game_peek(game, age = AGE_FRESH, deadline);
+        if (step == NO_NODE && !game_recall(game))
+            return NO_NODE;
+        if (step == NO_NODE) {
+            postpones = false;
+            continue;
+        }
+        step = choose(walker, step);
+        if (!postpones || !walker->records[step].flips)
+            return step;
+        const Transition choice = blame(walker, step);
+        if (choice == NO_NODE || walker->pass.preference != PREFER_LONGEST ||
+            !retract(walker, choice))
+            game_set_aside(game, age);
+    }
+}
+
 /* Plays on until `patience` has passed without news; after news, until the pass's has. */
 static void play(Walker *walker, uint64_t patience)
 {
     Game *game = &walker->game;
-    const uint64_t renewed = MAX(patience, walker->pass->patience);
+    const uint64_t renewed = MAX(patience, walker->pass.patience);
     uint64_t deadline = game->work + patience;
     while (goes_on(walker) && game->work < walker->pass_deadline) {
-        Transition step = game_peek(game, AGE_FRESH, MAX(deadline, game->work + FRESH_LOOK));
-        if (step != NO_NODE) {
-            take(walker, choose(walker, step));
-            deadline = MAX(deadline + NEWS_CREDIT, game->work + renewed);
-            continue;
-        }
-        step = game_peek(game, AGE_STALE, deadline);
+        const Transition step = next_step(walker, deadline);
         if (step == NO_NODE) {
-            if (game->agenda[AGE_FRESH].first == NO_NODE &&
-                game->agenda[AGE_STALE].first == NO_NODE)
+            if (is_stuck(game))
                 note_if_deadlock(walker);
             return;
         }
-        step = choose(walker, step);
-        if (game->work + arity(game->net, step) > deadline)
+        const bool is_news = game->players[step].age == AGE_FRESH;
+        if (!is_news && game->work + arity(game->net, step) > deadline)
             return;
         take(walker, step);
+        if (is_news)
+            deadline = MAX(deadline + NEWS_CREDIT, game->work + renewed);
     }
 }
 
-/* Tries to fire the goal by chaining backwards: each lacking place calls for the transition that
- * first marked it, or at the top for the latest one. It fails if the goal loses its first input. */
-static bool chain_to(Walker *walker, Transition goal, bool latest)
+/* Tries to fire the helper and then the goal, by chaining backwards: each lacking place calls for
+ * the transition that first marked it. It fails once the goal has lost its first input. */
+static bool chain_to(Walker *walker, Transition goal, Transition helper)
 {
     Game *game = &walker->game;
     const Arc *thread = net_inputs(game->net, goal).begin;
+    const uint32_t length = game->trail->len;
     const uint64_t deadline = game->work + STEERING_WORK;
-    Transition chain[DEEPEST_CHAIN] = {goal};
-    uint32_t depth = 1;
+    Transition chain[DEEPEST_CHAIN] = {goal, helper};
+    uint32_t depth = 2;
     while (game->work < deadline && game->spots[thread->node].tokens >= thread->weight) {
-        const Arc *lack = game_lack(game, chain[depth - 1]);
-        if (lack != NULL) {
-            const Causes *causes = &walker->causes[lack->node];
-            if (causes->first == NO_NODE || depth == DEEPEST_CHAIN)
-                return false;
-            chain[depth] = latest && depth == 1 ? causes->latest : causes->first;
-            depth++;
-        } else if (depth > 1 && arity(game->net, chain[depth - 1]) > STEERING_WORK) {
-            return false;
-        } else {
+        const Transition top = chain[depth - 1];
+        if (top == NO_NODE || (depth > 1 && arity(game->net, top) > STEERING_WORK))
+            break;
+        const Arc *lack = game_lack(game, top);
+        if (lack == NULL) {
             take(walker, chain[--depth]);
             if (depth == 0 || is_done(walker))
                 return true;
+        } else if (depth < DEEPEST_CHAIN) {
+            chain[depth++] = walker->causes[lack->node].first;
+        } else {
+            break;
         }
+    }
+    while (game->trail->len > length)
+        take_back(walker);
+    return false;
+}
+
+static bool needs(const Net *net, Transition transition, Place place)
+{
+    FOR_ARCS (arc, net_inputs(net, transition)) {
+        if (arc->node == place)
+            return true;
+    }
+    return false;
+}
+
+/* Tries some more transitions that mark the place, from a random one on. */
+static bool chain_by_others(Walker *walker, Transition goal, Place place)
+{
+    const Net *net = walker->game.net;
+    const Arcs producers = net_producers(net, place);
+    const uint32_t count = arcs_count(producers);
+    const uint64_t start = next_random(walker);
+    uint32_t tries = 0;
+    for (uint32_t i = 0; i < MIN(count, OTHER_CAUSES_LOOK) && tries < OTHER_CAUSES; i++) {
+        const Transition helper = producers.begin[(start + i) % count].node;
+        const Causes causes = walker->causes[place];
+        walker->game.work++;
+        if (helper == causes.first || helper == causes.latest ||
+            arity(net, helper) > STEERING_WORK || needs(net, helper, place))
+            continue;
+        if (chain_to(walker, goal, helper))
+            return true;
+        tries++;
     }
     return false;
 }
@@ -251,76 +364,134 @@ static bool chain_to(Walker *walker, Transition goal, bool latest)
 static bool steer(Walker *walker, Transition undone)
 {
     Game *game = &walker->game;
-    const uint32_t length = game->trail->len;
     const Arcs rivals = rivals_of(game->net, undone);
     FOR_ARCS (rival, rivals) {
-        Record *record = &walker->records[rival->node];
-        if (game->players[rival->node].age == AGE_STALE || record->steered == walker->pass ||
-            walker->answers[rival->node] == ANSWER_NO)
+        const Transition goal = rival->node;
+        Record *record = &walker->records[goal];
+        if (game->players[goal].age == AGE_STALE || record->steered == walker->pass_number ||
+            walker->answers[goal] == ANSWER_NO)
             continue;
-        record->steered = walker->pass;
-        for (int attempt = 0; attempt < 2; attempt++) {
-            if (chain_to(walker, rival->node, attempt == 0))
-                return true;
-            while (game->trail->len > length)
-                take_back(walker);
+        const Arc *lack = game_lack(game, goal);
+        if (lack == NULL) {
+            take(walker, goal);
+            return true;
         }
+        if (lack == net_inputs(game->net, goal).begin)
+            continue;
+        record->steered = walker->pass_number;
+        const Causes causes = walker->causes[lack->node];
+        if (chain_to(walker, goal, causes.latest) ||
+            (causes.first != causes.latest && chain_to(walker, goal, causes.first)) ||
+            chain_by_others(walker, goal, lack->node))
+            return true;
     }
     return false;
 }
 
-static void run_pass(Walker *walker, const Pass *pass)
+static void run_pass(Walker *walker, Pass pass)
 {
     Game *game = &walker->game;
     const uint64_t extent = net_extent(game->net);
     walker->pass = pass;
-    walker->pass_deadline = game->work + PASS_FACTOR * extent;
-    game->breadth_first = pass->breadth_first;
-    game->mirrored = pass->mirrored;
+    walker->pass_number++;
+    walker->pass_deadline = ++game->work + PASS_FACTOR * extent;
+    game->breadth_first = pass.order == BREADTH_FIRST;
+    game->mirrored = pass.order == MIRRORED || (pass.order == SHUFFLED && next_random(walker) % 2);
+    walker->postponing = pass.postpones;
     play(walker, RUN_FACTOR * extent);
+    walker->postponing = false;
+    game_recall(game);
     while (goes_on(walker) && game->trail->len > 0) {
         const Transition undone = take_back(walker);
         const uint32_t length = game->trail->len;
         play(walker, 0);
         if (game->trail->len == length && !is_done(walker) && steer(walker, undone))
-            play(walker, pass->patience);
+            play(walker, pass.patience);
     }
 }
 
-/* Returns the trail as it was when the walks ended. */
-static Run *walk(const Net *net, const bool *wanted, Answer *answers, Flaw *deadlock,
-                 Budget *budget)
+static void count_open(Walker *walker)
 {
-    Walker walker = {.wanted = wanted, .answers = answers, .deadlock = deadlock, .budget = budget};
-    for (Transition t = 0; t < net->transition_count; t++)
-        walker.open += answers[t] == ANSWER_UNKNOWN && (wanted == NULL || wanted[t]);
-    if (is_done(&walker))
-        return run_new();
-    g_autofree Record *records = g_new0(Record, net->transition_count + 1);
-    g_autofree Causes *causes = g_new(Causes, net->place_count + 1);
-    g_autoptr(GArray) peaks = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (Place p = 0; p < net->place_count; p++)
-        causes[p] = (Causes){NO_NODE, NO_NODE};
-    walker.game = game_start(net, answers);
-    walker.records = records;
-    walker.causes = causes;
-    walker.peaks = peaks;
-    uint32_t idle = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(PASSES) && idle < MOST_IDLE_PASSES && goes_on(&walker);
-         i++) {
-        const uint32_t fired = walker.fired;
-        run_pass(&walker, &PASSES[i]);
-        idle = walker.fired == fired ? idle + 1 : 0;
+    walker->open = 0;
+    for (Transition t = 0; t < walker->game.net->transition_count; t++)
+        walker->open += is_open(walker, t);
+}
+
+static void find_flips(const Net *net, Record *records)
+{
+    g_autofree Transition *given_until = g_new0(Transition, net->place_count + 1);
+    for (Transition t = 0; t < net->transition_count; t++) {
+        const Arcs inputs = net_inputs(net, t);
+        if (arcs_count(inputs) < 2)
+            continue;
+        FOR_ARCS (arc, net_outputs(net, t))
+            given_until[arc->node] = t + 1;
+        for (const Arc *arc = inputs.begin + 1; arc != inputs.end; arc++) {
+            records[t].flips |= given_until[arc->node] <= t &&
+                                arcs_count(net_consumers(net, arc->node)) > FLAG_CONSUMERS;
+        }
     }
-    Run *trail = g_array_ref(walker.game.trail);
-    game_clear(&walker.game);
-    return trail;
+}
+
+Walker *walker_new(const Net *net, const bool *wanted, Answer *answers, Flaw *deadlock,
+                   Budget *budget)
+{
+    Walker *walker = g_new(Walker, 1);
+    *walker = (Walker){
+        .game = game_start(net, answers),
+        .wanted = wanted,
+        .deadlock = deadlock,
+        .records = g_new0(Record, net->transition_count + 1),
+        .causes = g_new(Causes, net->place_count + 1),
+        .peaks = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+        .budget = budget,
+    };
+    walker->answers = answers;
+    for (Place p = 0; p < net->place_count; p++)
+        walker->causes[p] = (Causes){NO_NODE, NO_NODE};
+    find_flips(net, walker->records);
+    return walker;
+}
+
+void walker_free(Walker *walker)
+{
+    game_clear(&walker->game);
+    g_free(walker->records);
+    g_free(walker->causes);
+    g_array_unref(walker->peaks);
+    g_free(walker);
+}
+
+void walker_survey(Walker *walker)
+{
+    count_open(walker);
+    uint32_t idle = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(SURVEY) && idle < MOST_IDLE_PASSES && goes_on(walker);
+         i++) {
+        const uint32_t open = walker->open;
+        run_pass(walker, SURVEY[i]);
+        idle = open - walker->open <= open / IDLE_SHARE ? idle + 1 : 0;
+    }
+}
+
+void walker_wander(Walker *walker, uint64_t work)
+{
+    enum { PATIENCE = 400 };
+    static const Preference TASTES[] = {PREFER_ANY, PREFER_MOSTLY_LONGEST, PREFER_LONGEST};
+    count_open(walker);
+    const uint64_t deadline = walker->game.work + work;
+    while (walker->game.work < deadline && goes_on(walker)) {
+        const uint32_t dice = next_random(walker);
+        run_pass(walker, (Pass){TASTES[dice / 4 % G_N_ELEMENTS(TASTES)], SHUFFLED, (dice & 2) != 0,
+                                PATIENCE});
+    }
 }
 
 void search_walks(const Net *net, const bool *wanted, Answer *answers, Flaw *deadlock,
                   Budget *budget)
 {
-    g_array_unref(walk(net, wanted, answers, deadlock, budget));
+    g_autoptr(Walker) walker = walker_new(net, wanted, answers, deadlock, budget);
+    walker_survey(walker);
 }
 
 Run *walk_to(const Net *net, Transition goal, Budget *budget)
@@ -328,6 +499,7 @@ Run *walk_to(const Net *net, Transition goal, Budget *budget)
     g_autofree bool *wanted = g_new0(bool, net->transition_count);
     g_autofree Answer *answers = g_new0(Answer, net->transition_count);
     wanted[goal] = true;
-    g_autoptr(Run) trail = walk(net, wanted, answers, NULL, budget);
-    return answers[goal] == ANSWER_YES ? g_steal_pointer(&trail) : NULL;
+    g_autoptr(Walker) walker = walker_new(net, wanted, answers, NULL, budget);
+    walker_survey(walker);
+    return answers[goal] == ANSWER_YES ? g_array_ref(walker->game.trail) : NULL;
 }

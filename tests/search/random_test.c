@@ -1,4 +1,5 @@
 /* Every question, with and without stubborn sets, against the naive reference. */
+#include "analyze/search/census.h"
 #include "analyze/search/effects.h"
 #include "analyze/search/stubborn.h"
 #include "analyze/search/walks.h"
@@ -8,7 +9,7 @@
 
 #include <stdio.h>
 
-enum { NETS = 600, AMPLE_WORK = 3000000 };
+enum { NETS = 600, AMPLE_WORK = 3000000, WANDERING_WORK = 5000 };
 
 typedef struct {
     uint32_t seed;
@@ -129,6 +130,18 @@ static void check_aimed_sets(const Trial *trial)
         REQUIRE(trial, agrees(trial, seen[t] ? ANSWER_YES : ANSWER_NO, trial->expected.firable[t]));
 }
 
+static void check_census(const Trial *trial)
+{
+    Budget budget = budget_of(trial);
+    g_autofree Answer *found = g_new0(Answer, trial->net->transition_count);
+    const Answer finished = census_firable(trial->net, found, AMPLE_WORK, &budget);
+    for (Transition t = 0; t < trial->net->transition_count; t++) {
+        if (finished == ANSWER_YES && found[t] == ANSWER_UNKNOWN)
+            found[t] = ANSWER_NO;
+    }
+    check_answers(trial, found, trial->expected.firable);
+}
+
 static bool replays(const Net *net, const Run *run)
 {
     g_autofree uint32_t *end = run_replay(net, run);
@@ -156,7 +169,11 @@ static void check_walks(const Trial *trial)
     Budget budget = budget_of(trial);
     g_autofree Answer *found = g_new0(Answer, trial->net->transition_count);
     g_auto(Flaw) deadlock = {0};
-    search_walks(trial->net, NULL, found, &deadlock, &budget);
+    g_autoptr(Walker) walker = walker_new(trial->net, NULL, found, &deadlock, &budget);
+    walker_survey(walker);
+    walker_wander(walker, WANDERING_WORK);
+    for (Transition t = 0; t < trial->net->transition_count; t++)
+        REQUIRE(trial, found[t] == ANSWER_UNKNOWN || trial->expected.firable[t] != ANSWER_NO);
     REQUIRE(trial, deadlock.kind == FLAW_NONE || reference_confirms(trial->net, &deadlock));
 }
 
@@ -169,6 +186,7 @@ static void check_all(Trial *trial)
         check_states(trial);
     }
     check_aimed_sets(trial);
+    check_census(trial);
     check_witnesses(trial);
     check_walks(trial);
 }

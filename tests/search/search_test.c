@@ -234,16 +234,42 @@ static Net *saga(uint32_t size)
     return net_of(text->str);
 }
 
-START_TEST(walks_cover_nearly_all_with_linear_work)
+static uint32_t proved_by_walks(const Net *net)
 {
-    g_autoptr(Net) net = _i == 0 ? stoppable_flow(3000) : saga(3000);
     g_autofree Answer *answers = g_new0(Answer, net->transition_count);
-    Budget budget = budget_start((Limits){.work = 40 * net_extent(net)});
+    Budget budget = budget_start((Limits){.work = 60 * net_extent(net)});
     search_walks(net, NULL, answers, NULL, &budget);
     uint32_t proved = 0;
     for (Transition t = 0; t < net->transition_count; t++)
         proved += answers[t] == ANSWER_YES;
-    ck_assert_uint_ge(proved, net->transition_count - net->transition_count / 1000);
+    return proved;
+}
+
+START_TEST(walks_cover_large_nets_with_linear_work)
+{
+    g_autoptr(Net) net = _i == 0 ? stoppable_flow(3000) : saga(3000);
+    ck_assert_uint_eq(proved_by_walks(net), net->transition_count);
+}
+END_TEST
+
+/* Flows in sequence. The first alternative of every branch ends the whole run. */
+START_TEST(walks_find_the_one_run_without_a_fault)
+{
+    enum { FLOWS = 30, BRANCHES = 40 };
+    g_autoptr(GString) pattern = g_string_new(" ; s# flag > flag");
+    for (int b = 0; b < BRANCHES; b++)
+        g_string_append_printf(pattern, " a#_%d", b);
+    for (int b = 0; b < BRANCHES; b++)
+        g_string_append_printf(pattern, " ; a#_%d > t#_%d ; t#_%d flag > o ; a#_%d > z#_%d", b, b,
+                               b, b, b);
+    g_string_append(pattern, " ;");
+    for (int b = 0; b < BRANCHES; b++)
+        g_string_append_printf(pattern, " z#_%d", b);
+    g_string_append(pattern, " > s+");
+    g_autoptr(GString) text = g_string_new("i > s0 flag");
+    repeat(text, pattern->str, FLOWS);
+    g_autoptr(Net) net = net_of(text->str);
+    ck_assert_uint_eq(proved_by_walks(net), net->transition_count);
 }
 END_TEST
 
@@ -308,7 +334,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_limit_leaves_the_answer_unknown, 0, G_N_ELEMENTS(LIMITS));
     tcase_add_test(tests, search_decides_what_the_fixpoint_and_the_walks_leave);
     tcase_add_test(tests, only_wanted_transitions_are_pursued);
-    tcase_add_loop_test(tests, walks_cover_nearly_all_with_linear_work, 0, 2);
+    tcase_add_loop_test(tests, walks_cover_large_nets_with_linear_work, 0, 2);
+    tcase_add_test(tests, walks_find_the_one_run_without_a_fault);
     tcase_add_test(tests, walks_report_a_deadlock);
     tcase_add_test(tests, a_witness_leaves_out_unrelated_steps);
     tcase_add_test(tests, relaxed_soundness_needs_only_one_good_run);
