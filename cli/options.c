@@ -41,16 +41,21 @@ static bool find_choice(const Option *option, const char *text, uint32_t *positi
     return false;
 }
 
-/* GOption would take any word after an option with an optional value, a file's name too. */
-static void spell_out_implied(char **arguments, const Option *option)
+/* Two forms that GOption lacks become --name=value: "-j4", and an optional value that is left out
+ * before a file's name. */
+static void spell_out(char **arguments, const Option *option)
 {
     for (char **word = arguments; *word != NULL && strcmp(*word, "--") != 0; word++) {
+        g_autofree char *old = *word;
+        const char *value = NULL;
         uint32_t position = 0;
-        if (g_str_has_prefix(*word, "--") && strcmp(*word + 2, option->name) == 0 &&
-            !find_choice(option, word[1], &position)) {
-            g_free(*word);
-            *word = g_strconcat("--", option->name, "=", option->implied, NULL);
-        }
+        if (option->letter != '\0' && old[0] == '-' && old[1] == option->letter && old[2] != '\0')
+            value = old + 2;
+        else if (option->implied != NULL && g_str_has_prefix(old, "--") &&
+                 strcmp(old + 2, option->name) == 0 && !find_choice(option, word[1], &position))
+            value = option->implied;
+        *word = value != NULL ? g_strconcat("--", option->name, "=", value, NULL)
+                              : g_steal_pointer(&old);
     }
 }
 
@@ -65,8 +70,7 @@ static bool collect(Options *options, const Usage *usage, char **arguments, Give
         const Option *option = &OPTIONS[i];
         if ((option->groups & usage->groups) == 0)
             continue;
-        if (option->implied != NULL)
-            spell_out_implied(words, option);
+        spell_out(words, option);
         entries[count++] = (GOptionEntry){
             .long_name = option->name,
             .short_name = option->letter,

@@ -207,10 +207,12 @@ Net *builder_finish(NetBuilder *builder)
         .transitions = g_steal_pointer(&builder->transitions.items),
         .final_rule = builder->final_rule,
     };
-    net->inputs = group_by_transition(&builder->inputs, net);
-    net->outputs = group_by_transition(&builder->outputs, net);
+    const Adjacency inputs = group_by_transition(&builder->inputs, net);
+    const Adjacency outputs = group_by_transition(&builder->outputs, net);
     builder_discard(builder);
-    net->consumers = group_by_place(&net->inputs, net);
-    net->producers = group_by_place(&net->outputs, net);
+    net->consumers = group_by_place(&inputs, net);
+    net->producers = group_by_place(&outputs, net);
+    net->inputs = inputs;
+    net->outputs = outputs;
     return net;
 }

@@ -21,7 +21,7 @@ static const struct {
      "./growing.lola*./leftover.lola*./sinks.lola: sound*./sound.lola*./stuck.lola*"
      "5 files: 2 sound, 3 unsound, 0 undecided, 0 invalid;*",
      ""},
-    {"bpelnet check -j 1 . >one; bpelnet check -j 4 . | cmp - one", 0, "", ""},
+    {"bpelnet check -j 1 . >one; bpelnet check -j4 . | cmp - one", 0, "", ""},
     {"bpelnet check stuck.lola absent.bpel", 2, "*1 invalid*",
      "absent.bpel: error: *No such file* [unreadable]\n"},
     {"bpelnet check --method search --max-states 1 sound.lola", 3, "*sound.lola: undecided*", ""},
