@@ -77,26 +77,26 @@ static void refute(Goals *goals)
     goals->count = 0;
 }
 
-static bool note_enabled(const Graph *graph, Answer *answers)
+static bool note_enabled(const Space *space, Answer *answers)
 {
     bool news = false;
-    for (uint32_t i = 0; i < graph->enabled.count; i++) {
-        news |= answers[graph->enabled.items[i]] == ANSWER_UNKNOWN;
-        answers[graph->enabled.items[i]] = ANSWER_YES;
+    for (uint32_t i = 0; i < space->enabled.count; i++) {
+        news |= answers[space->enabled.items[i]] == ANSWER_UNKNOWN;
+        answers[space->enabled.items[i]] = ANSWER_YES;
     }
     return news;
 }
 
 /* Goes on with the search until the budget's work reaches the deadline. */
-static void pursue(Graph *graph, Stubborn *stubborn, Goals *goals, uint64_t deadline)
+static void pursue(Space *space, Stubborn *stubborn, Goals *goals, uint64_t deadline)
 {
-    while (graph->budget->work < deadline) {
-        if (!graph_next(graph)) {
-            if (!graph->stopped)
+    while (space->budget->work < deadline) {
+        if (!space_next(space)) {
+            if (!space->stopped)
                 refute(goals);
             return;
         }
-        if (note_enabled(graph, goals->answers) && drop_decided(goals, graph->budget))
+        if (note_enabled(space, goals->answers) && drop_decided(goals, space->budget))
             return;
         stubborn_expand_toward(stubborn, (Transitions){goals->items, goals->count}, AIM_CLOSELY);
     }
@@ -107,18 +107,18 @@ static void pursue(Graph *graph, Stubborn *stubborn, Goals *goals, uint64_t dead
 static void take_turns(const Net *net, Walker *walker, Goals *goals, Budget *budget)
 {
     enum { FIRST_TURN = 1 << 16, GROWTH = 4, WALKS_SHARE = 4, CENSUS_FACTOR = 3 };
-    g_autoptr(Graph) graph = graph_new(net, GRAPH_COVERING, budget);
-    Stubborn *stubborn = stubborn_new(graph, SEARCH_STUBBORN);
+    g_autoptr(Space) space = space_new(net, SPACE_COVERING, budget);
+    Stubborn *stubborn = stubborn_new(space, SEARCH_STUBBORN);
     Answer census = ANSWER_UNKNOWN;
     for (uint64_t turn = FIRST_TURN; budget_spend(budget, 0); turn *= GROWTH) {
-        pursue(graph, stubborn, goals, budget->work + turn);
+        pursue(space, stubborn, goals, budget->work + turn);
         if (goals->count > 0)
             walker_wander(walker, turn / WALKS_SHARE);
         if (!drop_decided(goals, budget) && census == ANSWER_UNKNOWN && budget_spend(budget, 0))
             census = census_firable(net, goals->answers, CENSUS_FACTOR * turn, budget);
         if (census == ANSWER_YES)
             refute(goals);
-        if (drop_decided(goals, budget) || (graph->stopped && census == ANSWER_NO))
+        if (drop_decided(goals, budget) || (space->stopped && census == ANSWER_NO))
             return;
     }
 }
@@ -135,8 +135,8 @@ bool search_firable(const Net *net, const bool *wanted, Answer *answers, SearchM
     if (goals.count == 0)
         return true;
     if (mode == SEARCH_FULL) {
-        g_autoptr(Graph) graph = graph_new(net, GRAPH_COVERING, budget);
-        pursue(graph, stubborn_new(graph, mode), &goals, UINT64_MAX);
+        g_autoptr(Space) space = space_new(net, SPACE_COVERING, budget);
+        pursue(space, stubborn_new(space, mode), &goals, UINT64_MAX);
         return goals.count == 0;
     }
     search_unmarkable(net, answers);
@@ -182,25 +182,25 @@ static void slice(const Net *net, Run *run)
 }
 
 /* Breadth first, until the work reaches `deadline`. With a yes, the run enables the goal. */
-static Answer seek_goal(const Net *net, Transition goal, GraphKind kind, uint64_t deadline,
+static Answer seek_goal(const Net *net, Transition goal, SpaceKind kind, uint64_t deadline,
                         Run **run, Budget *budget)
 {
-    g_autoptr(Graph) graph = graph_new(net, kind, budget);
-    Stubborn *stubborn = stubborn_new(graph, SEARCH_STUBBORN);
-    while (graph_next(graph)) {
-        const bool pumped = graph->pump.kind != FLAW_NONE;
-        if (graph->lacking[goal] == 0) {
-            if (kind != GRAPH_COVERING || !pumped)
-                *run = graph_run_to(graph, graph->current);
+    g_autoptr(Space) space = space_new(net, kind, budget);
+    Stubborn *stubborn = stubborn_new(space, SEARCH_STUBBORN);
+    while (space_next(space)) {
+        const bool pumped = space->pump.kind != FLAW_NONE;
+        if (space->lacking[goal] == 0) {
+            if (kind != SPACE_COVERING || !pumped)
+                *run = space_run_to(space, space->current);
             return ANSWER_YES;
         }
         if (budget->work > deadline)
             return ANSWER_UNKNOWN;
-        const bool endless = pumped && kind != GRAPH_COVERING;
+        const bool endless = pumped && kind != SPACE_COVERING;
         stubborn_expand_toward(stubborn, (Transitions){&goal, 1},
                                endless ? AIM_FAIRLY : AIM_CLOSELY);
     }
-    return graph->stopped ? ANSWER_UNKNOWN : ANSWER_NO;
+    return space->stopped ? ANSWER_UNKNOWN : ANSWER_NO;
 }
 
 /* The search gives the shortest runs, so it has a brief turn before the walks. */
@@ -209,13 +209,13 @@ Answer search_witness(const Net *net, Transition transition, Run **run, Budget *
     enum { BRIEF_WORK = 1 << 18 };
     *run = NULL;
     Answer answer =
-        seek_goal(net, transition, GRAPH_COVERING, budget->work + BRIEF_WORK, run, budget);
+        seek_goal(net, transition, SPACE_COVERING, budget->work + BRIEF_WORK, run, budget);
     if (*run == NULL && answer != ANSWER_NO)
         *run = walk_to(net, transition, budget);
     if (*run == NULL && answer == ANSWER_UNKNOWN)
-        answer = seek_goal(net, transition, GRAPH_COVERING, UINT64_MAX, run, budget);
+        answer = seek_goal(net, transition, SPACE_COVERING, UINT64_MAX, run, budget);
     if (*run == NULL && answer == ANSWER_YES)
-        answer = seek_goal(net, transition, GRAPH_WITH_EDGES, UINT64_MAX, run, budget);
+        answer = seek_goal(net, transition, SPACE_WITH_EDGES, UINT64_MAX, run, budget);
     if (*run == NULL)
         return answer;
     g_array_append_val(*run, transition);

@@ -6,15 +6,15 @@ StateCount search_states(const Net *net, SearchMode mode, Budget *budget)
     StateCount count = {0};
     if (mode == SEARCH_FULL && census_take(net, &count, budget))
         return count;
-    g_autoptr(Graph) graph = graph_new(net, GRAPH_PLAIN, budget);
-    Stubborn *stubborn = stubborn_new(graph, mode);
-    while (graph->pump.kind == FLAW_NONE && graph_next(graph))
+    g_autoptr(Space) space = space_new(net, SPACE_PLAIN, budget);
+    Stubborn *stubborn = stubborn_new(space, mode);
+    while (space->pump.kind == FLAW_NONE && space_next(space))
         stubborn_expand(stubborn);
-    count = (StateCount){ANSWER_YES, graph->store.count, graph->edge_count, graph->pump};
-    graph->pump.run = NULL;
+    count = (StateCount){ANSWER_YES, space->store.count, space->edge_count, space->pump};
+    space->pump.run = NULL;
     if (count.flaw.kind != FLAW_NONE)
         count.finite = ANSWER_NO;
-    else if (graph->stopped)
+    else if (space->stopped)
         count.finite = ANSWER_UNKNOWN;
     return count;
 }

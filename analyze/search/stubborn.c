@@ -29,7 +29,7 @@ typedef struct {
 } Frame;
 
 struct Stubborn {
-    Graph *graph;
+    Space *space;
     SearchMode mode;
     uint32_t vertex_count;
     Vertex *vertices; /* the transitions, then the hubs */
@@ -43,23 +43,23 @@ struct Stubborn {
     uint64_t work, deadline;
 };
 
-Stubborn *stubborn_new(Graph *graph, SearchMode mode)
+Stubborn *stubborn_new(Space *space, SearchMode mode)
 {
-    Stubborn *self = ARENA_NEW(graph->arena, Stubborn, 1);
-    *self = (Stubborn){.graph = graph, .mode = mode};
+    Stubborn *self = ARENA_NEW(space->arena, Stubborn, 1);
+    *self = (Stubborn){.space = space, .mode = mode};
     if (mode == SEARCH_FULL)
         return self;
-    self->vertex_count = graph->net->transition_count + HUB_KINDS * graph->net->place_count;
-    self->vertices = ARENA_NEW(graph->arena, Vertex, self->vertex_count);
-    self->frames = ARENA_NEW(graph->arena, Frame, self->vertex_count);
-    self->open = ARENA_NEW(graph->arena, uint32_t, self->vertex_count);
-    self->found = ARENA_NEW(graph->arena, Transition, graph->net->transition_count);
+    self->vertex_count = space->net->transition_count + HUB_KINDS * space->net->place_count;
+    self->vertices = ARENA_NEW(space->arena, Vertex, self->vertex_count);
+    self->frames = ARENA_NEW(space->arena, Frame, self->vertex_count);
+    self->open = ARENA_NEW(space->arena, uint32_t, self->vertex_count);
+    self->found = ARENA_NEW(space->arena, Transition, space->net->transition_count);
     return self;
 }
 
 static uint32_t hub_vertex(const Stubborn *self, Place place, Hub hub)
 {
-    return self->graph->net->transition_count + HUB_KINDS * place + hub;
+    return self->space->net->transition_count + HUB_KINDS * place + hub;
 }
 
 static bool is_visited(const Stubborn *self, uint32_t vertex)
@@ -69,22 +69,22 @@ static bool is_visited(const Stubborn *self, uint32_t vertex)
 
 static bool is_enabled(const Stubborn *self, uint32_t vertex)
 {
-    return vertex < self->graph->net->transition_count && self->graph->lacking[vertex] == 0;
+    return vertex < self->space->net->transition_count && self->space->lacking[vertex] == 0;
 }
 
 /* Best is a place known to stay empty, then one that is in the set anyway, then a local one. */
 static uint64_t scapegoat_cost(const Stubborn *self, Place place)
 {
-    const Graph *graph = self->graph;
+    const Space *space = self->space;
     const uint32_t hub = hub_vertex(self, place, HUB_RAISERS);
-    const uint64_t raisers = arcs_count(adjacent(&graph->effects.raisers, place));
+    const uint64_t raisers = arcs_count(adjacent(&space->effects.raisers, place));
     if (raisers == 0)
         return 0;
     if (is_visited(self, hub) && self->vertices[hub].status == VERTEX_QUIET)
         return 0;
     if (is_visited(self, hub) && self->vertices[hub].status == VERTEX_OPEN)
         return 1;
-    return 1 + raisers + arcs_count(net_consumers(graph->net, place));
+    return 1 + raisers + arcs_count(net_consumers(space->net, place));
 }
 
 static Arcs scapegoat(Stubborn *self, Arcs inputs)
@@ -93,7 +93,7 @@ static Arcs scapegoat(Stubborn *self, Arcs inputs)
     uint64_t least = UINT64_MAX;
     for (const Arc *arc = inputs.begin; arc != inputs.end && least > 0; arc++) {
         self->work++;
-        if (self->graph->tokens[arc->node] >= arc->weight)
+        if (self->space->tokens[arc->node] >= arc->weight)
             continue;
         const uint64_t cost = scapegoat_cost(self, arc->node);
         if (cost < least) {
@@ -106,31 +106,31 @@ static Arcs scapegoat(Stubborn *self, Arcs inputs)
 
 static Arcs arcs_leaving(Stubborn *self, uint32_t vertex)
 {
-    const Graph *graph = self->graph;
-    if (vertex < graph->net->transition_count) {
-        const Arcs inputs = net_inputs(graph->net, vertex);
-        return graph->lacking[vertex] == 0 ? inputs : scapegoat(self, inputs);
+    const Space *space = self->space;
+    if (vertex < space->net->transition_count) {
+        const Arcs inputs = net_inputs(space->net, vertex);
+        return space->lacking[vertex] == 0 ? inputs : scapegoat(self, inputs);
     }
     const Adjacency *const lists[HUB_KINDS] = {
-        [HUB_CONSUMERS] = &graph->net->consumers,
-        [HUB_LOWERERS] = &graph->effects.lowerers,
-        [HUB_RAISERS] = &graph->effects.raisers,
+        [HUB_CONSUMERS] = &space->net->consumers,
+        [HUB_LOWERERS] = &space->effects.lowerers,
+        [HUB_RAISERS] = &space->effects.raisers,
     };
-    const uint32_t hub = vertex - graph->net->transition_count;
+    const uint32_t hub = vertex - space->net->transition_count;
     return adjacent(lists[hub % HUB_KINDS], hub / HUB_KINDS);
 }
 
 /* NO_NODE where there can be no conflict. */
 static uint32_t target_of(const Stubborn *self, uint32_t vertex, const Arc *arc)
 {
-    const Graph *graph = self->graph;
-    if (vertex >= graph->net->transition_count)
+    const Space *space = self->space;
+    if (vertex >= space->net->transition_count)
         return arc->node;
-    if (graph->lacking[vertex] > 0)
+    if (space->lacking[vertex] > 0)
         return hub_vertex(self, arc->node, HUB_RAISERS);
-    if (graph->tokens[arc->node] == OMEGA)
+    if (space->tokens[arc->node] == OMEGA)
         return NO_NODE;
-    const bool lowers = graph->effects.lowers[arc - graph->net->inputs.arcs];
+    const bool lowers = space->effects.lowers[arc - space->net->inputs.arcs];
     return hub_vertex(self, arc->node, lowers ? HUB_CONSUMERS : HUB_LOWERERS);
 }
 
@@ -218,35 +218,35 @@ static void explore(Stubborn *self, Transitions roots, bool wholly)
         else if (!is_visited(self, roots.items[next++]))
             enter(self, roots.items[next - 1]);
     }
-    budget_spend(self->graph->budget, self->work);
+    budget_spend(self->space->budget, self->work);
 }
 
 void stubborn_expand(Stubborn *self)
 {
-    Transitions set = self->graph->enabled;
+    Transitions set = self->space->enabled;
     if (self->mode == SEARCH_STUBBORN && set.count > 1) {
         explore(self, set, false);
         set = self->best;
     }
-    graph_expand(self->graph, set);
+    space_expand(self->space, set);
 }
 
 /* Do the edges lead from the state in hand to one that is yet to be expanded, or was so wholly? A
  * node's mark is WHOLE, or tells the last look that came by. A long look gives up. */
-static bool leads_on(Graph *graph)
+static bool leads_on(Space *space)
 {
     State seen[LONGEST_LOOK];
     uint32_t count = 0;
-    const uint32_t mark = graph->current + 1;
-    seen[count++] = graph->current;
-    graph_node(graph, graph->current)->mark = mark;
+    const uint32_t mark = space->current + 1;
+    seen[count++] = space->current;
+    space_node(space, space->current)->mark = mark;
     for (uint32_t next = 0; next < count; next++) {
-        const EdgeRange range = graph_edges_of(graph, seen[next]);
-        budget_spend(graph->budget, range.end - range.begin);
+        const EdgeRange range = space_edges_of(space, seen[next]);
+        budget_spend(space->budget, range.end - range.begin);
         for (uint32_t e = range.begin; e < range.end; e++) {
-            const State target = g_array_index(graph->edges, Edge, e).target;
-            Node *node = graph_node(graph, target);
-            if (target > graph->current || node->mark == WHOLE)
+            const State target = g_array_index(space->edges, Edge, e).target;
+            Node *node = space_node(space, target);
+            if (target > space->current || node->mark == WHOLE)
                 return true;
             if (node->mark != mark && count < LONGEST_LOOK)
                 seen[count++] = target;
@@ -261,18 +261,18 @@ static bool leads_on(Graph *graph)
  * be put off for ever. */
 void stubborn_expand_toward(Stubborn *self, Transitions goals, Aim aim)
 {
-    Graph *graph = self->graph;
-    Transitions whole = graph->enabled;
+    Space *space = self->space;
+    Transitions whole = space->enabled;
     if (self->mode == SEARCH_STUBBORN && whole.count > 1) {
         if (aim != AIM_FAIRLY) {
-            explore(self, aim == AIM_CLOSELY ? goals : graph->enabled, false);
-            graph_expand(graph, self->best);
-            if (leads_on(graph))
+            explore(self, aim == AIM_CLOSELY ? goals : space->enabled, false);
+            space_expand(space, self->best);
+            if (leads_on(space))
                 return;
         }
         explore(self, goals, true);
         whole = (Transitions){self->found, self->found_count};
     }
-    graph_expand(graph, whole);
-    graph_node(graph, graph->current)->mark = WHOLE;
+    space_expand(space, whole);
+    space_node(space, space->current)->mark = WHOLE;
 }

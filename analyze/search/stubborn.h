@@ -6,12 +6,12 @@
  * outside can enable or disable a member, and an enabled member can overtake any steps outside. */
 #pragma once
 
-#include "analyze/search/graph.h"
+#include "analyze/search/space.h"
 
 typedef struct Stubborn Stubborn;
 
 /* It lives as long as the graph. Under SEARCH_FULL every set is that of all transitions. */
-Stubborn *stubborn_new(Graph *graph, SearchMode mode);
+Stubborn *stubborn_new(Space *space, SearchMode mode);
 
 /* From each state of the reduced graph, every run to a dead marking remains, in some order of its
  * steps. So if final markings are dead, "can always complete" is preserved with no cycle proviso.

@@ -1,12 +1,12 @@
 #include "tests/common/runs.h"
 
-#include "analyze/search/graph.h"
+#include "analyze/search/space.h"
 
 #include <string.h>
 
 struct Runs {
     Budget budget;
-    Graph *graph;
+    Space *space;
     GArray *final;                /* of bool, for each state */
     uint32_t *seen_in, *closures; /* for each state, the last closure that met it; their count */
 };
@@ -15,21 +15,21 @@ Runs *runs_new(const Net *net, uint64_t most_states)
 {
     g_autoptr(Runs) runs = g_new0(Runs, 1);
     runs->budget = budget_start((Limits){.states = most_states});
-    runs->graph = graph_new(net, GRAPH_WITH_EDGES, &runs->budget);
+    runs->space = space_new(net, SPACE_WITH_EDGES, &runs->budget);
     runs->final = g_array_new(FALSE, FALSE, sizeof(bool));
-    while (graph_next(runs->graph)) {
-        const bool final = graph_at_final(runs->graph);
+    while (space_next(runs->space)) {
+        const bool final = space_at_final(runs->space);
         g_array_append_val(runs->final, final);
-        graph_expand(runs->graph, runs->graph->enabled);
+        space_expand(runs->space, runs->space->enabled);
     }
     runs->seen_in = g_new0(uint32_t, runs->final->len + 1);
     runs->closures = &runs->seen_in[runs->final->len];
-    return runs->graph->stopped ? NULL : g_steal_pointer(&runs);
+    return runs->space->stopped ? NULL : g_steal_pointer(&runs);
 }
 
 void runs_free(Runs *runs)
 {
-    graph_free(runs->graph);
+    space_free(runs->space);
     g_array_unref(runs->final);
     g_free(runs->seen_in);
     g_free(runs);
@@ -44,9 +44,9 @@ static int compare_states(const void *left, const void *right)
 
 static const char *label_of(const Runs *runs, uint32_t edge, State *target)
 {
-    const Edge *found = &g_array_index(runs->graph->edges, Edge, edge);
+    const Edge *found = &g_array_index(runs->space->edges, Edge, edge);
     *target = found->target;
-    return runs->graph->net->transitions[found->via].label;
+    return runs->space->net->transitions[found->via].label;
 }
 
 static void add_state(const Runs *runs, GArray *set, State state)
@@ -58,7 +58,7 @@ static void add_state(const Runs *runs, GArray *set, State state)
 
 static void add_successors(const Runs *runs, GArray *set, State state, const char *label)
 {
-    const EdgeRange edges = graph_edges_of(runs->graph, state);
+    const EdgeRange edges = space_edges_of(runs->space, state);
     for (uint32_t edge = edges.begin; edge < edges.end; edge++) {
         State target = 0;
         if (g_strcmp0(label_of(runs, edge, &target), label) == 0)
@@ -94,7 +94,7 @@ static GList *next_labels(const Runs *runs, const GArray *set)
 {
     GList *labels = NULL;
     for (guint i = 0; i < set->len; i++) {
-        const EdgeRange edges = graph_edges_of(runs->graph, g_array_index(set, State, i));
+        const EdgeRange edges = space_edges_of(runs->space, g_array_index(set, State, i));
         for (uint32_t edge = edges.begin; edge < edges.end; edge++) {
             State target = 0;
             const char *label = label_of(runs, edge, &target);

@@ -94,17 +94,17 @@ static void check_states(const Trial *trial)
         REQUIRE(trial, found.states == expected->states && found.edges == expected->edges);
 }
 
-static void check_graph(const Trial *trial)
+static void check_space(const Trial *trial)
 {
     Budget budget = budget_of(trial);
-    g_autoptr(Graph) graph = graph_new(trial->net, GRAPH_PLAIN, &budget);
-    while (graph_next(graph)) {
-        REQUIRE(trial, graph_at_final(graph) == marking_is_final(trial->net, graph->tokens));
-        REQUIRE(trial, graph_at_improper(graph) == marking_is_improper(trial->net, graph->tokens));
-        graph_expand(graph, graph->enabled);
+    g_autoptr(Space) space = space_new(trial->net, SPACE_PLAIN, &budget);
+    while (space_next(space)) {
+        REQUIRE(trial, space_at_final(space) == marking_is_final(trial->net, space->tokens));
+        REQUIRE(trial, space_at_improper(space) == marking_is_improper(trial->net, space->tokens));
+        space_expand(space, space->enabled);
     }
-    REQUIRE(trial, graph->store.count == trial->expected.states);
-    REQUIRE(trial, graph->edge_count == trial->expected.edges);
+    REQUIRE(trial, space->store.count == trial->expected.states);
+    REQUIRE(trial, space->edge_count == trial->expected.edges);
 }
 
 /* In search_firable the walks leave stubborn sets little to find, so here they work alone. */
@@ -112,21 +112,21 @@ static void check_aimed_sets(const Trial *trial)
 {
     const uint32_t count = trial->net->transition_count;
     Budget budget = budget_of(trial);
-    g_autoptr(Graph) graph = graph_new(trial->net, GRAPH_COVERING, &budget);
-    Stubborn *stubborn = stubborn_new(graph, SEARCH_STUBBORN);
+    g_autoptr(Space) space = space_new(trial->net, SPACE_COVERING, &budget);
+    Stubborn *stubborn = stubborn_new(space, SEARCH_STUBBORN);
     g_autofree bool *seen = g_new0(bool, count);
     g_autofree Transition *goals = g_new(Transition, count);
-    while (graph_next(graph)) {
+    while (space_next(space)) {
         uint32_t open = 0;
         for (Transition t = 0; t < count; t++) {
-            seen[t] |= graph->lacking[t] == 0;
+            seen[t] |= space->lacking[t] == 0;
             if (!seen[t])
                 goals[open++] = t;
         }
         stubborn_expand_toward(stubborn, (Transitions){goals, open},
                                (Aim)(trial->seed / NET_FAMILY_COUNT % 3));
     }
-    for (Transition t = 0; t < count && !graph->stopped; t++)
+    for (Transition t = 0; t < count && !space->stopped; t++)
         REQUIRE(trial, agrees(trial, seen[t] ? ANSWER_YES : ANSWER_NO, trial->expected.firable[t]));
 }
 
@@ -203,7 +203,7 @@ START_TEST(all_questions_agree_with_the_reference)
                        .work = expected.bounded == ANSWER_YES ? 0 : AMPLE_WORK};
         check_all(&trial);
         if (expected.bounded == ANSWER_YES)
-            check_graph(&trial);
+            check_space(&trial);
         /* Wherever a limit cuts in, no answer may be wrong. */
         trial.work = 1 + seed * 37 % 4000;
         check_all(&trial);

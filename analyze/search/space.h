@@ -1,7 +1,7 @@
 /* The reachability graph, explored breadth first under the caller's control:
  *
- *     while (graph_next(graph))
- *         graph_expand(graph, graph->enabled);
+ *     while (space_next(space))
+ *         space_expand(space, space->enabled);
  *
  * Expanding fewer transitions gives a reduced graph; stubborn.h chooses them. */
 #pragma once
@@ -13,12 +13,12 @@
 #define OMEGA UINT32_MAX
 
 typedef enum {
-    GRAPH_PLAIN, /* the only kind that keeps no edges */
-    GRAPH_WITH_EDGES,
+    SPACE_PLAIN, /* the only kind that keeps no edges */
+    SPACE_WITH_EDGES,
     /* Karp and Miller's coverability graph: a place that can be pumped holds OMEGA, and the graph
      * is finite. Once `pump` is set, paths are no longer runs. */
-    GRAPH_COVERING,
-} GraphKind;
+    SPACE_COVERING,
+} SpaceKind;
 
 typedef struct {
     const Transition *items;
@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     const Net *net;
     Budget *budget;
-    GraphKind kind;
+    SpaceKind kind;
     Arena *arena;
     Effects effects;
     Store store;
@@ -65,36 +65,36 @@ typedef struct {
     Holding *changes, *growth;
     uint64_t *successor;
     int64_t pump_credit;
-} Graph;
+} Space;
 
-Graph *graph_new(const Net *net, GraphKind kind, Budget *budget);
-void graph_free(Graph *graph);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
+Space *space_new(const Net *net, SpaceKind kind, Budget *budget);
+void space_free(Space *space);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Space, space_free)
 
-static inline Node *graph_node(const Graph *graph, State state)
+static inline Node *space_node(const Space *space, State state)
 {
-    return &g_array_index(graph->nodes, Node, state);
+    return &g_array_index(space->nodes, Node, state);
 }
 
 /* Takes the next state in hand. False if there is none left, or if `stopped`. */
-bool graph_next(Graph *graph);
+bool space_next(Space *space);
 
 /* Adds the successors by these enabled transitions. */
-void graph_expand(Graph *graph, Transitions steps);
+void space_expand(Space *space, Transitions steps);
 
 /* marking_is_final and marking_is_improper for the state in hand, in constant time. */
-bool graph_at_final(const Graph *graph);
-bool graph_at_improper(const Graph *graph);
+bool space_at_final(const Space *space);
+bool space_at_improper(const Space *space);
 
 /* A shortest path in the graph. */
-Run *graph_run_to(const Graph *graph, State state);
+Run *space_run_to(const Space *space, State state);
 
 /* The indices in `edges` of those that leave a state, up to and including `current`. */
 typedef struct {
     uint32_t begin, end;
 } EdgeRange;
-EdgeRange graph_edges_of(const Graph *graph, State state);
+EdgeRange space_edges_of(const Space *space, State state);
 
 /* For each state, whether the kept edges lead from it to one of `targets`, a GArray of State.
  * Free it with g_free. */
-bool *graph_reaching(const Graph *graph, const GArray *targets);
+bool *space_reaching(const Space *space, const GArray *targets);
