@@ -90,7 +90,7 @@ Transition game_peek(Game *game, Age age, uint64_t deadline)
 
 void game_set_aside(Game *game, Age age)
 {
-    join(game, &game->aside, take_first(game, &game->agenda[age]), true);
+    join(game, &game->aside, take_first(game, &game->agenda[age]), false);
 }
 
 /* Reading the fresh agenda moves the stale ones to theirs. */

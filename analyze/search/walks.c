@@ -5,6 +5,7 @@
 
 #include "analyze/search/effects.h"
 #include "analyze/search/game.h"
+#include "analyze/search/traits.h"
 
 enum {
     MOST_RIVALS = 12,   /* of a place's consumers, so many are weighed against each other */
@@ -13,8 +14,7 @@ enum {
     RUN_FACTOR = 3,    /* a run without news may cost this many passes over the net */
     PASS_FACTOR = 100, /* and a whole pass this many */
     MOST_IDLE_PASSES = 3,
-    IDLE_SHARE = 16,    /* a pass is idle unless it settles this fraction of what was open */
-    FLAG_CONSUMERS = 6, /* a place with more is taken for a flag or a lock */
+    IDLE_SHARE = 16, /* a pass is idle unless it settles this fraction of what was open */
     LONGEST_RETRACTION = 64,
     OTHER_CAUSES = 2, /* how many more are tried when steering */
     OTHER_CAUSES_LOOK = 24,
@@ -53,8 +53,7 @@ static const Pass SURVEY[] = {
 typedef struct {
     uint32_t reach;   /* the most steps that have followed it */
     uint32_t steered; /* the last pass that has steered toward it */
-    bool flips;       /* it takes a flag's token, which may change the course of all threads */
-    bool contested;   /* it has been enabled together with a rival */
+    bool contested;   /* it has been enabled together with a rival that does not react */
     bool blamed;      /* a flip has followed with no choice in between */
 } Record;
 
@@ -69,6 +68,7 @@ struct Walker {
     Answer *answers;
     uint32_t open;  /* wanted answers that are unknown */
     Flaw *deadlock; /* NULL unless one is still sought */
+    Traits *traits;
     Record *records;
     Causes *causes;
     GArray *peaks; /* for each step of the trail, the greatest length since */
@@ -105,8 +105,8 @@ static uint32_t next_random(Walker *walker)
     return (uint32_t)(walker->random >> half);
 }
 
-/* Goes back along the thread of a flip, but not across a wide join. Returns the last choice on the
- * way, unless that was blamed before. */
+/* Goes back along the thread of a flip, but not past a reaction or a wide join. Returns the last
+ * choice on the way, unless that was blamed before. */
 static Transition blame(Walker *walker, Transition step)
 {
     while (step != NO_NODE && !walker->records[step].blamed) {
@@ -114,7 +114,8 @@ static Transition blame(Walker *walker, Transition step)
         walker->records[step].blamed = true;
         if (walker->records[step].contested)
             return step;
-        if (arcs_count(inputs) == 0 || arcs_count(inputs) > MOST_RIVALS)
+        if (walker->traits[step].reacts || arcs_count(inputs) == 0 ||
+            arcs_count(inputs) > MOST_RIVALS)
             break;
         step = walker->causes[inputs.begin->node].latest;
     }
@@ -130,7 +131,7 @@ static void take(Walker *walker, Transition step)
         walker->answers[step] = ANSWER_YES;
     if (is_done(walker))
         return;
-    if (walker->records[step].flips)
+    if (walker->traits[step].flips)
         blame(walker, step);
     FOR_ARCS (arc, net_outputs(game->net, step)) {
         Causes *causes = &walker->causes[arc->node];
@@ -190,10 +191,10 @@ static uint64_t rank(Walker *walker, Transition transition, Preference preferenc
     const unsigned half = 32;
     const Player *player = &walker->game.players[transition];
     const Record *record = &walker->records[transition];
-    if (walker->postponing && record->flips)
+    if (walker->postponing && walker->traits[transition].flips)
         return UINT64_MAX;
     if (walker->postponing && record->blamed && preference == PREFER_LONGEST)
-        return UINT64_MAX - 1;
+        return (uint64_t)(UINT32_MAX - 1) << half | transition;
     uint32_t taste = transition;
     if (preference == PREFER_LAST)
         taste = ~transition;
@@ -217,7 +218,9 @@ static Transition choose(Walker *walker, Transition enabled)
     FOR_ARCS (rival, rivals) {
         if (rival->node == enabled || game_lack(&walker->game, rival->node) != NULL)
             continue;
-        walker->records[enabled].contested = walker->records[rival->node].contested = true;
+        Record *records = walker->records;
+        records[enabled].contested |= !walker->traits[rival->node].reacts;
+        records[rival->node].contested |= !walker->traits[enabled].reacts;
         const uint64_t value = rank(walker, rival->node, preference);
         if (value < least) {
             least = value;
@@ -268,11 +271,12 @@ static Transition next_step(Walker *walker, uint64_t deadline)
             continue;
         }
         step = choose(walker, step);
-        if (!postpones || !walker->records[step].flips)
+        const Record *record = &walker->records[step];
+        const bool careful = walker->pass.preference == PREFER_LONGEST;
+        if (!postpones || !(walker->traits[step].flips || (careful && record->blamed)))
             return step;
         const Transition choice = blame(walker, step);
-        if (choice == NO_NODE || walker->pass.preference != PREFER_LONGEST ||
-            !retract(walker, choice))
+        if (choice == NO_NODE || !careful || !retract(walker, choice))
             game_set_aside(game, age);
     }
 }
@@ -417,22 +421,6 @@ static void count_open(Walker *walker)
         walker->open += is_open(walker, t);
 }
 
-static void find_flips(const Net *net, Record *records)
-{
-    g_autofree Transition *given_until = g_new0(Transition, net->place_count + 1);
-    for (Transition t = 0; t < net->transition_count; t++) {
-        const Arcs inputs = net_inputs(net, t);
-        if (arcs_count(inputs) < 2)
-            continue;
-        FOR_ARCS (arc, net_outputs(net, t))
-            given_until[arc->node] = t + 1;
-        for (const Arc *arc = inputs.begin + 1; arc != inputs.end; arc++) {
-            records[t].flips |= given_until[arc->node] <= t &&
-                                arcs_count(net_consumers(net, arc->node)) > FLAG_CONSUMERS;
-        }
-    }
-}
-
 Walker *walker_new(const Net *net, const bool *wanted, Answer *answers, Flaw *deadlock,
                    Budget *budget)
 {
@@ -441,6 +429,7 @@ Walker *walker_new(const Net *net, const bool *wanted, Answer *answers, Flaw *de
         .game = game_start(net, answers),
         .wanted = wanted,
         .deadlock = deadlock,
+        .traits = traits_of(net),
         .records = g_new0(Record, net->transition_count + 1),
         .causes = g_new(Causes, net->place_count + 1),
         .peaks = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
@@ -449,13 +438,13 @@ Walker *walker_new(const Net *net, const bool *wanted, Answer *answers, Flaw *de
     walker->answers = answers;
     for (Place p = 0; p < net->place_count; p++)
         walker->causes[p] = (Causes){NO_NODE, NO_NODE};
-    find_flips(net, walker->records);
     return walker;
 }
 
 void walker_free(Walker *walker)
 {
     game_clear(&walker->game);
+    g_free(walker->traits);
     g_free(walker->records);
     g_free(walker->causes);
     g_array_unref(walker->peaks);

@@ -1,0 +1,13 @@
+/* Guesses about a transition's part in a process. They rest on a compiler's claims, unchecked, and
+ * only guide the walks. */
+#pragma once
+
+#include "petri/net.h"
+
+typedef struct {
+    bool flips;  /* it takes a flag's token, which may change the course of all threads */
+    bool reacts; /* it needs a variable to have left its first value */
+} Traits;
+
+/* For each transition. Free it with g_free. */
+Traits *traits_of(const Net *net);
