@@ -134,10 +134,10 @@ static void note_postponed(Reducer *reducer, Node transition)
 {
     const Draft *draft = &reducer->draft;
     const DraftNode *node = &draft->nodes[transition];
-    Place *inputs = ARENA_NEW(reducer->history->arena, Place, node->degree[IN]);
+    PlaceSet *inputs = ARENA_NEW(reducer->history->arena, PlaceSet, node->degree[IN]);
     Postponed postponed = {node->recipe, inputs, 0};
     FOR_DRAFT_ARCS (arc, draft, transition, IN)
-        inputs[postponed.input_count++] = draft_across(draft, arc, IN);
+        inputs[postponed.input_count++] = draft_members(draft, draft_across(draft, arc, IN));
     g_array_append_val(reducer->history->postponed, postponed);
 }
 
@@ -180,7 +180,7 @@ bool try_agglomerate(Reducer *reducer, Node place, uint32_t level)
         !is_worthwhile(reducer, &fusion))
         return false;
     const uint64_t cost = fusion_cost(&reducer->draft, &fusion);
-    const uint32_t due = MIN((g_bit_storage(cost / 2) - 1) / 2, LEVEL_SEARCH - 1);
+    const uint32_t due = MIN((g_bit_storage(cost / 2) - 1) / 2, LEVEL_COMPARE - 1);
     if (due > level) {
         draft_enqueue(&reducer->draft, place, due);
         return false;

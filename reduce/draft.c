@@ -201,8 +201,11 @@ void draft_init(Draft *draft, const Net *net)
     };
     for (Node node = count; node-- > 0;) {
         const Transition t = node - net->place_count;
-        draft->nodes[node] = (DraftNode){
-            .first = {NO_NODE, NO_NODE}, .recipe = t, .identity = t, .watchers = NO_NODE};
+        draft->nodes[node] = (DraftNode){.first = {NO_NODE, NO_NODE},
+                                         .recipe = t,
+                                         .identity = t,
+                                         .members = 1,
+                                         .watchers = NO_NODE};
     }
     /* Places come off the stack first: most of them go at once, and take a transition along. */
     for (Node node = count; node-- > 0;)

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t entangled;
     Recipe recipe;       /* of a transition */
     Transition identity; /* of a transition: whose name and origin it carries */
+    uint32_t members;    /* of a place: the size of its PlaceSet */
     uint32_t watchers;   /* the first Watch on it, or NO_NODE */
     uint16_t queued;     /* a bit for each level of the worklist */
     bool kept;           /* a step whose runs must stay */
@@ -35,8 +36,8 @@ typedef struct {
 } DraftNode;
 
 /* Cheap edits go first, which keeps a long chain from being copied along step by step. An edit at
- * level n may cost 4^(n + 1). The last level is for rules that search. */
-enum { LEVEL_SEARCH = 12, LEVEL_COUNT };
+ * level n may cost 4^(n + 1). The last levels are for rules that look further around. */
+enum { LEVEL_COMPARE = 12, LEVEL_SEARCH, LEVEL_COUNT };
 
 typedef struct {
     Node *nodes;
@@ -79,6 +80,11 @@ static inline Node draft_first(const Draft *draft, Node node, Side side)
 static inline uint32_t draft_degree(const Draft *draft, Node node)
 {
     return draft->nodes[node].degree[IN] + draft->nodes[node].degree[OUT];
+}
+
+static inline PlaceSet draft_members(const Draft *draft, Node place)
+{
+    return (PlaceSet){place, draft->nodes[place].members};
 }
 
 /* What an arc to this neighbour adds to a hash. */

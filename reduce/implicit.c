@@ -145,8 +145,8 @@ static void fuse_bypass(Reducer *reducer, Node transition, Node place, Node bypa
 {
     Draft *draft = &reducer->draft;
     Recipe *recipe = &draft->nodes[transition].recipe;
-    *recipe =
-        recipe_either(&reducer->history->recipes, place, *recipe, draft->nodes[bypass].recipe);
+    *recipe = recipe_either(&reducer->history->recipes, draft_members(draft, place), *recipe,
+                            draft->nodes[bypass].recipe);
     drop_test(draft, transition, place);
     draft_remove(draft, bypass);
 }

@@ -44,9 +44,12 @@ static void examine_transition(Reducer *reducer, Node transition)
 
 static void examine_place(Reducer *reducer, Node place, uint32_t level)
 {
-    if (level < LEVEL_SEARCH) {
+    if (level < LEVEL_COMPARE) {
         if (!try_remove_dead(reducer, place) && !try_agglomerate(reducer, place, level) &&
             !try_remove_twin(reducer, place))
+            draft_enqueue(&reducer->draft, place, LEVEL_COMPARE);
+    } else if (level == LEVEL_COMPARE) {
+        if (!try_fuse_equivalent(reducer, place))
             draft_enqueue(&reducer->draft, place, LEVEL_SEARCH);
     } else if (!reducer->keep_paths && reducer->search_effort > 0) {
         if (!try_remove_implicit(reducer, place) && !try_fuse_bypasses(reducer, place))
@@ -144,6 +147,7 @@ void reduction_free(Reduction *reduction)
     net_free(reduction->net);
     g_free(reduction->recipe_of);
     g_free(reduction->history.recipes.pairs);
+    g_free(reduction->history.recipes.next_member);
     g_array_unref(reduction->history.postponed);
     arena_free(reduction->history.arena);
     g_free(reduction);
@@ -152,6 +156,11 @@ void reduction_free(Reduction *reduction)
 const Net *reduction_net(const Reduction *reduction)
 {
     return reduction->net;
+}
+
+bool reduction_fuses_places(const Reduction *reduction)
+{
+    return reduction->history.recipes.next_member != NULL;
 }
 
 Net *net_reduce(const Net *net, ReduceGoal goal)
@@ -176,10 +185,10 @@ Run *reduction_lift(const Reduction *reduction, const Run *run, uint32_t *positi
     return lifted;
 }
 
-static bool is_due(const Postponed *step, const uint32_t *marking)
+static bool is_due(const History *history, const Postponed *step, const uint32_t *marking)
 {
     for (uint32_t i = 0; i < step->input_count; i++) {
-        if (marking[step->inputs[i]] == 0)
+        if (!place_set_is_marked(&history->recipes, step->inputs[i], marking))
             return false;
     }
     return true;
@@ -193,7 +202,7 @@ void reduction_catch_up(const Reduction *reduction, Run *lifted)
     g_autofree uint32_t *marking = run_replay(history->recipes.net, lifted);
     for (uint32_t i = history->postponed->len; i-- > 0;) {
         const Postponed *step = &g_array_index(history->postponed, Postponed, i);
-        while (is_due(step, marking))
+        while (is_due(history, step, marking))
             recipe_follow(&history->recipes, step->recipe, marking, lifted);
     }
 }

@@ -25,9 +25,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reduction, reduction_free)
 
 const Net *reduction_net(const Reduction *reduction);
 
+/* Does a place of the small net hold the tokens of several? Only under GOAL_COMPLETION. */
+bool reduction_fuses_places(const Reduction *reduction);
+
 /* The run of the large net that a run of the small one stands for. The two end with the same
- * tokens on the places that they share. `position`, if not NULL, is an index into the run, and is
- * moved to where that step now begins. */
+ * tokens on the places that they share, fused ones counted together. `position`, if not NULL, is an
+ * index into the run, and is moved to where that step now begins. */
 Run *reduction_lift(const Reduction *reduction, const Run *run, uint32_t *position);
 
 /* Extends a lifted run by the steps that the rules have postponed. If the small net was stuck, the

@@ -7,7 +7,7 @@
 /* A transition that a rule has made wait for its successor. */
 typedef struct {
     Recipe recipe;
-    const Place *inputs;
+    const PlaceSet *inputs;
     uint32_t input_count;
 } Postponed;
 
@@ -43,6 +43,9 @@ bool try_remove_dead(Reducer *reducer, Node place);
 
 /* agglomerate.c. An edit that costs too much for the level is queued on a later one. */
 bool try_agglomerate(Reducer *reducer, Node place, uint32_t level);
+
+/* equivalent.c */
+bool try_fuse_equivalent(Reducer *reducer, Node place);
 
 /* implicit.c */
 bool try_remove_implicit(Reducer *reducer, Node place);

@@ -2,6 +2,7 @@
 
 #include "analyze/structure/rank.h"
 #include "petri/workflow.h"
+#include "reduce/reduce.h"
 
 /* In a net of more transitions, random runs look for a deadlock before the search does. In a
  * smaller one the search is as fast, and its run is shorter. */
@@ -68,12 +69,45 @@ static Completion explore(Checker *checker, const Net *net)
     return search_completion(net, SEARCH_STUBBORN, checker->budget);
 }
 
+static void lift_flaw(const Net *net, const Reduction *reduction, Flaw *flaw)
+{
+    if (flaw->kind == FLAW_NONE)
+        return;
+    g_autoptr(Run) small_run = flaw->run;
+    flaw->run = reduction_lift(reduction, small_run, &flaw->pump);
+    if (flaw->kind != FLAW_DEADLOCK)
+        return;
+    reduction_catch_up(reduction, flaw->run);
+    g_autofree uint32_t *end = run_replay(net, flaw->run);
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (marking_enables(net, end, t))
+            flaw->kind = FLAW_LIVELOCK;
+    }
+}
+
+Completion check_reduced(Checker *checker, const Net *net, CheckStep *then, bool *any_tokens)
+{
+    checker->used |= METHOD_REDUCTION;
+    for (ReduceGoal goal = GOAL_COMPLETION;; goal = GOAL_SOUNDNESS) {
+        g_autoptr(Reduction) reduction = reduction_new(net, goal);
+        const Net *small = reduction_net(reduction);
+        if (any_tokens != NULL)
+            *any_tokens = net_is_free_choice(small) && net_is_workflow(small);
+        Completion result = is_fully_reduced(small) ? COMPLETES_PROPERLY : then(checker, small);
+        if (result.flaw.kind != FLAW_UNBOUNDED || !reduction_fuses_places(reduction)) {
+            lift_flaw(net, reduction, &result.flaw);
+            return result;
+        }
+        /* In the large net, those steps might shift a token between fused places, and not repeat.
+         */
+        completion_clear(&result);
+    }
+}
+
 Completion find_promised_flaw(const Checker *checker, const Net *net)
 {
     Checker unforced = {.budget = checker->budget};
-    g_autoptr(Reduction) reduction = reduction_new(net, GOAL_COMPLETION);
-    Completion result = explore(&unforced, reduction_net(reduction));
-    lift_flaw(net, reduction, &result.flaw);
+    const Completion result = check_reduced(&unforced, net, explore, NULL);
     return result.flaw.kind == FLAW_NONE ? (Completion){0} : result;
 }
 
@@ -89,34 +123,4 @@ Completion check_directly(Checker *checker, const Net *net)
     if (sound == ANSWER_NO && checker->forced != 0)
         return find_promised_flaw(checker, net);
     return explore(checker, net);
-}
-
-Completion check_reduced(Checker *checker, const Net *net, bool *any_tokens)
-{
-    g_autoptr(Reduction) reduction = reduction_new(net, GOAL_COMPLETION);
-    const Net *small = reduction_net(reduction);
-    checker->used |= METHOD_REDUCTION;
-    if (any_tokens != NULL)
-        *any_tokens = net_is_free_choice(small) && net_is_workflow(small);
-    if (is_fully_reduced(small))
-        return COMPLETES_PROPERLY;
-    Completion result = check_directly(checker, small);
-    lift_flaw(net, reduction, &result.flaw);
-    return result;
-}
-
-void lift_flaw(const Net *net, const Reduction *reduction, Flaw *flaw)
-{
-    if (flaw->kind == FLAW_NONE)
-        return;
-    g_autoptr(Run) small_run = flaw->run;
-    flaw->run = reduction_lift(reduction, small_run, &flaw->pump);
-    if (flaw->kind != FLAW_DEADLOCK)
-        return;
-    reduction_catch_up(reduction, flaw->run);
-    g_autofree uint32_t *end = run_replay(net, flaw->run);
-    for (Transition t = 0; t < net->transition_count; t++) {
-        if (marking_enables(net, end, t))
-            flaw->kind = FLAW_LIVELOCK;
-    }
 }

@@ -3,7 +3,6 @@
 
 #include "analyze/outcome.h"
 #include "analyze/structure/defect.h"
-#include "reduce/reduce.h"
 
 typedef struct {
     Methods forced; /* 0 allows all */
@@ -29,15 +28,14 @@ bool is_fully_reduced(const Net *net);
 /* On the net as it is: the rank theorem, random runs, search. */
 Completion check_directly(Checker *checker, const Net *net);
 
-/* The same after reduction. `any_tokens`, if not NULL, learns whether a yes would also hold for
- * several tokens on the source of a workflow net. */
-Completion check_reduced(Checker *checker, const Net *net, bool *any_tokens);
+typedef Completion CheckStep(Checker *checker, const Net *net);
+
+/* Reduces the net, leaves what remains to `then`, and lifts the flaw. `any_tokens`, if not NULL,
+ * learns whether a yes would also hold for several tokens on the source of a workflow net. */
+Completion check_reduced(Checker *checker, const Net *net, CheckStep *then, bool *any_tokens);
 
 /* A run for a flaw that a theorem has promised, by whatever method finds one. */
 Completion find_promised_flaw(const Checker *checker, const Net *net);
-
-/* Turns a flaw of the small net into one of `net`. */
-void lift_flaw(const Net *net, const Reduction *reduction, Flaw *flaw);
 
 /* Fragment by fragment. With `defects`, it goes on after the first flaw and adds one for each
  * faulty fragment. `gave_up` is set if the check of some fragment did not decide. */

@@ -2,6 +2,7 @@
 
 #include "analyze/structure/checker.h"
 #include "petri/workflow.h"
+#include "reduce/reduce.h"
 
 /* What the remaining answers about an unsound net may cost, in the budget's steps. */
 enum { DETAIL_WORK = 20000, DETAIL_WORK_PER_NODE = 200 };
@@ -25,25 +26,23 @@ static Completion check_fragments_first(Checker *checker, const Net *net, GArray
         result = check_fragments(checker, net, defects, &gave_up);
     if (is_decided(&result) || gave_up)
         return result;
-    return checker->forced == 0 && defects != NULL ? check_reduced(checker, net, NULL)
-                                                   : check_directly(checker, net);
+    return checker->forced == 0 && defects != NULL
+               ? check_reduced(checker, net, check_directly, NULL)
+               : check_directly(checker, net);
+}
+
+static Completion check_for_one_flaw(Checker *checker, const Net *net)
+{
+    return check_fragments_first(checker, net, NULL);
 }
 
 Completion decide_completion(const Net *net, const CheckOptions *options, Budget *budget,
                              Methods *used)
 {
     Checker checker = {.forced = options->method, .budget = budget};
-    Completion result = {0};
-    if (checker_allows(&checker, METHOD_REDUCTION)) {
-        g_autoptr(Reduction) reduction = reduction_new(net, GOAL_COMPLETION);
-        const Net *small = reduction_net(reduction);
-        checker.used |= METHOD_REDUCTION;
-        result = is_fully_reduced(small) ? COMPLETES_PROPERLY
-                                         : check_fragments_first(&checker, small, NULL);
-        lift_flaw(net, reduction, &result.flaw);
-    } else {
-        result = check_fragments_first(&checker, net, NULL);
-    }
+    const Completion result = checker_allows(&checker, METHOD_REDUCTION)
+                                  ? check_reduced(&checker, net, check_for_one_flaw, NULL)
+                                  : check_for_one_flaw(&checker, net);
     assert_replays(net, &result.flaw);
     *used |= checker.used;
     return result;

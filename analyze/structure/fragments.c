@@ -31,7 +31,7 @@ static Completion check_part(Survey *survey, uint32_t fragment, const FragmentNe
         result = find_promised_flaw(checker, part->net);
     } else if (checker->forced == 0) {
         bool any_tokens = false;
-        result = check_reduced(checker, part->net, &any_tokens);
+        result = check_reduced(checker, part->net, check_directly, &any_tokens);
         survey->needs_safety[fragment] = !any_tokens && !free_choice;
     }
     survey->gave_up |= !is_decided(&result);

@@ -38,6 +38,8 @@ static const char *const COLLAPSING[] = {
     "i -> a w; a -> b l; b -> m; a -> c; c -> m l; w l -> v; m v -> o",
     /* A subroutine. */
     "i -> in r1; in -> out; out r1 -> a; a -> in r2; out r2 -> b; b -> in r3; out r3 -> o",
+    /* Its two outcomes, which the callers treat alike. */
+    "i -> s r1; s -> a; s -> b; a r1 -> s r2; b r1 -> s r2; a r2 -> o; b r2 -> o",
     /* A lock. */
     "i -> a c lock; a lock -> x; x -> b lock; c lock -> y; y -> d lock; b d lock -> o",
     /* A link that a dropped target ignores. */
@@ -53,9 +55,9 @@ END_TEST
 START_TEST(a_step_and_its_bypass_are_fused)
 {
     const char *sketch = "i -> a go; a -> b; a go -> b stop; b go -> c go; b stop -> c stop;"
-                         "c go -> o; c stop -> o";
-    ck_assert_uint_eq(transitions_left(sketch, GOAL_COMPLETION), 5);
-    ck_assert_uint_eq(transitions_left(sketch, GOAL_SOUNDNESS), 7);
+                         "c go -> o; c stop -> o x; c stop -> o y";
+    ck_assert_uint_eq(transitions_left(sketch, GOAL_COMPLETION), 6);
+    ck_assert_uint_eq(transitions_left(sketch, GOAL_SOUNDNESS), 8);
 }
 END_TEST
 

@@ -1,6 +1,7 @@
 /* Every method against the naive reference, on random nets. */
 #include "analyze/structure/diagnosis.h"
 #include "analyze/structure/rank.h"
+#include "petri/builder.h"
 #include "petri/workflow.h"
 #include "tests/common/random_net.h"
 #include "tests/common/reference.h"
@@ -40,25 +41,71 @@ static Verdict expected_verdict(const Net *net, const Reference *reference)
                                             : VERDICT_UNDECIDED;
 }
 
+static void assert_completion_agrees(const Net *net, uint32_t seed)
+{
+    g_auto(Reference) reference = reference_explore(net);
+    for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++) {
+        Budget budget = budget_start((Limits){.states = 20000});
+        Methods used = 0;
+        g_auto(Completion) found =
+            decide_completion(net, &(CheckOptions){.method = METHODS[i]}, &budget, &used);
+        assert_compatible(reference.completes, found.completes, seed, METHODS[i]);
+        assert_compatible(reference.proper, found.proper, seed, METHODS[i]);
+        ck_assert(METHODS[i] == 0 || (used & ~METHODS[i]) == 0);
+        if (found.completes == ANSWER_NO || found.proper == ANSWER_NO)
+            ck_assert_msg(reference_confirms(net, &found.flaw), "seed %u, method %u", seed,
+                          METHODS[i]);
+        if (METHODS[i] == 0 && reference.bounded == ANSWER_YES)
+            ck_assert_msg(found.completes != ANSWER_UNKNOWN, "seed %u", seed);
+    }
+}
+
 START_TEST(completion_agrees_on_any_net)
 {
     for (uint32_t seed = 0; seed < 200 * test_scale(); seed++) {
         g_autoptr(Net) net = random_net(seed);
-        g_auto(Reference) reference = reference_explore(net);
-        for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++) {
-            Budget budget = budget_start((Limits){.states = 20000});
-            Methods used = 0;
-            g_auto(Completion) found =
-                decide_completion(net, &(CheckOptions){.method = METHODS[i]}, &budget, &used);
-            assert_compatible(reference.completes, found.completes, seed, METHODS[i]);
-            assert_compatible(reference.proper, found.proper, seed, METHODS[i]);
-            ck_assert(METHODS[i] == 0 || (used & ~METHODS[i]) == 0);
-            if (found.completes == ANSWER_NO || found.proper == ANSWER_NO)
-                ck_assert_msg(reference_confirms(net, &found.flaw), "seed %u, method %u", seed,
-                              METHODS[i]);
-            if (METHODS[i] == 0 && reference.bounded == ANSWER_YES)
-                ck_assert_msg(found.completes != ANSWER_UNKNOWN, "seed %u", seed);
+        assert_completion_agrees(net, seed);
+    }
+}
+END_TEST
+
+/* Gives a place a second colour, which producers and consumers handle in copies of their own.
+ * Now and then a copy is missing, and the colours are not equivalent. */
+static Net *with_colour(const Net *net, GRand *random)
+{
+    NetBuilder *builder = builder_copy(net);
+    const Place place = g_rand_int(random) % net->place_count;
+    const Place colour = builder_add_place(builder, (PlaceInfo){.origin = NO_NODE});
+    for (Transition t = 0; t < net->transition_count; t++) {
+        bool touches = false;
+        FOR_ARCS (arc, net_inputs(net, t))
+            touches |= arc->node == place;
+        FOR_ARCS (arc, net_outputs(net, t))
+            touches |= arc->node == place;
+        if (!touches || g_rand_int(random) % 16 == 0)
+            continue;
+        const Transition copy = builder_add_transition(builder, net->transitions[t]);
+        FOR_ARCS (arc, net_inputs(net, t))
+            builder_add_input(builder, copy, arc->node == place ? colour : arc->node, arc->weight);
+        FOR_ARCS (arc, net_outputs(net, t)) {
+            const bool recolours = arc->node == place && g_rand_int(random) % 4 != 0;
+            builder_add_output(builder, copy, recolours ? colour : arc->node, arc->weight);
         }
+    }
+    return builder_finish(builder);
+}
+
+START_TEST(completion_agrees_on_coloured_nets)
+{
+    for (uint32_t seed = 0; seed < 100 * test_scale(); seed++) {
+        GRand *random = g_rand_new_with_seed(seed);
+        g_autoptr(Net) net = random_net(seed);
+        for (uint32_t i = 0; i < 4; i++) {
+            g_autoptr(Net) before = net;
+            net = with_colour(before, random);
+        }
+        g_rand_free(random);
+        assert_completion_agrees(net, seed);
     }
 }
 END_TEST
@@ -144,6 +191,7 @@ void add_random_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "random");
     tcase_add_test(tests, completion_agrees_on_any_net);
+    tcase_add_test(tests, completion_agrees_on_coloured_nets);
     tcase_add_test(tests, verdicts_agree_on_workflow_nets);
     tcase_add_test(tests, structure_agrees_with_search_on_larger_nets);
     tcase_add_test(tests, the_rank_theorem_decides_free_choice_nets);
