@@ -122,7 +122,7 @@ FlowGraph flow_graph_build(Arena *arena, const Process *process)
     Edges edges = {items, 0};
     for (uint32_t i = 0; i < process->activity_count; i++)
         add_nesting(&edges, process->activities[i]);
-    FOR_LIST (link, process->links)
+    FOR_EACH (link, process->links)
         items[edges.count++] = (FlowEdge){flow_end(link->source), flow_start(link->target), link};
 
     FlowGraph graph = group_by_node(arena, 2 * process->activity_count, items, edges.count);

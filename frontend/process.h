@@ -68,11 +68,6 @@ typedef struct Undeclared Undeclared;
         uint32_t count;           \
     }
 
-#define FOR_LIST(item, list)                                                                       \
-    for (__typeof__(**(list).items) *const *item##_at = (list).items, *item = NULL;                \
-         (list).count > 0 && item##_at < (list).items + (list).count && (item = *item##_at, true); \
-         item##_at++)
-
 typedef LIST_OF(Declaration) Declarations;
 
 typedef struct {

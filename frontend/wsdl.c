@@ -35,6 +35,16 @@ static const char *target_space(const XmlElement *element)
     return space != NULL ? space : "";
 }
 
+QName wsdl_reference(Arena *arena, const XmlElement *element, const char *attribute)
+{
+    QName name = xml_qname_attribute(arena, element, attribute);
+    if (strcmp(name.space, WSDL_SPACE) != 0)
+        return name;
+    while (element->parent != NULL)
+        element = element->parent;
+    return (QName){target_space(element), name.local};
+}
+
 static bool is_named(const XmlElement *element, const char *tag)
 {
     return xml_is(element, tag) && xml_attribute(element, "name") != NULL;
@@ -54,8 +64,8 @@ static void collect_parts(Arena *arena, Definition *message)
     FOR_ELEMENTS (part, message->element)
         if (is_named(part, "part"))
             parts[message->part_count++] =
-                (Part){xml_attribute(part, "name"), xml_qname_attribute(arena, part, "element"),
-                       xml_qname_attribute(arena, part, "type")};
+                (Part){xml_attribute(part, "name"), wsdl_reference(arena, part, "element"),
+                       wsdl_reference(arena, part, "type")};
     message->parts = parts;
 }
 
@@ -86,12 +96,12 @@ static void define(Collector *c, DefinitionKind kind, const XmlElement *element,
 {
     Definition definition = {
         .kind = kind,
-        .name = kind == DEFINED_ALIAS ? xml_qname_attribute(c->arena, element, "propertyName")
+        .name = kind == DEFINED_ALIAS ? wsdl_reference(c->arena, element, "propertyName")
                                       : (QName){space, xml_attribute(element, "name")},
         .element = element,
-        .message_type = xml_qname_attribute(c->arena, element, "messageType"),
-        .element_type = xml_qname_attribute(c->arena, element, "element"),
-        .type = xml_qname_attribute(c->arena, element, "type"),
+        .message_type = wsdl_reference(c->arena, element, "messageType"),
+        .element_type = wsdl_reference(c->arena, element, "element"),
+        .type = wsdl_reference(c->arena, element, "type"),
     };
     if (kind == DEFINED_MESSAGE)
         collect_parts(c->arena, &definition);
@@ -222,6 +232,13 @@ const Definition *imports_find_alias(const Imports *imports, QName property,
     return NULL;
 }
 
+bool alias_is_broken(const Imports *imports, const Definition *alias)
+{
+    const Definition *message = imports_find(imports, DEFINED_MESSAGE, alias->message_type);
+    const char *part = xml_attribute(alias->element, "part");
+    return message != NULL && part != NULL && message_part(message, part) == NULL;
+}
+
 static const XmlElement *skip_documentation(const XmlElement *element)
 {
     while (element != NULL && (xml_is(element, "documentation") || xml_is(element, "annotation")))
@@ -260,8 +277,8 @@ QName role_port_type(Arena *arena, const Definition *link_type, const char *role
         if (!xml_is(child, "role") || g_strcmp0(xml_attribute(child, "name"), role) != 0)
             continue;
         const XmlElement *nested = xml_child(child, "portType"); /* as 1.1 writes it */
-        return nested != NULL ? xml_qname_attribute(arena, nested, "name")
-                              : xml_qname_attribute(arena, child, "portType");
+        return nested != NULL ? wsdl_reference(arena, nested, "name")
+                              : wsdl_reference(arena, child, "portType");
     }
     return (QName){"", NULL};
 }

@@ -88,11 +88,18 @@ const Definition *imports_find(const Imports *imports, DefinitionKind kind, QNam
 const Definition *imports_find_alias(const Imports *imports, QName property,
                                      const Definition *types);
 
+/* Does the alias name a part that its message lacks? */
+bool alias_is_broken(const Imports *imports, const Definition *alias);
+
 /* Do they state the same message type, element or type? */
 bool definitions_share_type(const Definition *a, const Definition *b);
 
 /* Are they written alike, apart from prefixes and documentation? */
 bool definitions_agree(const Definition *a, const Definition *b);
+
+/* An attribute that names a definition. Engines read a name that falls into WSDL's own namespace,
+ * for want of a prefix, as one of the file's target namespace. */
+QName wsdl_reference(Arena *arena, const XmlElement *element, const char *attribute);
 
 /* The port type of a role of a partner link type; local is NULL if there is no such role. */
 QName role_port_type(Arena *arena, const Definition *link_type, const char *role);

@@ -44,7 +44,7 @@ static void access_property(const Site *site, AccessKind kind, const XmlElement 
 {
     const Definition *alias =
         variable ? variable_alias(site->reader->process, variable, property) : NULL;
-    if (alias == NULL) {
+    if (alias == NULL || alias_is_broken(&site->reader->process->imports, alias)) {
         if (kind != ACCESS_READ)
             add_access(site, ACCESS_WRITE, element, variable, NULL);
         return;
@@ -253,7 +253,7 @@ static int compare_indices(const void *left, const void *right)
 static void read_initializers(const Site *site)
 {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    FOR_LIST (variable, site->activity->declarations)
+    FOR_EACH (variable, site->activity->declarations)
         if (variable->kind == DECLARED_VARIABLE && xml_child(variable->element, "from") != NULL)
             g_ptr_array_add(variables, (void *)variable);
     g_ptr_array_sort(variables, compare_indices);
@@ -283,7 +283,7 @@ static void read_step(const Site *site)
     case ACTIVITY_INVOKE:
         access_message(site, ACCESS_READ, VARIABLE_INPUT);
         access_message(site, ACCESS_WRITE, VARIABLE_OUTPUT);
-        activity->writes_unknown |= xml_child(element, "script") != NULL; /* IBM's Java snippet */
+
         break;
     case ACTIVITY_ASSIGN:
         read_operations(site, element);
@@ -301,7 +301,7 @@ static void read_step(const Site *site)
                      variable_attribute(element, VARIABLE_FAULT), NULL);
         break;
     case ACTIVITY_FOR_EACH:
-        FOR_LIST (counter, activity->declarations)
+        FOR_EACH (counter, activity->declarations)
             add_access(site, ACCESS_WRITE, element, counter, NULL);
         break;
     case ACTIVITY_SCOPE:

@@ -377,6 +377,8 @@ static void read_activity(Reader *r, Open *parent, const XmlElement *element, Ta
         tag = reader_tag(r, element);
     }
     ActivityKind kind = tag.role == ROLE_ACTIVITY ? tag.kind : ACTIVITY_EXTENSION;
+    if (kind == ACTIVITY_INVOKE && (xml_child(element, "script") || xml_child(element, "task")))
+        kind = ACTIVITY_EXTENSION; /* IBM's Java snippets and human tasks call no partner */
     if ((kind != ACTIVITY_INVOKE && kind != ACTIVITY_EXTENSION) ||
         count_children(r, element, is_part) == 0) {
         read_asserted(r, parent, element, kind, false);

@@ -44,7 +44,7 @@ static const Definition *find_port_type(Reader *r, const Activity *activity,
 
 static QName message_type(Reader *r, const XmlElement *use)
 {
-    return use != NULL ? xml_qname_attribute(r->arena, use, "message") : (QName){"", NULL};
+    return use != NULL ? wsdl_reference(r->arena, use, "message") : (QName){"", NULL};
 }
 
 static void read_declared_faults(Reader *r, Message *message)

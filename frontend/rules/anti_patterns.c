@@ -3,6 +3,8 @@
  * their Multiple Instances, and a scope whose handler exits their Cancel. */
 #include "frontend/rules/checker.h"
 
+#include <string.h>
+
 /* What lies around an activity; each is the nearest, or NULL. */
 typedef struct {
     const Activity *branch;    /* the child of a parallel construct */
@@ -41,7 +43,7 @@ static Surroundings surround(const Surroundings *outer, const Activity *activity
         around.following = activity->next;
     else if (activity_is_loop(parent))
         around.following = parent;
-    FOR_LIST (link, activity->links)
+    FOR_EACH (link, activity->links)
         around.conditional |= link->condition != NULL;
     return around;
 }

@@ -48,6 +48,9 @@ const Definition *require_definition(Checker *c, const XmlElement *user, Definit
 /* Reports it if the variable has no alias for the property. */
 void require_alias(Checker *c, const XmlElement *user, const Declaration *variable, QName property);
 
+/* Looks at each port type once, so the uses must come first. */
+void check_port_type(Checker *c, const Definition *port_type, Position position, bool is_used);
+
 /* The properties of a correlation set, up to one whose local name is NULL. */
 const QName *set_properties(Checker *c, const Declaration *set);
 

@@ -180,7 +180,7 @@ static void check_kept_name(Checker *c, const Copy *copy)
 
 void check_copies(Checker *c)
 {
-    FOR_LIST (copy, c->process->copies) {
+    FOR_EACH (copy, c->process->copies) {
         check_end(c, copy, &copy->from, true);
         check_end(c, copy, &copy->to, false);
         check_message_copy(c, copy);

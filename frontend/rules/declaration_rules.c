@@ -48,27 +48,6 @@ static void check_variable(Checker *c, const Declaration *variable)
                owner->line);
 }
 
-static void check_port_type(Checker *c, const XmlElement *user, const Definition *port_type)
-{
-    if (seen_before(c, user, "port type %p", (const void *)port_type) != NULL)
-        return;
-    const char *previous = "";
-    for (uint32_t i = 0; i < port_type->operation_count; i++) {
-        const XmlElement *operation = port_type->operations[i];
-        const char *name = xml_attribute(operation, "name");
-        const XmlElement *first = operation->first_child;
-        while (first != NULL && !xml_is(first, "input") && !xml_is(first, "output"))
-            first = first->next;
-        if (first != NULL && xml_is(first, "output"))
-            REPORT(c, RULE_SA00001, user, "operation '%s' of port type '%s' starts with an output",
-                   name, port_type->name.local);
-        if (strcmp(name, previous) == 0)
-            REPORT(c, RULE_SA00002, user, "port type '%s' has several operations '%s'",
-                   port_type->name.local, name);
-        previous = name;
-    }
-}
-
 static void check_role(Checker *c, const XmlElement *element, const Definition *type,
                        const char *role)
 {
@@ -80,7 +59,7 @@ static void check_role(Checker *c, const XmlElement *element, const Definition *
                "partner link type '%s' has no role '%s' with a port type", type->name.local, role);
     const Definition *port_type = require_definition(c, element, DEFINED_PORT_TYPE, name);
     if (port_type != NULL)
-        check_port_type(c, element, port_type);
+        check_port_type(c, port_type, (Position){c->process->file, element->line}, true);
 }
 
 static void check_partner_link(Checker *c, const Declaration *partner)
@@ -135,10 +114,10 @@ static void check_undeclared(Checker *c)
 {
     g_autoptr(GHashTable) of_events = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) reported = g_hash_table_new(g_str_hash, g_str_equal);
-    FOR_LIST (variable, c->process->declarations)
+    FOR_EACH (variable, c->process->declarations)
         if (variable->owner->kind == ACTIVITY_ON_MESSAGE)
             g_hash_table_insert(of_events, (void *)variable->name, (void *)variable->owner);
-    FOR_LIST (use, c->process->undeclared) {
+    FOR_EACH (use, c->process->undeclared) {
         const Activity *event = g_hash_table_lookup(of_events, use->name);
         if (!g_hash_table_add(reported, (void *)use->name))
             continue;
@@ -167,7 +146,7 @@ static void check_parts(Checker *c, Accesses accesses)
 
 void check_declarations(Checker *c)
 {
-    FOR_LIST (declaration, c->process->declarations) {
+    FOR_EACH (declaration, c->process->declarations) {
         check_unique(c, declaration);
         if (declaration->kind == DECLARED_VARIABLE)
             check_variable(c, declaration);
@@ -179,6 +158,6 @@ void check_declarations(Checker *c)
     check_undeclared(c);
     FOR_ACTIVITIES (activity, c->process)
         check_parts(c, activity->accesses);
-    FOR_LIST (expression, c->process->expressions)
+    FOR_EACH (expression, c->process->expressions)
         check_parts(c, expression->reads);
 }

@@ -31,6 +31,13 @@ static bool needs_context(const XPath *node)
     return false;
 }
 
+/* To XPath a path of one step; to its author, a value that lacks its $, quotes or parentheses. */
+static bool is_lone_word(const XPath *tree)
+{
+    return tree->kind == XPATH_PATH && tree->count == 1 && tree->first->count == 0 &&
+           xmlValidateNCName((const xmlChar *)tree->first->text, 0) == 0;
+}
+
 static bool is_literal_qname(Checker *c, const XmlElement *element, const XPath *node)
 {
     if (node->kind != XPATH_STRING || xmlValidateQName((const xmlChar *)node->text, 0) != 0)
@@ -89,6 +96,11 @@ static void check_expression(Checker *c, const Expression *expression)
     if (expression->use == EXPRESSION_TARGET && xpath_head(tree)->kind != XPATH_VARIABLE)
         REPORT(c, RULE_SA00033, expression->element, "the target '%s' does not start at a variable",
                expression->text);
+    else if (expression->use != EXPRESSION_QUERY && is_lone_word(tree))
+        REPORT(c, RULE_UNDECLARED_NAME, expression->element, "'%s' is no variable, string or call",
+               expression->text)
+            ->hint =
+            "write $name for a variable, 'text' for a string, and true() or false() for a Boolean";
     else if (expression->use != EXPRESSION_QUERY && needs_context(tree))
         REPORT(c, RULE_SA00027, expression->element,
                "'%s' has a path, but there is no context node for it to start at",
@@ -107,7 +119,7 @@ static void check_initializers(Checker *c)
         for (const Activity *scope = activity->scope; activity->creates_instance && scope != NULL;
              scope = scope->scope)
             holds_start[scope->index] = true;
-    FOR_LIST (copy, c->process->copies) {
+    FOR_EACH (copy, c->process->copies) {
         const Expression *value = copy->from.expression;
         const XPath *call = holds_start[copy->activity->index] && value && value->tree
                                 ? xpath_find(value->tree, is_not_idempotent)
@@ -147,7 +159,7 @@ static void check_counter(Checker *c, const Counter *counter)
 void check_expressions(Checker *c)
 {
     check_language(c, c->process->root->element);
-    FOR_LIST (expression, c->process->expressions)
+    FOR_EACH (expression, c->process->expressions)
         check_expression(c, expression);
     check_initializers(c);
     FOR_ACTIVITIES (activity, c->process)

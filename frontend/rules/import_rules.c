@@ -25,24 +25,35 @@ static bool defines_in_space(const Imports *imports, const char *space)
     return false;
 }
 
+/* Engines bring the messages of their own faults. */
+static bool is_built_in(DefinitionKind kind, QName name)
+{
+    return (kind == DEFINED_TYPE && g_str_has_suffix(name.space, "/XMLSchema")) ||
+           strcmp(name.space, ORACLE_SPACE) == 0 || strstr(name.space, "/SUNExtension/") != NULL;
+}
+
 const Definition *require_definition(Checker *c, const XmlElement *user, DefinitionKind kind,
                                      QName name)
 {
     const Imports *imports = &c->process->imports;
     const Definition *definition = imports_find(imports, kind, name);
-    bool is_built_in = name.local != NULL && g_str_has_suffix(name.space, "/XMLSchema");
-    if (definition != NULL || name.local == NULL || is_built_in ||
+
+    if (definition != NULL || name.local == NULL || is_built_in(kind, name) ||
         !(kind >= DEFINED_ELEMENT ? imports->has_all_schemas : imports->has_all_wsdl))
         return definition;
 
     if (seen_before(c, user, "undefined %d %s %s", kind, name.local, name.space) != NULL)
         return NULL;
-    if (defines_in_space(imports, name.space))
+    if (defines_in_space(imports, name.space)) {
         REPORT(c, RULE_SA00010, user, "no import defines the %s '%s' in '%s'", KIND_NAMES[kind],
                name.local, name.space);
-    else if (seen_before(c, user, "unimported %s", name.space) == NULL)
-        REPORT(c, RULE_SA00010, user, "the %s '%s' is in the namespace '%s', which is not imported",
-               KIND_NAMES[kind], name.local, name.space);
+    } else if (seen_before(c, user, "unimported %s", name.space) == NULL) {
+        /* Some engines find such files through their deployment descriptor. */
+        REPORT(c, RULE_SA00010, user,
+               "the namespace '%s' of the %s '%s' is not imported, so its uses are not checked",
+               name.space, KIND_NAMES[kind], name.local)
+            ->severity = SEVERITY_NOTE;
+    }
     return NULL;
 }
 
@@ -52,9 +63,11 @@ void require_alias(Checker *c, const XmlElement *user, const Declaration *variab
         !c->process->imports.has_all_wsdl)
         return;
     bool is_typed = variable->message || variable->element_type.local || variable->type.local;
-    if (is_typed && variable_alias(c->process, variable, property) == NULL)
-        REPORT(c, RULE_SA00021, user, "property '%s' has no alias for the type of variable '%s'",
-               property.local, variable->name);
+    const Definition *alias = variable_alias(c->process, variable, property);
+    if (is_typed && (alias == NULL || alias_is_broken(&c->process->imports, alias)))
+        REPORT(c, RULE_SA00021, user,
+               "property '%s' has no usable alias for the type of variable '%s'", property.local,
+               variable->name);
 }
 
 static void check_import(Checker *c, const Import *import)
@@ -88,8 +101,10 @@ static bool needs_process(const XPath *node)
 static void check_alias(Checker *c, const Definition *alias, Position position)
 {
     bool has_message = alias->message_type.local != NULL;
+    bool has_part =
+        has_attribute(alias->element, "part") || has_attribute(alias->element, "header");
     if (has_message + (alias->type.local != NULL) + (alias->element_type.local != NULL) != 1 ||
-        has_message != has_attribute(alias->element, "part"))
+        has_message != has_part)
         report_at(c, RULE_SA00020, position,
                   "the alias of '%s' does not name exactly one message part, type or element",
                   alias->name.local);
@@ -160,6 +175,31 @@ static void check_repetitions(Checker *c, const Import *import, GHashTable *defi
         finding->severity = SEVERITY_NOTE;
 }
 
+void check_port_type(Checker *c, const Definition *port_type, Position position, bool is_used)
+{
+    if (seen_before(c, port_type->element, "port type %p", (const void *)port_type) != NULL)
+        return;
+    const char *previous = "";
+    for (uint32_t i = 0; i < port_type->operation_count; i++) {
+        const char *name = xml_attribute(port_type->operations[i], "name");
+        const XmlElement *first = port_type->operations[i]->first_child;
+        while (first != NULL && !xml_is(first, "input") && !xml_is(first, "output"))
+            first = first->next;
+        Finding *finding = NULL;
+        if (first != NULL && xml_is(first, "output"))
+            finding = report_at(c, RULE_SA00001, position,
+                                "operation '%s' of port type '%s' starts with an output", name,
+                                port_type->name.local);
+        else if (strcmp(name, previous) == 0)
+            finding =
+                report_at(c, RULE_SA00002, position, "port type '%s' has several operations '%s'",
+                          port_type->name.local, name);
+        if (finding != NULL && !is_used)
+            finding->severity = SEVERITY_NOTE;
+        previous = name;
+    }
+}
+
 static void check_definitions(Checker *c, const Import *import)
 {
     for (uint32_t i = 0; i < import->document->definition_count; i++) {
@@ -167,6 +207,8 @@ static void check_definitions(Checker *c, const Import *import)
         Position position = {import->path, definition->element->line};
         if (definition->kind == DEFINED_ALIAS)
             check_alias(c, definition, position);
+        if (definition->kind == DEFINED_PORT_TYPE)
+            check_port_type(c, definition, position, false);
         if (definition->kind == DEFINED_PROPERTY &&
             (definition->type.local != NULL) == (definition->element_type.local != NULL))
             report_at(c, RULE_SA00019, position,

@@ -3,7 +3,7 @@
 
 static void check_ends(Checker *c)
 {
-    FOR_LIST (end, c->process->link_ends) {
+    FOR_EACH (end, c->process->link_ends) {
         if (end->declaration == NULL)
             REPORT(c, RULE_SA00065, end->element, "no flow around this activity declares link '%s'",
                    end->name);
@@ -72,7 +72,7 @@ static void check_parallel_links(Checker *c)
     const Link **latest =
         ARENA_NEW(c->arena, const Link *, c->process->activity_count); /* by target */
     FOR_ACTIVITIES (source, c->process) {
-        FOR_LIST (link, source->sources) {
+        FOR_EACH (link, source->sources) {
             const Link *other = latest[link->target->index];
             if (other != NULL && other->source == source)
                 REPORT(c, RULE_SA00067, link, "links '%s' and '%s' join the same two activities",
@@ -85,7 +85,7 @@ static void check_parallel_links(Checker *c)
 static void check_cycles(Checker *c)
 {
     bool *reported = ARENA_NEW(c->arena, bool, c->graph.node_count);
-    FOR_LIST (link, c->process->links) {
+    FOR_EACH (link, c->process->links) {
         uint32_t cycle = c->graph.component[flow_end(link->source)];
         if (!flow_link_on_cycle(&c->graph, link) || reported[cycle])
             continue;
@@ -152,9 +152,9 @@ static bool names_link(const XPath *node)
 static void check_joins(Checker *c)
 {
     bool *lacks_link = ARENA_NEW(c->arena, bool, c->process->activity_count);
-    FOR_LIST (end, c->process->link_ends)
+    FOR_EACH (end, c->process->link_ends)
         lacks_link[end->activity->index] |= !end->is_source && !link_is_whole(end->declaration);
-    FOR_LIST (condition, c->process->expressions) {
+    FOR_EACH (condition, c->process->expressions) {
         const Activity *activity = condition->activity;
         if (condition->use != EXPRESSION_JOIN || !condition->xpath_1 ||
             condition->text[0] == '\0' || condition->text[0] == '#' || lacks_link[activity->index])
@@ -175,9 +175,9 @@ void check_links(Checker *c)
 {
     check_ends(c);
     bool crosses_scope = false;
-    FOR_LIST (declaration, c->process->link_declarations)
+    FOR_EACH (declaration, c->process->link_declarations)
         check_declaration(c, declaration);
-    FOR_LIST (link, c->process->links)
+    FOR_EACH (link, c->process->links)
         crosses_scope |= link->source->scope != link->target->scope;
     check_parallel_links(c);
     check_joins(c);

@@ -34,11 +34,10 @@ static void check_partner(Checker *c, const Activity *activity)
 {
     const Message *message = activity->message;
     const XmlElement *element = activity->element;
+    Rule undefined = rule_applies(c, RULE_SA00010) ? RULE_SA00010 : RULE_UNDECLARED_NAME;
     bool by_event_rule = is_on_event(activity) && rule_applies(c, RULE_SA00084);
     if (message->partner == NULL) {
-        Rule rule = by_event_rule                   ? RULE_SA00084
-                    : rule_applies(c, RULE_SA00010) ? RULE_SA00010
-                                                    : RULE_UNDECLARED_NAME;
+        Rule rule = by_event_rule ? RULE_SA00084 : undefined;
         if (message->partner_link[0] != '\0' &&
             seen_before(c, element, "partner %d %s", rule, message->partner_link) == NULL)
             REPORT(c, rule, activity, "partner link '%s' is not declared here",
@@ -63,11 +62,8 @@ static void check_partner(Checker *c, const Activity *activity)
                implied.local);
     else if (message->port_type != NULL && message->definition == NULL &&
              message->operation[0] != '\0')
-        REPORT(c,
-               is_declared_for(activity, message->partner) ? RULE_SA00084
-               : rule_applies(c, RULE_SA00010)             ? RULE_SA00010
-                                                           : RULE_UNDECLARED_NAME,
-               activity, "port type '%s' has no operation '%s'", message->port_type->name.local,
+        REPORT(c, is_declared_for(activity, message->partner) ? RULE_SA00084 : undefined, activity,
+               "port type '%s' has no operation '%s'", message->port_type->name.local,
                message->operation);
 }
 
@@ -159,14 +155,18 @@ static void check_aliases(Checker *c, const Activity *activity, const Correlatio
     if (message == NULL)
         return;
     Definition types = {.message_type = type, .element_type = message_element(message)};
-    for (const QName *property = set_properties(c, correlation->set); property->local; property++)
-        if (imports_find(imports, DEFINED_PROPERTY, *property) != NULL &&
-            imports_find_alias(imports, *property, &types) == NULL &&
+    for (const QName *property = set_properties(c, correlation->set); property->local; property++) {
+        const Definition *alias = imports_find_alias(imports, *property, &types);
+        if ((alias != NULL && !alias_is_broken(imports, alias)) ||
+            imports_find(imports, DEFINED_PROPERTY, *property) == NULL ||
             seen_before(c, correlation->element, "alias %p %s %s", (const void *)message,
-                        property->local, property->space) == NULL)
-            REPORT(c, is_declared_for(activity, correlation->set) ? RULE_SA00088 : RULE_SA00021,
-                   correlation->element, "property '%s' of set '%s' has no alias for message '%s'",
-                   property->local, correlation->name, type.local);
+                        property->local, property->space) != NULL)
+            continue;
+        REPORT(c, is_declared_for(activity, correlation->set) ? RULE_SA00088 : RULE_SA00021,
+               correlation->element,
+               "property '%s' of set '%s' has no usable alias for message '%s'", property->local,
+               correlation->name, type.local);
+    }
 }
 
 static void check_correlation(Checker *c, const Activity *activity, const Correlation *correlation)
@@ -205,8 +205,11 @@ void check_messages(Checker *c)
                 check_carrier(c, activity, &CARRIERS[i]);
         for (uint32_t i = 0; i < message->correlation_count; i++)
             check_correlation(c, activity, &message->correlations[i]);
-        if (message->exchange_name != NULL && message->exchange == NULL)
-            REPORT(c, is_on_event(activity) ? RULE_SA00089 : RULE_SA00061, activity,
-                   "message exchange '%s' is not declared here", message->exchange_name);
+        Rule rule = is_on_event(activity) ? RULE_SA00089 : RULE_SA00061;
+        if (message->exchange_name != NULL && message->exchange == NULL &&
+            seen_before(c, activity->element, "exchange %d %s", rule, message->exchange_name) ==
+                NULL)
+            REPORT(c, rule, activity, "message exchange '%s' is not declared here",
+                   message->exchange_name);
     }
 }

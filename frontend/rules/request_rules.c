@@ -1,4 +1,4 @@
-/* SA00060, as far as the tree shows it: requests on one operation that are open together. */
+/* How requests and replies on one operation pair up, as far as the tree shows it. */
 #include "frontend/rules/checker.h"
 
 typedef struct {
@@ -54,7 +54,26 @@ static void check_pair(Checker *c, const Pending *first, const Pending *second)
            a->message->operation, (unnamed == a ? b : a)->line);
 }
 
-static void check_operation(Checker *c, const GPtrArray *activities)
+static void check_replies(Checker *c, const GPtrArray *activities)
+{
+    g_autoptr(GHashTable) exchanges = g_hash_table_new(NULL, NULL); /* of the requests */
+    for (guint i = 0; i < activities->len; i++) {
+        const Activity *activity = activities->pdata[i];
+        if (activity->message->exchange_name != NULL && activity->message->exchange == NULL)
+            return;
+        if (activity->kind != ACTIVITY_REPLY)
+            g_hash_table_add(exchanges, (void *)activity->message->exchange);
+    }
+    for (guint i = 0; i < activities->len && g_hash_table_size(exchanges) > 0; i++) {
+        const Activity *reply = activities->pdata[i];
+        if (!g_hash_table_contains(exchanges, reply->message->exchange))
+            REPORT(c, RULE_SA00061, reply,
+                   "no request on '%s' has the message exchange of this reply",
+                   reply->message->operation);
+    }
+}
+
+static void check_overlaps(Checker *c, const GPtrArray *activities)
 {
     g_autoptr(GHashTable) by_exchange = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) requests = g_ptr_array_new();
@@ -93,6 +112,8 @@ void check_requests(Checker *c)
         }
         g_ptr_array_add(activities, (void *)activity);
     }
-    for (guint i = 0; i < operations->len; i++)
-        check_operation(c, operations->pdata[i]);
+    for (guint i = 0; i < operations->len; i++) {
+        check_replies(c, operations->pdata[i]);
+        check_overlaps(c, operations->pdata[i]);
+    }
 }

@@ -17,7 +17,7 @@ static const struct {
     [RULE_SA00003] = {SEVERITY_ERROR, ONLY_2_0,
                       "remove the catch, or set exitOnStandardFault=\"no\" on its scope"},
     [RULE_SA00004] = {SEVERITY_NOTE, ANY, "make sure that the engine supports the language"},
-    [RULE_SA00005] = {SEVERITY_ERROR, ANY, "correct the portType, or leave it out"},
+    [RULE_SA00005] = {SEVERITY_WARNING, ANY, "correct the portType, or leave it out"},
     [RULE_SA00006] = {SEVERITY_ERROR, ANY, "move it into a catch or catchAll, or use throw"},
     [RULE_SA00007] = {SEVERITY_ERROR, ANY, "move it into a handler of the scope around its target"},
     [RULE_SA00008] = {SEVERITY_ERROR, ANY, "move it into a handler"},
@@ -79,7 +79,7 @@ static const struct {
     [RULE_SA00053] = {SEVERITY_ERROR, ANY, "use a part name from the WSDL"},
     [RULE_SA00054] = {SEVERITY_ERROR, ANY, "use a part name from the WSDL"},
     [RULE_SA00055] = {SEVERITY_ERROR, ANY, "remove one of them"},
-    [RULE_SA00056] = {SEVERITY_ERROR, EXECUTABLE,
+    [RULE_SA00056] = {SEVERITY_WARNING, EXECUTABLE,
                       "put the start activities first, and order the rest after them"},
     [RULE_SA00057] = {SEVERITY_ERROR, ANY,
                       "give all of them one correlation set with initiate=\"join\""},
@@ -88,7 +88,7 @@ static const struct {
     [RULE_SA00059] = {SEVERITY_ERROR, ANY, "remove one of them"},
     [RULE_SA00060] = {SEVERITY_WARNING, ONLY_2_0,
                       "give each request and its reply a messageExchange of their own"},
-    [RULE_SA00061] = {SEVERITY_ERROR, ONLY_2_0,
+    [RULE_SA00061] = {SEVERITY_WARNING, ONLY_2_0,
                       "declare it in a scope around both the request and the reply"},
     [RULE_SA00062] = {SEVERITY_ERROR, ANY, "remove the onAlarm"},
     [RULE_SA00063] = {SEVERITY_ERROR, ANY, "remove one of them"},
@@ -129,7 +129,7 @@ static const struct {
                       "use the operation's message type, or the element of its only part"},
     [RULE_SA00088] = {SEVERITY_ERROR, ONLY_2_0,
                       "declare the set, with properties that the message has"},
-    [RULE_SA00089] = {SEVERITY_ERROR, ONLY_2_0, "declare the message exchange"},
+    [RULE_SA00089] = {SEVERITY_WARNING, ONLY_2_0, "declare the message exchange"},
     [RULE_SA00090] = {SEVERITY_ERROR, ONLY_2_0 | EXECUTABLE, "give exactly one of them"},
     [RULE_SA00091] = {SEVERITY_ERROR, ANY, "isolate only one of the two"},
     [RULE_SA00092] = {SEVERITY_WARNING, ONLY_2_0, "rename one of them"},
@@ -201,8 +201,8 @@ void process_check_rules(const Process *process, Findings *findings)
                  .findings = findings,
                  .seen = seen,
                  .graph = flow_graph_build(arena, process)};
-    check_imports(&c);
     check_declarations(&c);
+    check_imports(&c);
     check_starts(&c);
     check_messages(&c);
     check_requests(&c);

@@ -1,6 +1,7 @@
 #include "support/arena.h"
 #include "support/budget.h"
 #include "tests/common/suite.h"
+#include "tests/support/cases.h"
 
 START_TEST(arena_memory_is_zeroed_and_stays_put)
 {
@@ -41,5 +42,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, arena_memory_is_zeroed_and_stays_put);
     tcase_add_test(tests, a_budget_stays_exhausted);
     tcase_add_test(tests, a_budget_caps_states_and_memory);
+    add_xml_tests(suite);
     return suite;
 }
