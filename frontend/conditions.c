@@ -87,7 +87,7 @@ static bool may_vary(const XPath *node)
 static bool selects_many(const XPath *node)
 {
     return node->kind == XPATH_UNION ||
-           ((node->kind == XPATH_STEP || node->kind == XPATH_STRING) &&
+           ((node->kind == XPATH_STEP || node->kind == XPATH_LITERAL) &&
             (strchr(node->text, '*') || strstr(node->text, "//") || strstr(node->text, "::")));
 }
 
@@ -180,7 +180,7 @@ static bool may_equal_other_strings(const XPath *subject, const XPath *string)
 static Formula *translate_comparison(Translator *t, XPathKind comparison, const XPath *subject,
                                      const XPath *constant)
 {
-    bool is_string = constant->kind == XPATH_STRING &&
+    bool is_string = constant->kind == XPATH_LITERAL &&
                      (comparison == XPATH_EQUAL || comparison == XPATH_NOT_EQUAL);
     double number = xpath_number(constant);
     bool is_counted = subject->kind == XPATH_CALL && strchr(subject->text, ':') == NULL;

@@ -138,7 +138,7 @@ static bool is_surely_no_element(const CopyEnd *end)
     if (literal != NULL)
         return literal->first_child == NULL;
     if (tree != NULL)
-        return tree->kind == XPATH_STRING || tree->kind == XPATH_NUMBER || xpath_is_boolean(tree);
+        return tree->kind == XPATH_LITERAL || tree->kind == XPATH_NUMERAL || xpath_is_boolean(tree);
     return is_whole_message(end) || (is_whole(end) && end->variable->type.local != NULL &&
                                      strcmp(end->variable->type.space, XSD_SPACE) == 0 &&
                                      strcmp(end->variable->type.local, "anyType") != 0);

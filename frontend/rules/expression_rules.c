@@ -40,7 +40,7 @@ static bool is_lone_word(const XPath *tree)
 
 static bool is_literal_qname(Checker *c, const XmlElement *element, const XPath *node)
 {
-    if (node->kind != XPATH_STRING || xmlValidateQName((const xmlChar *)node->text, 0) != 0)
+    if (node->kind != XPATH_LITERAL || xmlValidateQName((const xmlChar *)node->text, 0) != 0)
         return false;
     const char *colon = strchr(node->text, ':');
     return colon == NULL ||
@@ -51,7 +51,7 @@ static bool is_literal_qname(Checker *c, const XmlElement *element, const XPath 
 static void check_property_call(Checker *c, const Expression *expression, const XPath *call)
 {
     const XmlElement *element = expression->element;
-    if (call->count != 2 || call->first->kind != XPATH_STRING || call->last->kind != XPATH_STRING)
+    if (call->count != 2 || call->first->kind != XPATH_LITERAL || call->last->kind != XPATH_LITERAL)
         REPORT(c, RULE_SA00030, element, "getVariableProperty takes two string literals");
     else if (!is_literal_qname(c, element, call->last))
         REPORT(c, RULE_SA00031, element, "'%s' is no QName here", call->last->text);

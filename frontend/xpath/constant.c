@@ -36,7 +36,7 @@ static double calculate(XPathKind kind, double left, double right)
 
 double xpath_number(const XPath *node)
 {
-    if (node->kind == XPATH_NUMBER || node->kind == XPATH_STRING)
+    if (node->kind == XPATH_NUMERAL || node->kind == XPATH_LITERAL)
         return parse_number(node->text);
     if (node->kind == XPATH_NEGATE)
         return -xpath_number(node->first);
@@ -78,7 +78,7 @@ static Answer comparison_truth(const XPath *node)
             return a == ANSWER_UNKNOWN || b == ANSWER_UNKNOWN ? ANSWER_UNKNOWN
                                                               : answer((a == b) == wants_equal);
         }
-        if (left->kind == XPATH_STRING && right->kind == XPATH_STRING)
+        if (left->kind == XPATH_LITERAL && right->kind == XPATH_LITERAL)
             return answer((strcmp(left->text, right->text) == 0) == wants_equal);
     }
     double a = xpath_number(left);
@@ -106,7 +106,7 @@ Answer xpath_truth(const XPath *node)
         return chain_truth(node);
     if (xpath_is_comparison(node))
         return comparison_truth(node);
-    if (node->kind == XPATH_STRING)
+    if (node->kind == XPATH_LITERAL)
         return answer(node->text[0] != '\0');
     if (node->count == 0 && (xpath_calls_core(node, "true") || xpath_calls_core(node, "false")))
         return answer(node->text[0] == 't');

@@ -139,8 +139,8 @@ filter
 
 primary
     : VARIABLE           { $$ = leaf(parse, XPATH_VARIABLE, $1); }
-    | STRING             { $$ = leaf(parse, XPATH_STRING, $1); }
-    | NUMBER             { $$ = leaf(parse, XPATH_NUMBER, $1); }
+    | STRING             { $$ = leaf(parse, XPATH_LITERAL, $1); }
+    | NUMBER             { $$ = leaf(parse, XPATH_NUMERAL, $1); }
     | '(' expression ')' { $$ = $2; }
     | call ')'
     | arguments ')'

@@ -39,7 +39,7 @@ const char *xpath_string_argument(const XPath *call, uint32_t position)
 {
     FOR_OPERANDS (argument, call)
         if (position-- == 0)
-            return argument->kind == XPATH_STRING ? argument->text : NULL;
+            return argument->kind == XPATH_LITERAL ? argument->text : NULL;
     return NULL;
 }
 
