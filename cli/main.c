@@ -51,8 +51,10 @@ static Status print_overview(void)
 static Status run_command(const Command *command, char **arguments)
 {
     g_auto(Options) options = {0};
+    g_autoptr(ImportCache) cache = import_cache_new();
     switch (options_parse(&options, &command->usage, arguments)) {
     case PARSED_OPTIONS:
+        options.model.read.cache = cache;
         return command->run(&options);
     case PARSED_HELP:
         return STATUS_HOLDS;

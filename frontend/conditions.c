@@ -185,6 +185,7 @@ static Formula *translate_comparison(Translator *t, XPathKind comparison, const 
     double number = xpath_number(constant);
     bool is_counted = subject->kind == XPATH_CALL && strchr(subject->text, ':') == NULL;
     if ((!is_string && isnan(number)) || xpath_is_boolean(subject) ||
+        subject->kind == XPATH_LITERAL ||
         (!is_counted && xpath_find(subject, selects_many) != NULL))
         return NULL;
     if (!is_string)

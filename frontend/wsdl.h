@@ -88,6 +88,12 @@ const Definition *imports_find(const Imports *imports, DefinitionKind kind, QNam
 const Definition *imports_find_alias(const Imports *imports, QName property,
                                      const Definition *types);
 
+static inline bool alias_has_query(const Definition *alias)
+{
+    return xml_child(alias->element, "query") != NULL ||
+           xml_attribute(alias->element, "query") != NULL;
+}
+
 /* Does the alias name a part that its message lacks? */
 bool alias_is_broken(const Imports *imports, const Definition *alias);
 

@@ -49,9 +49,8 @@ static void access_property(const Site *site, AccessKind kind, const XmlElement 
             add_access(site, ACCESS_WRITE, element, variable, NULL);
         return;
     }
-    bool has_query = xml_child(alias->element, "query") || xml_attribute(alias->element, "query");
-    add_access(site, kind == ACCESS_WRITE && has_query ? ACCESS_UPDATE : kind, element, variable,
-               xml_attribute(alias->element, "part"));
+    add_access(site, kind == ACCESS_WRITE && alias_has_query(alias) ? ACCESS_UPDATE : kind, element,
+               variable, xml_attribute(alias->element, "part"));
 }
 
 /* $variable or $variable.part */

@@ -150,6 +150,10 @@ static void read_part(Reader *r, Open *parent, const XmlElement *element, Activi
         part.activity->condition = require_expression(r, part.activity, element, "condition");
     read_details(r, part.activity);
     const XmlElement *then = kind == ACTIVITY_BRANCH ? xml_child(element, "then") : NULL;
+    for (const XmlElement *child = element->first_child; then != NULL && child != NULL;
+         child = child->next)
+        if (child != then)
+            pass_over(r, child, reader_tag(r, child));
     read_body(r, &part, then != NULL ? then : element, false);
     close_activity(r, &part);
 }
@@ -269,13 +273,12 @@ static void read_pick(Reader *r, Open *pick, const XmlElement *element)
 static void read_basic(Reader *r, Activity *activity, bool has_handlers)
 {
     read_details(r, activity);
-    /* What is foreign in these is theirs to interpret. */
-    if (activity->kind == ACTIVITY_ASSIGN || activity->kind == ACTIVITY_ASSERT ||
-        activity->kind == ACTIVITY_EXTENSION)
-        return;
+    if (activity->kind == ACTIVITY_ASSERT || activity->kind == ACTIVITY_EXTENSION)
+        return; /* its content is its own */
     FOR_ELEMENTS (child, activity->element) {
         Tag tag = reader_tag(r, child);
-        if (!has_handlers || !is_part(tag))
+        bool is_operation = activity->kind == ACTIVITY_ASSIGN && tag.role == ROLE_FOREIGN;
+        if (!is_operation && (!has_handlers || !is_part(tag)))
             pass_over(r, child, tag);
     }
 }

@@ -140,8 +140,9 @@ static Message *read_message(Reader *r, const Activity *activity)
     read_correlations(r, message, element, from);
 
     message->port_type = find_port_type(r, activity, message->partner);
-    if (message->port_type != NULL)
-        message->definition = port_type_operation(message->port_type, message->operation);
+    message->definition = message->port_type != NULL
+                              ? port_type_operation(message->port_type, message->operation)
+                              : NULL;
     if (message->definition != NULL)
         describe_from_wsdl(r, activity, message);
     else

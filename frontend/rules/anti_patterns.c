@@ -148,6 +148,7 @@ static void judge_batch(Pass *pass)
 static void check_exit(Pass *pass, const Activity *exit)
 {
     Checker *c = pass->checker;
+    g_assert(exit->parent != NULL);
     if (is_sure_exit(exit) && exit->parent->kind == ACTIVITY_SEQUENCE && exit->next != NULL)
         REPORT(c, RULE_AP1, exit, "this %s ends the process before %s at line %u", exit->tag,
                describe(c, exit->next), exit->next->line);

@@ -147,8 +147,8 @@ static bool is_surely_no_element(const CopyEnd *end)
 /* Unknown where an element is not defined, or its groups run in a circle. */
 static Answer may_substitute(Checker *c, QName name, QName head)
 {
-    enum { LONGEST_CHAIN = 64 };
-    for (int step = 0; step < LONGEST_CHAIN; step++) {
+
+    for (int step = 0; step < LONGEST_DERIVATION; step++) {
         if (qname_equal(name, head))
             return ANSWER_YES;
         const Definition *element = imports_find(&c->process->imports, DEFINED_ELEMENT, name);

@@ -98,6 +98,46 @@ static bool needs_process(const XPath *node)
     return node->kind == XPATH_VARIABLE || calls_bpel_function(node);
 }
 
+/* The built-in type that a part's simple type restricts; local is NULL if that is not known. */
+static QName built_in_type(Checker *c, const Part *part)
+{
+    const Imports *imports = &c->process->imports;
+    const Definition *element = imports_find(imports, DEFINED_ELEMENT, part->element);
+    QName name = element != NULL ? element->type : part->type;
+    for (int step = 0; step < LONGEST_DERIVATION && !is_built_in(DEFINED_TYPE, name); step++) {
+        const Definition *type = imports_find(imports, DEFINED_TYPE, name);
+        const XmlElement *restriction =
+            type != NULL ? xml_child(type->element, "restriction") : NULL;
+        if (restriction == NULL)
+            break;
+        name = xml_qname_attribute(c->arena, restriction, "base");
+    }
+    return is_built_in(DEFINED_TYPE, name) ? name : (QName){"", NULL};
+}
+
+/* Any value can be read as a string. */
+static void check_alias_type(Checker *c, const Definition *alias, Position position)
+{
+    const Imports *imports = &c->process->imports;
+    const Definition *property = imports_find(imports, DEFINED_PROPERTY, alias->name);
+    const Definition *message = imports_find(imports, DEFINED_MESSAGE, alias->message_type);
+    const Part *part =
+        message ? message_part(message, xml_attribute(alias->element, "part")) : NULL;
+    if (property == NULL || part == NULL || alias_has_query(alias) ||
+        !is_built_in(DEFINED_TYPE, property->type) || strcmp(property->type.local, "string") == 0 ||
+        g_str_has_prefix(property->type.local, "any"))
+        return;
+    QName type = built_in_type(c, part);
+    if (type.local == NULL || strcmp(type.local, property->type.local) == 0)
+        return;
+    Finding *note =
+        report_at(c, RULE_SA00021, position,
+                  "property '%s' has the type %s, but this alias selects a value of type %s",
+                  alias->name.local, property->type.local, type.local);
+    note->severity = SEVERITY_NOTE;
+    note->hint = "give the property and the part one type";
+}
+
 static void check_alias(Checker *c, const Definition *alias, Position position)
 {
     bool has_message = alias->message_type.local != NULL;
@@ -118,6 +158,7 @@ static void check_alias(Checker *c, const Definition *alias, Position position)
             finding->severity = SEVERITY_NOTE;
     }
 
+    check_alias_type(c, alias, position);
     const XmlElement *query = xml_child(alias->element, "query");
     const XPath *tree = query != NULL && language_is_xpath_1(xml_attribute(query, "queryLanguage"))
                             ? xpath_parse(c->arena, query->text)

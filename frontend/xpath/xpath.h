@@ -24,8 +24,8 @@ typedef enum {
     XPATH_MODULO,
     XPATH_NEGATE,
     XPATH_UNION,
-    XPATH_LITERAL,   /* text, without its quotes */
-    XPATH_NUMERAL,   /* text */
+    XPATH_LITERAL,  /* text, without its quotes */
+    XPATH_NUMERAL,  /* text */
     XPATH_VARIABLE, /* text, without the $ */
     XPATH_CALL,     /* text; the operands are the arguments */
     XPATH_FILTER,   /* an expression, then its predicates */

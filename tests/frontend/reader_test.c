@@ -38,6 +38,7 @@ static const struct {
     {"<extensionActivity><t:task><empty/></t:task></extensionActivity><o:annotation/>", "x", "", 1},
     {"<invokke/>", "x", "schema", 1},
     {"<empty><exit/></empty>", "e", "schema", 1},
+    {"<assign><t:operation/><exit/></assign>", "a", "schema", 1},
     {"<scope><t:deadline/><empty/></scope>", "O(e)", "", 1},
     {"<o:flowN N='2'><empty/></o:flowN>", "E(e)", "", 0},
     {"<scope name='s'><extensionActivity><o:replay scope='s'/></extensionActivity></scope>", "O(Y)",

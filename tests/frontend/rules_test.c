@@ -92,6 +92,9 @@ static const struct {
     {"SA00021",
      {.body = VALUE("b:getVariableProperty('out', 't:id')"),
       .wsdl = "<propertyAlias propertyName='t:id' messageType='t:out' part='z'/>"}},
+    {"SA00021",
+     {.wsdl = "<property name='q' type='x:date'/><propertyAlias propertyName='t:q' "
+              "messageType='t:in' part='a'/>"}},
     {"SA00022", {.wsdl = "<propertyAlias propertyName='t:id' messageType='t:in' part='a'/>"}},
     {"SA00023", {.head = VARIABLE("name='n' type='x:int'")}},
     {"", {.body = SCOPE("", VARIABLE("name='n' type='x:int'") EMPTY)}},
