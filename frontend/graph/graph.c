@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-Graph *graph_new(Arena *arena, Notation notation, const char *file, Element element)
+Graph *graph_begin(Arena *arena, Notation notation, const char *file, Element element)
 {
     Graph *graph = ARENA_NEW(arena, Graph, 1);
     *graph = (Graph){.arena = arena, .notation = notation, .file = file, .element = element};

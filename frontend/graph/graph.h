@@ -86,7 +86,8 @@ typedef struct {
     bool interrupts;  /* of a boundary event, and of the start of an event subprocess */
     bool on_event;    /* an event subprocess: started by its start event, not by an edge */
     bool compensates; /* runs only to undo something, outside the flow */
-    bool repeats;     /* has a loop or multi-instance marker */
+    bool repeats;     /* has a loop or multi-instance marker; an event: can come again */
+    bool overlaps;    /* its rounds are parallel instances */
 
     Point corner, size; /* in the file's diagram; the size is zero if it is not drawn */
 
@@ -101,6 +102,7 @@ typedef struct {
     EdgeKind kind;
     NodeId source, target;
     const char *guard; /* NULL if it has none */
+    bool is_optional;  /* an inclusive split may leave it out, though it has no guard */
     bool is_default;   /* taken only if no guard of its source holds */
     struct {
         Point *items;
@@ -131,7 +133,7 @@ typedef struct {
 } Graphs;
 
 /* The builder copies no text: it must be static or come from the arena. */
-Graph *graph_new(Arena *arena, Notation notation, const char *file, Element element);
+Graph *graph_begin(Arena *arena, Notation notation, const char *file, Element element);
 NodeId graph_add_node(Graph *graph, Node node);
 EdgeId graph_add_edge(Graph *graph, Edge edge);
 /* Fills in the lists of each node, once all nodes and edges are there. */
