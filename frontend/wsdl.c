@@ -94,10 +94,11 @@ static void collect_operations(Arena *arena, Definition *port_type)
 
 static void define(Collector *c, DefinitionKind kind, const XmlElement *element, const char *space)
 {
+    char *name = arena_strdup(c->arena, xml_attribute(element, "name"));
     Definition definition = {
         .kind = kind,
         .name = kind == DEFINED_ALIAS ? wsdl_reference(c->arena, element, "propertyName")
-                                      : (QName){space, xml_attribute(element, "name")},
+                                      : (QName){space, name != NULL ? g_strstrip(name) : NULL},
         .element = element,
         .message_type = wsdl_reference(c->arena, element, "messageType"),
         .element_type = wsdl_reference(c->arena, element, "element"),

@@ -72,6 +72,7 @@ static const struct {
     {"SA00009", {.head = IN("extensions", "<extension namespace='urn:e' mustUnderstand='yes'/>")}},
     {"SA00010", {.head = VARIABLE("name='v' messageType='t:absent'")}},
     {"SA00010", {.head = VARIABLE("name='v' type='b:one'") VARIABLE("name='w' type='b:two'")}},
+    {"", {.head = VARIABLE("name='v' messageType='t:m '"), .wsdl = "<message name='m '/>"}},
     {"SA00011",
      {.head = IMPORT("namespace='urn:v' importType='" XSD_SPACE "'"),
       .other = SCHEMA("urn:u", "")}},
