@@ -34,6 +34,7 @@ include analyze/search/module.am
 include analyze/structure/module.am
 include analyze/folding/module.am
 include analyze/process/module.am
+include analyze/process/hazards/module.am
 include report/module.am
 include cli/module.am
 include tests/module.am

@@ -88,7 +88,7 @@ Transition transition(Builder *b, const Step *step, const char *role, Places fro
     return gives(b, takes(b, added, from), to);
 }
 
-static Meaning *meaning_of(Builder *b, Transition transition)
+Meaning *meaning_of(Builder *b, Transition transition)
 {
     return &g_array_index(b->meanings, Meaning, transition);
 }
@@ -98,11 +98,6 @@ Transition means(Builder *b, Transition transition, Event event, const Step *ste
     meaning_of(b, transition)->event = event;
     meaning_of(b, transition)->step = step;
     return transition;
-}
-
-void note_signal(Builder *b, Transition transition, const Signal *signal)
-{
-    meaning_of(b, transition)->signal = signal;
 }
 
 Transition spare(Builder *b, Transition transition)

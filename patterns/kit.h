@@ -86,7 +86,8 @@ Transition means(Builder *b, Transition transition, Event event, const Step *ste
 Transition spare(Builder *b, Transition transition);
 /* Makes it a visible step, unless the step is implicit. */
 Transition shows(Builder *b, Transition transition, Event event, const Step *step);
-void note_signal(Builder *b, Transition transition, const Signal *signal);
+/* Valid until the next transition is added. */
+Meaning *meaning_of(Builder *b, Transition transition);
 
 /* Both lists. A long one becomes a single token that a silent step turns into them, so that lists
  * which are built on each other stay linear in size. */

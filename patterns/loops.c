@@ -8,9 +8,9 @@ static void test_pattern(Builder *b, Site site, Place testing, Place again, Plac
     const Answer holds = condition_value(loop->activity->condition);
     const Answer ends_on = loop->kind == ACTIVITY_WHILE ? ANSWER_NO : ANSWER_YES;
     if (holds != ends_on)
-        transition(b, loop, "repeat", FROM(testing), TO(again));
+        means(b, transition(b, loop, "repeat", FROM(testing), TO(again)), EVENT_REPEAT, loop);
     if (holds == ends_on || holds == ANSWER_UNKNOWN)
-        transition(b, loop, "leave", FROM(testing), TO(finished));
+        means(b, transition(b, loop, "leave", FROM(testing), TO(finished)), EVENT_LEAVE, loop);
     else
         interruptible(b, site, FROM(testing));
     may_fail(b, site, FROM(testing), loop->action_raises);
@@ -186,6 +186,7 @@ void for_each_pattern(Builder *b, Site site, Ports self)
         loop.over = demand_quota(b, &loop, site, self.finished);
 
     const Transition start = transition(b, step, "start", FROM(ready), TO(loop.begun.items[0]));
+    means(b, start, EVENT_REPEAT, step);
     if (rounds->may_end_early)
         transition(b, step, "need_none", FROM(ready), TO(self.finished));
     may_fail(b, site, FROM(ready), step->action_raises);

@@ -102,7 +102,7 @@ static void start_handler(Builder *b, const Scope *scope, const Step *handler, P
         const Places stopped = FROM(scope->region->aborted, reason(b, scope->region, route.signal));
         const Transition start = transition(b, handler, "handle", stopped, TO(ready, which));
         means(b, unless_stopped(b, gate, gives(b, start, others)), EVENT_HANDLE, handler);
-        note_signal(b, start, route.as);
+        meaning_of(b, start)->signal = route.as;
         interruptible(b, gate, stopped);
     }
 }

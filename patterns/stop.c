@@ -114,6 +114,11 @@ Transition unless_stopped(Builder *b, Site site, Transition transition)
     return read_watches(b, site, transition, NULL);
 }
 
+Transition strictly(Builder *b, Site site, Transition guarded)
+{
+    return is_global(b) ? guarded : unless_stopped(b, site, guarded);
+}
+
 Transition guarded(Builder *b, Site site, const char *role, Places from, Places to)
 {
     const Transition step = transition(b, site.step, role, from, to);
@@ -124,7 +129,9 @@ static Transition abort_with(Builder *b, Site site, const char *role, Places fro
                              const Signal *signal)
 {
     const Place why = reason(b, site.region, signal);
-    return gives(b, transition(b, site.step, role, from, TO(site.aborted, why)), site.drops);
+    const Transition step = transition(b, site.step, role, from, TO(site.aborted, why));
+    meaning_of(b, step)->aborts = true;
+    return gives(b, step, site.drops);
 }
 
 Transition give_up(Builder *b, Site site, Places from)
@@ -185,7 +192,7 @@ Transition throw_signal(Builder *b, Site site, const char *role, Places from, co
                                              : raise_in_fork(b, site, role, from, flag, value);
     if (value == NO_NODE && is_global(b))
         unless_stopped(b, site, step);
-    note_signal(b, step, signal);
+    meaning_of(b, step)->signal = signal;
     return step;
 }
 
@@ -313,7 +320,7 @@ static void settle_by_flags(Builder *b, Site site, Place joined, Place finished)
         stops.watches = &also_own;
     site.stops = &stops;
     const Transition finish = transition(b, fork, "finish", FROM(joined), TO(finished));
-    reads(b, unless_stopped(b, site, finish), running(b, fork->flag));
+    means(b, reads(b, unless_stopped(b, site, finish), running(b, fork->flag)), EVENT_MERGE, fork);
     give_up_on_watches(b, site, FROM(joined), running(b, fork->flag));
 }
 
@@ -332,7 +339,8 @@ void fork_close(Builder *b, const Fork *fork, Places done, Place finished)
     if (fork->state != NULL) {
         const Place intact = fork->state->values.items[0], broken = fork->state->values.items[1];
         const Place broken_off = place(b, step, "broken_off");
-        transition(b, step, "finish", FROM(joined, intact), TO(finished, intact));
+        means(b, transition(b, step, "finish", FROM(joined, intact), TO(finished, intact)),
+              EVENT_MERGE, step);
         transition(b, step, "break_off", FROM(joined, broken), TO(broken_off, intact));
         joined = broken_off;
     }

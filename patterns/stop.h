@@ -50,6 +50,9 @@ Place stopping(Builder *b, const Flag *flag);
 /* Lets the transition fire only while no watched flag is flipped. */
 Transition unless_stopped(Builder *b, Site site, Transition transition);
 
+/* Lets an asynchronous stop prevent a guarded step too. */
+Transition strictly(Builder *b, Site site, Transition guarded);
+
 /* A step that a global stop prevents. Its place needs `interruptible` too. */
 Transition guarded(Builder *b, Site site, const char *role, Places from, Places to);
 

@@ -48,9 +48,12 @@ void landing_pattern(Builder *b, Site site, Ports self)
     translate(b, site_in(region, landing->first_child), between(self.ready, self.finished));
     const Place next = landing->landing == LANDING_BEFORE ? self.ready : self.finished;
     FOR_EACH (route, landing->routes) {
-        if (route.handler != NULL)
-            transition(b, landing, "land", FROM(region->aborted, reason(b, region, route.signal)),
-                       TO(next));
+        if (route.handler == NULL)
+            continue;
+        /* An exit that lost to the jump must not be forgotten. */
+        const Places jumped = FROM(region->aborted, reason(b, region, route.signal));
+        unless_stopped(b, site, transition(b, landing, "land", jumped, TO(next)));
+        interruptible(b, site, jumped);
     }
     leave_region(b, site, region, region->aborted, (Places){0});
 }

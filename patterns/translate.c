@@ -63,7 +63,8 @@ static void process_pattern(Builder *b)
     translate(b, at((Site){.aborted = ended}, root), between(ready, ended));
 
     Place last = place(b, root, "unlocked");
-    takes(b, transition(b, root, "end", FROM(ended), TO(last)), b->locks);
+    means(b, takes(b, transition(b, root, "end", FROM(ended), TO(last)), b->locks), EVENT_END,
+          root);
     gives(b, start, b->locks);
     FOR_EACH (variable, b->variables) {
         gives(b, start, TO(variable->values.items[0]));

@@ -14,18 +14,23 @@ typedef enum {
     EVENT_RAISE,   /* the step raises a signal that it is there to raise */
     EVENT_FAIL,    /* it raises a fault in place of its work */
     EVENT_BRANCH,  /* an `if` takes this branch */
+    EVENT_REPEAT,  /* a loop tests its condition, or a forEach its counters, and goes round */
+    EVENT_LEAVE,   /* a loop ends */
     EVENT_LINKS,   /* its outgoing links get their values */
     EVENT_JOIN,    /* it has all its incoming links, and goes on as it would without them */
     EVENT_JOIN_FALSE,
     EVENT_ENTER,    /* a scope starts */
     EVENT_COMPLETE, /* a scope's body has ended well */
     EVENT_HANDLE,   /* a handler starts */
+    EVENT_MERGE,    /* all branches of a fork have finished */
+    EVENT_END,      /* the process ends, well or not */
 } Event;
 
 typedef struct {
     Event event;
     const Step *step;
     const Signal *signal; /* the one raised or handled, if any */
+    bool aborts;          /* its first output is an early way out */
 } Meaning;
 
 /* The origin of a node is its activity, by index; the links' origins follow those. */

@@ -150,7 +150,8 @@ static void target_pattern(Builder *b, Site site, Ports self, Ports inner)
     FOR_EACH (signal, step->targets->failure) {
         const Places links = bundle(b, step, false_links(b, step), dropped_inside(b, step));
         const Site failing = dropping(b, dropping(b, site, links), TO(join->settled));
-        means(b, pass_on(b, failing, if_false, signal), EVENT_JOIN_FALSE, step);
+        /* Links that a stop has made false are no failure, however late the stop arrives. */
+        means(b, strictly(b, site, pass_on(b, failing, if_false, signal)), EVENT_JOIN_FALSE, step);
     }
     if (step->targets->remote && site.stops->watches != NULL)
         interruptible(b, dropping(b, site, dropped(b, step)), FROM(self.ready));

@@ -20,8 +20,22 @@
     RULE(DEAD_ACTIVITY, "dead-activity", "An activity can never run")                         \
     RULE(DEAD_HANDLER, "dead-handler", "A handler can never run")
 
+#define HAZARD_RULES(RULE)                                                                       \
+    RULE(MISSING_REPLY, "missing-reply", "A request can be left unanswered")                     \
+    RULE(MISSING_REQUEST, "missing-request", "A reply can find no open request")                 \
+    RULE(CONFLICTING_REQUEST, "conflicting-request",                                             \
+         "A request can arrive while its like is open")                                          \
+    RULE(CONFLICTING_RECEIVE, "conflicting-receive", "Two activities can wait for one message")  \
+    RULE(AMBIGUOUS_RECEIVE, "ambiguous-receive", "One message may match two waiting activities") \
+    RULE(UNINITIALIZED_VARIABLE, "uninitialized-variable",                                       \
+         "A variable can be read before it is set")                                              \
+    RULE(DATA_RACE, "data-race", "Parallel activities can use a variable that one writes")       \
+    RULE(JOIN_FAILURE, "join-failure", "A join condition can be false and is not suppressed")    \
+    RULE(UNCAUGHT_FAULT, "uncaught-fault", "A fault can end the process unhandled")
+
 #define ALL_RULES(RULE) \
-    INPUT_RULES(RULE) STANDARD_RULES(RULE) ANTI_PATTERN_RULES(RULE) SOUNDNESS_RULES(RULE)
+    INPUT_RULES(RULE)   \
+    STANDARD_RULES(RULE) ANTI_PATTERN_RULES(RULE) SOUNDNESS_RULES(RULE) HAZARD_RULES(RULE)
 
 typedef enum {
 #define RULE_CONSTANT(constant, id, summary) RULE_##constant,

@@ -316,3 +316,11 @@ const char *without_prefix(const char *name)
     const char *colon = strchr(name, ':');
     return colon != NULL ? colon + 1 : name;
 }
+
+bool xml_sees_namespace(const XmlElement *element, const char *text)
+{
+    const XmlBinding *binding = element->bindings;
+    while (binding != NULL && strstr(binding->space, text) == NULL)
+        binding = binding->outer;
+    return binding != NULL;
+}

@@ -42,6 +42,9 @@ const XmlElement *xml_parse(Arena *arena, const char *file, GBytes *content, Fin
 /* The value of the attribute of that name in no namespace, or NULL. */
 const char *xml_attribute(const XmlElement *element, const char *local);
 
+/* Does the name of a namespace that is in scope at the element contain this text? */
+bool xml_sees_namespace(const XmlElement *element, const char *text);
+
 /* The first child of that local name in any namespace, or NULL. */
 const XmlElement *xml_child(const XmlElement *element, const char *local);
 

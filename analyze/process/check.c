@@ -1,8 +1,10 @@
 /* The soundness of a process: it can always complete, properly, and has no dead activity. */
 #include "analyze/folding/folding.h"
+#include "analyze/process/hazards/hazards.h"
 #include "analyze/process/liveness.h"
 #include "analyze/process/process_check.h"
 #include "analyze/process/stuck.h"
+#include "frontend/rules/rules.h"
 
 static void check_completion(const Subject *subject, const CheckOptions *options, Budget *budget,
                              Outcome *outcome)
@@ -79,6 +81,7 @@ static Verdict verdict_of(const Outcome *outcome, Answer all_live)
 void process_check(const Process *process, Semantics semantics, const CheckOptions *options,
                    Budget *budget, Outcome *outcome)
 {
+    process_check_rules(process, outcome->findings);
     g_autoptr(Subject) subject = subject_new(process, semantics, outcome->findings);
     if (subject == NULL) {
         outcome->verdict = VERDICT_INVALID;
@@ -88,4 +91,5 @@ void process_check(const Process *process, Semantics semantics, const CheckOptio
     subject_drop_spares(subject);
     g_autofree Life *lives = decide_lives(subject, options, budget, &outcome->methods);
     outcome->verdict = verdict_of(outcome, report_dead(subject, lives, outcome));
+    report_hazards(subject, outcome->findings);
 }

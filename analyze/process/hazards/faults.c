@@ -1,0 +1,133 @@
+/* Faults that the process does not reckon with: a failed join, and any that no handler catches. */
+#include "analyze/process/hazards/inquiry.h"
+
+/* Each comes with a run, so a process full of them would give output of quadratic size. */
+enum { MOST_OF_A_KIND = 50 };
+
+static bool escapes_from(const Step *step, const Signal *signal, const Signal **left);
+
+/* A default handler compensates and rethrows, which is no handling. */
+static bool escapes_region(const Step *region, const Step *from, const Signal *signal,
+                           const Signal **left)
+{
+    FOR_EACH (route, region->routes) {
+        const bool passes = route.handler == NULL || route.handler->implicit;
+        if (route.signal == signal && passes && route.as->kind == SIGNAL_FAULT &&
+            escapes_from(from, route.as, left))
+            return true;
+    }
+    return false;
+}
+
+/* Can a fault that the step raises leave the process? `left` receives what does. The process's own
+ * handlers end it abnormally anyway, and a fault there is meant for whoever started it. */
+static bool escapes_from(const Step *step, const Signal *signal, const Signal **left)
+{
+    for (; step->parent != NULL; step = step->parent) {
+        const Step *around = step->parent;
+        if (step_is_handler(around))
+            return step_is_fault_handler(around) && around->parent->parent != NULL &&
+                   escapes_region(around, around->parent, signal, left);
+        if (around->scope != NULL)
+            return escapes_region(around, around, signal, left);
+    }
+    *left = signal;
+    return true;
+}
+
+static bool is_named(const Signal *signal)
+{
+    return signal->kind == SIGNAL_FAULT && signal->faults.items[0]->name.local != NULL;
+}
+
+static const char *describe_fault(const Inquiry *inquiry, const Activity *activity,
+                                  const Signal *left)
+{
+    const Fault *fault = activity->fault;
+    if (activity->kind == ACTIVITY_INVOKE && activity->message->fault_count == 1)
+        fault = &activity->message->faults[0];
+    if (fault == NULL && is_named(left))
+        fault = left->faults.items[0];
+    if (fault == NULL || fault->name.local == NULL)
+        return activity->kind == ACTIVITY_INVOKE ? "a fault that the WSDL declares" : "a fault";
+    return arena_printf(inquiry->arena, "the fault \"%s\"", fault->name.local);
+}
+
+static Witness reach(Inquiry *inquiry, Transition t)
+{
+    Question question = {t, NO_NODE, NULL};
+    return find_witness(inquiry, NULL, (Questions){&question, 1}, RELY_ON_LIKELY);
+}
+
+static bool may_go_uncaught(const Meaning *meaning, const Signal **left)
+{
+    if (meaning->signal == NULL || meaning->signal->kind != SIGNAL_FAULT || meaning->step == NULL ||
+        meaning->step->implicit)
+        return false;
+    const bool declared = meaning->event == EVENT_FAIL && meaning->step->kind == ACTIVITY_INVOKE &&
+                          meaning->step->activity->message->fault_count > 0;
+    return (meaning->event == EVENT_RAISE || declared) &&
+           escapes_from(meaning->step, meaning->signal, left);
+}
+
+static bool report_uncaught(Inquiry *inquiry, Transition t, const Signal *left)
+{
+    g_auto(Witness) witness = reach(inquiry, t);
+    if (witness.run == NULL)
+        return false;
+    const Activity *activity = inquiry_step(inquiry, t)->activity;
+    const Hazard hazard = {RULE_UNCAUGHT_FAULT, SEVERITY_WARNING, activity,
+                           "add a catch or a catchAll to a scope around it"};
+    report_witness(inquiry, &witness, hazard, "%s can raise %s, which no handler catches",
+                   describe(inquiry, activity), describe_fault(inquiry, activity, left));
+    return true;
+}
+
+/* A catch that names joinFailure shows that the failure is meant. */
+static bool is_unexpected_join_failure(const Meaning *meaning)
+{
+    if (meaning->event != EVENT_JOIN_FALSE || meaning->signal == NULL)
+        return false;
+    const Signal *left = NULL;
+    return !is_named(meaning->signal) || escapes_from(meaning->step, meaning->signal, &left);
+}
+
+static bool report_join_failure(Inquiry *inquiry, Transition t)
+{
+    g_auto(Witness) witness = reach(inquiry, t);
+    if (witness.run == NULL)
+        return false;
+    const Activity *activity = inquiry_step(inquiry, t)->activity;
+    Finding *finding =
+        findings_add(inquiry->findings, RULE_JOIN_FAILURE, SEVERITY_WARNING,
+                     subject_position(inquiry->subject, activity),
+                     "the join condition of %s can be false, which raises joinFailure",
+                     describe(inquiry, activity));
+    report_witness(inquiry, &witness, finding,
+                   "set suppressJoinFailure=\"yes\" if the activity is meant to be skipped");
+    return true;
+}
+
+void find_fault_hazards(Inquiry *inquiry)
+{
+    const Subject *subject = inquiry->subject;
+    bool *uncaught = ARENA_NEW(inquiry->arena, bool, subject->process->activity_count);
+    bool *failing = ARENA_NEW(inquiry->arena, bool, subject->process->activity_count);
+    uint32_t uncaught_count = 0, failing_count = 0;
+    for (Transition t = 0; t < subject->net->transition_count; t++) {
+        const Meaning *meaning = &subject->meanings[t];
+        const Signal *left = NULL;
+        if (!inquiry_may_fire(inquiry, t))
+            continue;
+        const bool join = is_unexpected_join_failure(meaning);
+        if (!join && !may_go_uncaught(meaning, &left))
+            continue;
+        bool *reported = &(join ? failing : uncaught)[meaning->step->activity->index];
+        uint32_t *count = join ? &failing_count : &uncaught_count;
+        inquiry->incomplete |= !*reported && *count == MOST_OF_A_KIND;
+        if (!*reported && *count < MOST_OF_A_KIND) {
+            *reported = join ? report_join_failure(inquiry, t) : report_uncaught(inquiry, t, left);
+            *count += *reported;
+        }
+    }
+}

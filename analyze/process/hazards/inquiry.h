@@ -1,0 +1,104 @@
+/* How hazards are found: a linear pass over the net names the suspects, and a search on the net
+ * with a monitor added looks for a run that convicts one. */
+#pragma once
+
+#include "analyze/process/subject.h"
+
+typedef struct {
+    const Subject *subject;
+    Arena *arena;
+    Findings *findings;
+    GHashTable *reported;
+    uint64_t work_left;
+    bool incomplete;     /* a suspect could be neither convicted nor cleared */
+    const bool *steered; /* made on first use by steering.c */
+} Inquiry;
+
+/* Can this transition be enabled, and the other one too if there is one? */
+typedef struct {
+    Transition transition, other;
+    const void *about; /* for whoever asks */
+} Question;
+
+typedef struct {
+    Question *items;
+    uint32_t count;
+} Questions;
+
+/* Something that is true or false at each point of a run, such as "this variable has a value". */
+typedef struct {
+    bool initially;
+    Indices sets, clears; /* transitions */
+    Indices obscures;     /* after one of these, nothing is claimed about it */
+    /* Setting it when it is true, or clearing it when it is false, is a hazard of its own, and no
+     * run goes on from there. */
+    bool alternates;
+    Questions needed; /* where it should be true */
+} Fact;
+
+typedef struct {
+    Fact **items;
+    uint32_t count;
+} Facts;
+
+/* Removes from `needed` the places where a fact is true on every path. A fact that can be cleared
+ * must not be changed by anything that runs in parallel. */
+void sift_facts(Inquiry *inquiry, Facts facts);
+
+/* Which of the faults that no throw raises a run may rely on. */
+typedef enum {
+    RELY_ON_NONE,
+    RELY_ON_LIKELY, /* those of partners and extensions, and those that a catch names */
+    RELY_ON_ANY, /* also any other that a catchAll would catch, except in receiving or replying */
+} Reliance;
+
+typedef struct {
+    Run *run; /* up to the question's transition; NULL if none was found */
+    Question question;
+} Witness;
+
+void witness_clear(Witness *witness);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Witness, witness_clear)
+
+/* A run after which a question holds while the fact, if given, is false. One without such faults
+ * is preferred. */
+Witness find_witness(Inquiry *inquiry, const Fact *fact, Questions questions, Reliance reliance);
+
+/* Error if the run depends on neither data nor faults, and the fact is never true there. */
+Severity severity_of(Inquiry *inquiry, const Fact *fact, const Witness *witness);
+
+bool run_depends_on_data(const Subject *subject, const Run *run);
+
+typedef struct {
+    Rule rule;
+    Severity severity;
+    const Activity *at;
+    const char *hint;
+} Hazard;
+
+/* Adds a finding with the witness's run, which gets the question's transition as its last step.
+ * Copies of one activity give one finding. */
+void report_witness(Inquiry *inquiry, Witness *witness, Hazard hazard, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+static inline const char *describe(const Inquiry *inquiry, const Activity *activity)
+{
+    return subject_describe(inquiry->subject, activity);
+}
+
+static inline const Step *inquiry_step(const Inquiry *inquiry, Transition transition)
+{
+    return inquiry->subject->meanings[transition].step;
+}
+
+static inline bool inquiry_may_fire(const Inquiry *inquiry, Transition transition)
+{
+    return inquiry->subject->firable[transition] != ANSWER_NO;
+}
+
+/* The step whose run has the copy of a declaration that `user` sees. */
+const Step *declaring_step(const Step *user, const Declaration *declaration);
+
+void find_request_hazards(Inquiry *inquiry);
+void find_variable_hazards(Inquiry *inquiry);
+void find_fault_hazards(Inquiry *inquiry);

@@ -1,0 +1,86 @@
+#include "analyze/process/hazards/pairs.h"
+
+#include <stdlib.h>
+
+/* Pairs are quadratic; one that convicts is enough. */
+enum { MOST_PAIRS = 1000, MOST_TRIES = 100 * 1000 };
+
+typedef struct {
+    Inquiry *inquiry;
+    Uses uses;
+    bool (*clash)(const Use *writer, const Use *other);
+    Questions questions;
+    uint32_t tries;
+} Pairing;
+
+static int by_step(const void *left, const void *right)
+{
+    const Use *a = left, *b = right;
+    const int64_t steps = (int64_t)a->step->index - b->step->index;
+    const int64_t lines = (int64_t)a->access.line - b->access.line;
+    const int64_t order = steps != 0   ? steps
+                          : lines != 0 ? lines
+                                       : (int64_t)a->transition - b->transition;
+    return (order > 0) - (order < 0);
+}
+
+static uint32_t first_from(Uses uses, uint32_t step_index)
+{
+    uint32_t low = 0, high = uses.count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (uses.items[middle].step->index < step_index)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* With the uses by steps in a range. Two writers are paired from the earlier one only. */
+static void pair_with(Pairing *p, const Use *writer, uint32_t first_step, uint32_t end_step)
+{
+    const uint32_t end = first_from(p->uses, end_step);
+    for (uint32_t i = first_from(p->uses, first_step); i < end; i++) {
+        const Use *other = &p->uses.items[i];
+        if (p->questions.count == MOST_PAIRS || p->tries++ >= MOST_TRIES) {
+            p->inquiry->incomplete = true;
+            return;
+        }
+        if ((other > writer || other->access.kind == ACCESS_READ) && p->clash(writer, other)) {
+            const UsePair *pair =
+                arena_copy(p->inquiry->arena, &(UsePair){writer, other}, sizeof(UsePair));
+            ARENA_PUSH(p->inquiry->arena, p->questions,
+                       ((Question){writer->transition, other->transition, pair}));
+        }
+    }
+}
+
+Questions parallel_pairs(Inquiry *inquiry, Uses uses, bool (*clash)(const Use *, const Use *))
+{
+    Pairing p = {inquiry, uses, clash, {0}, 0};
+    if (uses.count > 1)
+        qsort(uses.items, uses.count, sizeof(Use), by_step);
+    for (const Use *use = uses.items; use != uses.items + uses.count; use++) {
+        for (const Step *branch = use->step;
+             use->access.kind != ACCESS_READ && branch->parent != NULL; branch = branch->parent) {
+            const Step *fork = branch->parent;
+            /* The events of a pick exclude each other, but wait together. */
+            const bool waits =
+                fork->kind == ACTIVITY_PICK && branch == use->step && use->access.variable == NULL;
+            if (waits || (fork->forks && !step_is_choice(fork))) {
+                pair_with(&p, use, branch->end, fork->end);
+                pair_with(&p, use, fork->index + 1, branch->index);
+            }
+        }
+    }
+    return p.questions;
+}
+
+const char *describe_other(const Inquiry *inquiry, const UsePair *pair)
+{
+    const Activity *other = pair->second->step->activity;
+    if (other == pair->first->step->activity)
+        return "another instance of it";
+    return arena_printf(inquiry->arena, "%s at line %u", describe(inquiry, other), other->line);
+}

@@ -1,0 +1,372 @@
+/* Inbound messages: requests and their replies (M4 to M9), and activities that compete (M1 to M3).
+ */
+#include "analyze/process/hazards/pairs.h"
+#include "analyze/process/hazards/steering.h"
+
+/* All that receives or answers one operation of one copy of a partner link. */
+typedef struct {
+    const Message *message;
+    const Step *owner;
+    Uses inbound, replies;
+} Operation;
+
+/* Those of them that share a message exchange. */
+typedef struct {
+    const Declaration *declared;
+    const Step *owner; /* the innermost of what declares its partner link and its exchange */
+    Uses inbound, replies;
+    Fact open, closed;
+    bool parallel;
+} Exchange;
+
+typedef struct {
+    Exchange **items;
+    uint32_t count;
+} Exchanges;
+
+static guint hash_operation(const void *key)
+{
+    const Operation *operation = key;
+    return message_operation_hash(operation->message) ^ operation->owner->index;
+}
+
+static gboolean same_operation(const void *left, const void *right)
+{
+    const Operation *a = left, *b = right;
+    return a->owner == b->owner && message_operation_equal(a->message, b->message);
+}
+
+static GPtrArray *operations_of(Inquiry *inquiry)
+{
+    GPtrArray *operations = g_ptr_array_new();
+    g_autoptr(GHashTable) known = g_hash_table_new(hash_operation, same_operation);
+    for (Transition t = 0; t < inquiry->subject->net->transition_count; t++) {
+        const Step *step = inquiry_step(inquiry, t);
+        if (inquiry->subject->meanings[t].event != EVENT_PERFORM ||
+            step->activity->message == NULL || step->kind == ACTIVITY_INVOKE ||
+            !inquiry_may_fire(inquiry, t) || step->activity->message->operation[0] == '\0')
+            continue;
+        const Message *message = step->activity->message;
+        const Operation key = {.message = message, .owner = declaring_step(step, message->partner)};
+        Operation *operation = g_hash_table_lookup(known, &key);
+        if (operation == NULL) {
+            operation = arena_copy(inquiry->arena, &key, sizeof key);
+            g_hash_table_add(known, operation);
+            g_ptr_array_add(operations, operation);
+        }
+        Uses *uses = step->kind == ACTIVITY_REPLY ? &operation->replies : &operation->inbound;
+        ARENA_PUSH(inquiry->arena, *uses, ((Use){t, step, {.kind = ACCESS_WRITE}}));
+    }
+    return operations;
+}
+
+/* Does the other step use each of this one's correlation sets, in the same copy if `same_copy`? */
+static bool shares_sets(const Step *step, const Step *other, bool same_copy)
+{
+    const Message *ours = step->activity->message, *theirs = other->activity->message;
+    for (uint32_t i = 0; i < ours->correlation_count; i++) {
+        const Declaration *set = ours->correlations[i].set;
+        bool shared = false;
+        for (uint32_t j = 0; j < theirs->correlation_count; j++)
+            shared |= theirs->correlations[j].set == set;
+        if (!shared || (same_copy && declaring_step(step, set) != declaring_step(other, set)))
+            return false;
+    }
+    return true;
+}
+
+static bool have_same_sets(const Use *a, const Use *b, bool same_copy)
+{
+    return shares_sets(a->step, b->step, same_copy) && shares_sets(b->step, a->step, same_copy);
+}
+
+/* The copies of an event handler stand for one handler that stays enabled. */
+static bool conflict(const Use *a, const Use *b)
+{
+    const bool one_handler = a->step->activity == b->step->activity &&
+                             a->step->parent == b->step->parent && step_is_event_handler(a->step);
+    return !one_handler && have_same_sets(a, b, true);
+}
+
+static bool are_ambiguous(const Use *a, const Use *b)
+{
+    return !have_same_sets(a, b, false);
+}
+
+/* If both wait from the moment that their fork starts, no timing can save them. */
+static Severity severity_of_conflict(const Inquiry *inquiry, const Witness *witness)
+{
+    const UsePair *pair = witness->question.about;
+    const Step *fork = pair->first->step;
+    while (!step_contains(fork, pair->second->step))
+        fork = fork->parent;
+    for (uint32_t i = 0; i < witness->run->len; i++) {
+        const Transition t = run_step(witness->run, i);
+        if (inquiry->subject->net->transitions[t].label != NULL &&
+            step_contains(fork, inquiry_step(inquiry, t)))
+            return SEVERITY_WARNING;
+    }
+    const bool certain =
+        fork->kind != ACTIVITY_FOR_EACH && !run_depends_on_data(inquiry->subject, witness->run);
+    return certain ? SEVERITY_ERROR : SEVERITY_WARNING;
+}
+
+static void report_competition(Inquiry *inquiry, const Operation *operation, Rule rule)
+{
+    const bool conflicting = rule == RULE_CONFLICTING_RECEIVE;
+    const Questions pairs =
+        parallel_pairs(inquiry, operation->inbound, conflicting ? conflict : are_ambiguous);
+    g_auto(Witness) witness = find_witness(inquiry, NULL, pairs, RELY_ON_LIKELY);
+    if (witness.run == NULL)
+        return;
+    const UsePair *pair = witness.question.about;
+    const Activity *activity = pair->first->step->activity;
+    const Hazard hazard = {
+        rule, conflicting ? severity_of_conflict(inquiry, &witness) : SEVERITY_WARNING, activity,
+        conflicting ? "order the two, or give each a correlation set of its own"
+                    : "make sure that no message matches both, or order the two"};
+    report_witness(
+        inquiry, &witness, hazard,
+        "%s and %s can wait for \"%s\" on \"%s\" at the same time, with %s correlation sets",
+        describe(inquiry, activity), describe_other(inquiry, pair), operation->message->operation,
+        operation->message->partner_link, conflicting ? "the same" : "different");
+}
+
+static bool any_within(Uses uses, const Step *step)
+{
+    FOR_EACH (use, uses) {
+        if (step_contains(step, use.step))
+            return true;
+    }
+    return false;
+}
+
+/* An instance of an event handler or of a parallel forEach has its own default exchange (M9).
+ * Engines differ in that, so it counts only where the instance both receives and replies. */
+static const Step *exchange_owner(const Operation *operation, const Step *step)
+{
+    const Declaration *declared = step->activity->message->exchange;
+    const Step *owner = declaring_step(step, declared);
+    for (const Step *at = step; declared == NULL && at->parent != NULL; at = at->parent) {
+        const bool is_instance =
+            step_is_event_handler(at) ||
+            (at->parent->forks && at->parent->activity->kind == ACTIVITY_FOR_EACH &&
+             !step_is_choice(at->parent));
+        if (is_instance && any_within(operation->inbound, at) &&
+            any_within(operation->replies, at)) {
+            owner = at;
+            break;
+        }
+    }
+    return owner->depth > operation->owner->depth ? owner : operation->owner;
+}
+
+static bool runs_in_parallel(const Step *step, const Step *owner)
+{
+    for (; step != owner; step = step->parent) {
+        if (step->kind == ACTIVITY_COMPENSATION_HANDLER ||
+            (step->parent->forks && !step_is_choice(step->parent)))
+            return true;
+    }
+    return false;
+}
+
+static void add_to_exchange(Inquiry *inquiry, Exchanges *exchanges, const Operation *operation,
+                            Use use)
+{
+    const Exchange key = {.declared = use.step->activity->message->exchange,
+                          .owner = exchange_owner(operation, use.step)};
+    Exchange *exchange = NULL;
+    FOR_EACH (known, *exchanges) {
+        if (known->declared == key.declared && known->owner == key.owner)
+            exchange = known;
+    }
+    if (exchange == NULL)
+        exchange =
+            ARENA_PUSH(inquiry->arena, *exchanges, arena_copy(inquiry->arena, &key, sizeof key));
+    const bool replies = use.step->kind == ACTIVITY_REPLY;
+    Uses *uses = replies ? &exchange->replies : &exchange->inbound;
+    Fact *made_true = replies ? &exchange->closed : &exchange->open;
+    Fact *made_false = replies ? &exchange->open : &exchange->closed;
+    ARENA_PUSH(inquiry->arena, *uses, use);
+    ARENA_PUSH(inquiry->arena, made_true->sets, use.transition);
+    ARENA_PUSH(inquiry->arena, made_false->clears, use.transition);
+    ARENA_PUSH(inquiry->arena, made_false->needed, ((Question){use.transition, NO_NODE, use.step}));
+    exchange->parallel |= runs_in_parallel(use.step, exchange->owner);
+}
+
+/* Its request arrives before it starts. */
+static bool is_event_scope(const Step *scope)
+{
+    return scope->parent != NULL && step_is_event_handler(scope->parent);
+}
+
+/* A request must be answered before the process ends, or its exchange is declared anew. */
+static void add_deadlines(Inquiry *inquiry, Exchanges exchanges)
+{
+    for (Transition t = 0; exchanges.count > 0 && t < inquiry->subject->net->transition_count;
+         t++) {
+        const Meaning meaning = inquiry->subject->meanings[t];
+        if (meaning.event != EVENT_END &&
+            (meaning.event != EVENT_ENTER || !meaning.step->scope->reentered))
+            continue;
+        FOR_EACH (exchange, exchanges) {
+            if (exchange->inbound.count > 0 &&
+                (meaning.event == EVENT_END ||
+                 (meaning.step == exchange->owner && !is_event_scope(meaning.step))))
+                ARENA_PUSH(inquiry->arena, exchange->closed.needed, ((Question){t, NO_NODE, NULL}));
+        }
+    }
+}
+
+static const Activity *last_request(const Exchange *exchange, const Run *run)
+{
+    for (uint32_t i = run->len; i-- > 0;) {
+        FOR_EACH (use, exchange->inbound) {
+            if (use.transition == run_step(run, i))
+                return use.step->activity;
+        }
+    }
+    g_assert_not_reached();
+}
+
+static Questions only(Inquiry *inquiry, Questions questions, bool deadlines)
+{
+    Questions chosen = {0};
+    FOR_EACH (question, questions) {
+        if ((question.about == NULL) == deadlines)
+            ARENA_PUSH(inquiry->arena, chosen, question);
+    }
+    return chosen;
+}
+
+/* " after throw "x" at line 3", if that is why the run ends early. */
+static const char *cause_of_end(const Inquiry *inquiry, const Run *run)
+{
+    for (uint32_t i = 0; i < run->len; i++) {
+        const Meaning meaning = inquiry->subject->meanings[run_step(run, run->len - 1 - i)];
+        const bool fails = meaning.event == EVENT_FAIL ||
+                           (meaning.event == EVENT_JOIN_FALSE && meaning.signal != NULL);
+        if (fails || (meaning.event == EVENT_RAISE && !meaning.step->implicit))
+            return arena_printf(
+                inquiry->arena, " after %s%s at line %u", fails ? "a fault in " : "",
+                describe(inquiry, meaning.step->activity), meaning.step->activity->line);
+    }
+    return "";
+}
+
+static bool report_missing_reply(Inquiry *inquiry, const Exchange *exchange)
+{
+    const Fact *closed = &exchange->closed;
+    g_auto(Witness) witness =
+        find_witness(inquiry, closed, only(inquiry, closed->needed, true), RELY_ON_ANY);
+    if (witness.run == NULL)
+        return false;
+    const Activity *request = last_request(exchange, witness.run);
+    const Severity severity = severity_of(inquiry, closed, &witness);
+    const Hazard hazard = {RULE_MISSING_REPLY, severity, request,
+                           "reply on this path too, with a faultName if the request has failed"};
+    report_witness(inquiry, &witness, hazard, "the request that %s takes %s unanswered%s",
+                   describe(inquiry, request),
+                   severity == SEVERITY_ERROR ? "is left" : "can be left",
+                   cause_of_end(inquiry, witness.run));
+    return true;
+}
+
+/* BPEL 1.1 tells open requests apart by their correlation sets (V14). */
+static bool requests_can_conflict(const Inquiry *inquiry, const Exchange *exchange)
+{
+    FOR_EACH (use, exchange->inbound) {
+        if (inquiry->subject->process->dialect == DIALECT_1_1 &&
+            !have_same_sets(&use, &exchange->inbound.items[0], true))
+            return false;
+    }
+    return true;
+}
+
+static void report_conflicting_request(Inquiry *inquiry, const Exchange *exchange)
+{
+    const Fact *closed = &exchange->closed;
+    g_auto(Witness) witness =
+        find_witness(inquiry, closed, only(inquiry, closed->needed, false), RELY_ON_LIKELY);
+    if (witness.run == NULL)
+        return;
+    const Activity *second = ((const Step *)witness.question.about)->activity;
+    const Hazard hazard = {RULE_CONFLICTING_REQUEST, severity_of(inquiry, closed, &witness), second,
+                           "reply first, or give each request a messageExchange of its own"};
+    report_witness(inquiry, &witness, hazard,
+                   "%s can take a request for \"%s\" while the one from line %u is unanswered",
+                   describe(inquiry, second), second->message->operation,
+                   last_request(exchange, witness.run)->line);
+}
+
+static void report_missing_request(Inquiry *inquiry, const Exchange *exchange)
+{
+    g_auto(Witness) witness =
+        find_witness(inquiry, &exchange->open, exchange->open.needed, RELY_ON_LIKELY);
+    if (witness.run == NULL)
+        return;
+    const Activity *reply = ((const Step *)witness.question.about)->activity;
+    const Hazard hazard = {
+        RULE_MISSING_REQUEST, severity_of(inquiry, &exchange->open, &witness), reply,
+        "check that the request has come, has no other reply, and has this reply's "
+        "messageExchange"};
+    report_witness(inquiry, &witness, hazard, "%s can run while no request for \"%s\" is open%s",
+                   describe(inquiry, reply), reply->message->operation,
+                   cause_of_end(inquiry, witness.run));
+}
+
+static void report_exchange(Inquiry *inquiry, Exchange *exchange)
+{
+    obscure_ways_around(inquiry, &exchange->closed);
+    obscure_ways_around(inquiry, &exchange->open);
+    const bool unanswered = report_missing_reply(inquiry, exchange);
+    if (!requests_can_conflict(inquiry, exchange))
+        return;
+    /* What one run of an inner scope leaves open is gone in the next. */
+    if (!unanswered || exchange->owner->parent == NULL)
+        report_conflicting_request(inquiry, exchange);
+    trust_steered_guards(inquiry, &exchange->open);
+    report_missing_request(inquiry, exchange);
+}
+
+static Exchanges exchanges_of(Inquiry *inquiry, const Operation *operation)
+{
+    Exchanges exchanges = {0};
+    FOR_EACH (use, operation->inbound) {
+        if (use.step->activity->message->two_way == ANSWER_YES)
+            add_to_exchange(inquiry, &exchanges, operation, use);
+    }
+    FOR_EACH (use, operation->replies)
+        add_to_exchange(inquiry, &exchanges, operation, use);
+    FOR_EACH (exchange, exchanges)
+        exchange->closed.initially = exchange->closed.alternates = exchange->open.alternates = true;
+    return exchanges;
+}
+
+void find_request_hazards(Inquiry *inquiry)
+{
+    g_autoptr(GPtrArray) operations = operations_of(inquiry);
+    Exchanges exchanges = {0};
+    Facts sequential = {0};
+    for (guint i = 0; i < operations->len; i++) {
+        report_competition(inquiry, operations->pdata[i], RULE_CONFLICTING_RECEIVE);
+        report_competition(inquiry, operations->pdata[i], RULE_AMBIGUOUS_RECEIVE);
+        /* In an abstract process, whatever is missing may have been left out on purpose. */
+        const Exchanges own = inquiry->subject->process->abstract
+                                  ? (Exchanges){0}
+                                  : exchanges_of(inquiry, operations->pdata[i]);
+        FOR_EACH (exchange, own)
+            ARENA_PUSH(inquiry->arena, exchanges, exchange);
+    }
+    add_deadlines(inquiry, exchanges);
+    FOR_EACH (exchange, exchanges) {
+        if (!exchange->parallel) {
+            ARENA_PUSH(inquiry->arena, sequential, &exchange->open);
+            ARENA_PUSH(inquiry->arena, sequential, &exchange->closed);
+        }
+    }
+    sift_facts(inquiry, sequential);
+    FOR_EACH (exchange, exchanges)
+        report_exchange(inquiry, exchange);
+}

@@ -1,0 +1,275 @@
+/* Variables that are read before they are set (M11, M12), or used by parallel branches. */
+#include "analyze/process/hazards/pairs.h"
+#include "analyze/process/hazards/steering.h"
+
+#include <string.h>
+
+/* One copy of a declared variable. */
+typedef struct Instance {
+    const Declaration *declaration;
+    const Step *owner;
+    Uses uses;   /* by transition, and within one in their order */
+    Facts parts; /* that it has a value: in any part, then in each that is read */
+    struct {
+        const char **items;
+        uint32_t count;
+    } part_names;
+    struct Instance *next;
+} Instance;
+
+typedef struct {
+    Inquiry *inquiry;
+    Instance **instances; /* for each declaration, a list */
+    Indices writes_unknown;
+    bool updates_read; /* does a write through a query need a value to change? */
+} Survey;
+
+static Instance *instance_of(Survey *s, const Declaration *declaration, const Step *user)
+{
+    const Step *owner = declaring_step(user, declaration);
+    Instance **link = &s->instances[declaration->index];
+    while (*link != NULL && (*link)->owner != owner)
+        link = &(*link)->next;
+    if (*link == NULL)
+        *link =
+            arena_copy(s->inquiry->arena, &(Instance){.declaration = declaration, .owner = owner},
+                       sizeof(Instance));
+    return *link;
+}
+
+static void add_uses(Survey *s, Transition t, Accesses accesses)
+{
+    const Step *step = inquiry_step(s->inquiry, t);
+    FOR_EACH (access, accesses) {
+        Instance *instance = instance_of(s, access.variable, step);
+        ARENA_PUSH(s->inquiry->arena, instance->uses, ((Use){t, step, access}));
+    }
+}
+
+static void add_reads(Survey *s, Transition t, const Expression *expression)
+{
+    if (expression != NULL)
+        add_uses(s, t, expression->reads);
+}
+
+static void survey_transition(Survey *s, Transition t)
+{
+    const Meaning meaning = s->inquiry->subject->meanings[t];
+    const Activity *activity = meaning.step == NULL ? NULL : meaning.step->activity;
+    switch (meaning.event) {
+    case EVENT_RAISE:
+    case EVENT_PERFORM:
+    case EVENT_ENTER:
+        if (meaning.event == EVENT_RAISE && activity->kind != ACTIVITY_THROW)
+            break;
+        add_uses(s, t, activity->accesses);
+        add_reads(s, t, activity->condition);
+        if (activity->writes_unknown)
+            ARENA_PUSH(s->inquiry->arena, s->writes_unknown, t);
+        break;
+    case EVENT_BRANCH:
+        add_reads(s, t,
+                  activity->kind == ACTIVITY_BRANCH ? activity->condition
+                  : meaning.step->parent->implicit  ? activity->skip_condition
+                                                    : NULL);
+        break;
+    case EVENT_REPEAT:
+        add_reads(s, t, activity->counter == NULL ? activity->condition : activity->counter->first);
+        add_reads(s, t, activity->counter == NULL ? NULL : activity->counter->last);
+        break;
+    case EVENT_LINKS:
+        FOR_EACH (link, meaning.step->sources)
+            add_reads(s, t, link->link->condition);
+        break;
+    default:
+        break;
+    }
+}
+
+/* NULL stands for the whole variable. */
+static bool parts_overlap(const char *a, const char *b)
+{
+    return a == NULL || b == NULL || strcmp(a, b) == 0;
+}
+
+/* A message must be whole to be sent; a copy takes the parts that there are. */
+static bool needs_every_part(const Use *use)
+{
+    const ActivityKind kind = use->step->kind;
+    return use->access.part == NULL && use->access.variable->message != NULL &&
+           (kind == ACTIVITY_INVOKE || kind == ACTIVITY_REPLY);
+}
+
+static bool is_read(const Survey *s, const Use *use)
+{
+    return use->access.kind == ACCESS_READ ||
+           (use->access.kind == ACCESS_UPDATE && s->updates_read);
+}
+
+static void add_fact(Survey *s, Instance *instance, const char *part)
+{
+    Arena *arena = s->inquiry->arena;
+    FOR_EACH (known, instance->part_names) {
+        if (g_strcmp0(known, part) == 0)
+            return;
+    }
+    Fact *fact = ARENA_NEW(arena, Fact, 1);
+    ARENA_PUSH(arena, instance->part_names, part);
+    ARENA_PUSH(arena, instance->parts, fact);
+    FOR_EACH (use, instance->uses) {
+        const bool just_set =
+            fact->sets.count > 0 && fact->sets.items[fact->sets.count - 1] == use.transition;
+        const bool needs_it =
+            needs_every_part(&use) ? part != NULL : g_strcmp0(use.access.part, part) == 0;
+        if (is_read(s, &use) && needs_it && !just_set)
+            ARENA_PUSH(arena, fact->needed,
+                       ((Question){use.transition, NO_NODE, arena_copy(arena, &use, sizeof use)}));
+        if (use.access.kind != ACCESS_READ && parts_overlap(use.access.part, part) && !just_set)
+            ARENA_PUSH(arena, fact->sets, use.transition);
+    }
+
+    FOR_EACH (t, s->writes_unknown)
+        ARENA_PUSH(arena, fact->sets, t);
+}
+
+static void add_facts(Survey *s, Instance *instance)
+{
+    const Definition *message = instance->declaration->message;
+    if (instance->declaration->implicit || (message != NULL && message->part_count == 0))
+        return;
+    FOR_EACH (use, instance->uses) {
+        for (uint32_t i = 0; needs_every_part(&use) && is_read(s, &use) && i < message->part_count;
+             i++)
+            add_fact(s, instance, message->parts[i].name);
+        if (!needs_every_part(&use) && is_read(s, &use))
+            add_fact(s, instance, use.access.part);
+    }
+}
+
+static const char *describe_variable(const Inquiry *inquiry, const Declaration *variable,
+                                     const char *part)
+{
+    const bool one_part = variable->message != NULL && variable->message->part_count == 1;
+    if (part == NULL || one_part)
+        return arena_printf(inquiry->arena, "variable \"%s\"", variable->name);
+    return arena_printf(inquiry->arena, "part \"%s\" of variable \"%s\"", part, variable->name);
+}
+
+static bool report_uninitialized(Inquiry *inquiry, const Instance *instance)
+{
+    for (uint32_t i = 0; i < instance->parts.count; i++) {
+        Fact *fact = instance->parts.items[i];
+        trust_steered_guards(inquiry, fact);
+        obscure_ways_around(inquiry, fact);
+        g_auto(Witness) witness = find_witness(inquiry, fact, fact->needed, RELY_ON_LIKELY);
+        if (witness.run == NULL)
+            continue;
+        const Use *use = witness.question.about;
+        const bool updates = use->access.kind == ACCESS_UPDATE;
+        const Severity severity = updates ? SEVERITY_WARNING : severity_of(inquiry, fact, &witness);
+        const Hazard hazard = {RULE_UNINITIALIZED_VARIABLE, severity, use->step->activity,
+                               updates
+                                   ? "a query needs something to select: copy a literal to it first"
+                                   : "set it on this path too, or give it an initial value"};
+        report_witness(
+            inquiry, &witness, hazard, "%s %s %s before it has a value",
+            describe(inquiry, use->step->activity),
+            updates                      ? "can write into"
+            : severity == SEVERITY_ERROR ? "reads"
+                                         : "can read",
+            describe_variable(inquiry, instance->declaration, instance->part_names.items[i]));
+        return true;
+    }
+    return false;
+}
+
+static const Step *isolation_of(const Step *step)
+{
+    while (step != NULL && (step->scope == NULL || !step->activity->isolated))
+        step = step->parent;
+    return step;
+}
+
+/* Queries may well select different nodes, so a write through one races only with a use of the
+ * whole value. */
+static bool race(const Use *writer, const Use *other)
+{
+    const Step *ours = isolation_of(writer->step), *theirs = isolation_of(other->step);
+    if (!parts_overlap(writer->access.part, other->access.part) ||
+        (ours != NULL && theirs != NULL && ours != theirs))
+        return false;
+    const bool sends = other->step->activity->message != NULL;
+    return writer->access.kind == ACCESS_WRITE || other->access.kind == ACCESS_WRITE || sends;
+}
+
+static bool report_race(Inquiry *inquiry, const Instance *instance)
+{
+    g_auto(Witness) witness =
+        find_witness(inquiry, NULL, parallel_pairs(inquiry, instance->uses, race), RELY_ON_LIKELY);
+    if (witness.run == NULL)
+        return false;
+    const UsePair *pair = witness.question.about;
+    const Activity *writer = pair->first->step->activity;
+    const Hazard hazard = {
+        RULE_DATA_RACE, SEVERITY_WARNING, writer,
+        "declare the variable inside the branch, order the two, or put each in an isolated scope"};
+    report_witness(inquiry, &witness, hazard, "%s writes %s, and %s can %s it at the same time",
+                   describe(inquiry, writer),
+                   describe_variable(inquiry, instance->declaration, pair->first->access.part),
+                   describe_other(inquiry, pair),
+                   pair->second->access.kind == ACCESS_READ ? "read" : "write");
+    return true;
+}
+
+/* These engines create whatever a query's path lacks, and so did those of BPEL 1.1. */
+static bool updates_read(const Process *process)
+{
+    static const char *const lenient[] = {
+        "oracle.com",           "sun.com", "netbeans.org", "activebpel.org",
+        "active-endpoints.com", "ibm.com", "intalio.com"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lenient); i++) {
+        if (xml_sees_namespace(process->root->element, lenient[i]))
+            return false;
+    }
+    return process->dialect == DIALECT_2_0 && !process->draft;
+}
+
+/* Not if values may come from where the model cannot see. */
+static bool knows_all_writes(const Process *process)
+{
+    for (uint32_t i = 0; i < process->activity_count; i++) {
+        if (process->activities[i]->kind == ACTIVITY_CALL && process->activities[i]->writes_unknown)
+            return false;
+    }
+    return !process->abstract;
+}
+
+/* One finding of each kind for each declaration: the first fault ends the run. */
+void find_variable_hazards(Inquiry *inquiry)
+{
+    const Process *process = inquiry->subject->process;
+    const uint32_t count = process->declarations.count;
+    Survey s = {inquiry, ARENA_NEW(inquiry->arena, Instance *, count),
+                .updates_read = updates_read(process)};
+    for (Transition t = 0; t < inquiry->subject->net->transition_count; t++) {
+        if (inquiry_may_fire(inquiry, t))
+            survey_transition(&s, t);
+    }
+    Facts facts = {0};
+    for (uint32_t i = knows_all_writes(process) ? 0 : count; i < count; i++) {
+        for (Instance *instance = s.instances[i]; instance != NULL; instance = instance->next) {
+            add_facts(&s, instance);
+            FOR_EACH (fact, instance->parts)
+                ARENA_PUSH(inquiry->arena, facts, fact);
+        }
+    }
+    sift_facts(inquiry, facts);
+    for (uint32_t i = 0; i < count; i++) {
+        bool uninitialized = false, races = false;
+        for (const Instance *instance = s.instances[i]; instance != NULL;
+             instance = instance->next) {
+            uninitialized = uninitialized || report_uninitialized(inquiry, instance);
+            races = races || report_race(inquiry, instance);
+        }
+    }
+}
