@@ -180,10 +180,11 @@ void for_each_pattern(Builder *b, Site site, Ports self)
         raise_all(b, site, self.ready);
         ready = place(b, step, "valid");
     }
-    if (rounds->quota > 0)
+    if (rounds->quota > 0) {
         ready = start_counting(b, &loop, ready);
-    if (rounds->counts_failures)
-        loop.over = demand_quota(b, &loop, site, self.finished);
+        if (rounds->counts_failures)
+            loop.over = demand_quota(b, &loop, site, self.finished);
+    }
 
     const Transition start = transition(b, step, "start", FROM(ready), TO(loop.begun.items[0]));
     means(b, start, EVENT_REPEAT, step);

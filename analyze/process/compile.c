@@ -38,7 +38,7 @@ static bool *transitions_to_keep(const Subject *subject)
 {
     const Net *net = subject->net;
     g_autofree Life *lives = lives_of(subject);
-    bool *keep = g_new(bool, net->transition_count);
+    bool *keep = g_new0(bool, net->transition_count);
     for (Transition t = 0; t < net->transition_count; t++) {
         keep[t] = subject->firable[t] != ANSWER_NO;
         if (net->transitions[t].label == NULL)
@@ -64,7 +64,7 @@ static bool any_kept(Arcs transitions, const bool *keep)
 /* Keeps the places with an arc, except variables that never leave their first value. */
 static bool *places_to_keep(const Net *net, const bool *transitions)
 {
-    bool *keep = g_new(bool, net->place_count);
+    bool *keep = g_new0(bool, net->place_count);
     for (Place p = 0; p < net->place_count; p++) {
         const PlaceInfo *info = &net->places[p];
         keep[p] = info->final_tokens > 0 || any_kept(net_producers(net, p), transitions) ||

@@ -230,7 +230,7 @@ static inline bool step_is_event(const Step *step)
 /* An event of a scope, not of a pick. */
 static inline bool step_is_event_handler(const Step *step)
 {
-    return step_is_event(step) && step->parent->kind == ACTIVITY_FLOW;
+    return step_is_event(step) && step->parent != NULL && step->parent->kind == ACTIVITY_FLOW;
 }
 
 /* Any part of a scope but its body. */

@@ -156,7 +156,7 @@ static void trace_rethrow(Tracer *t, Step *step, Setting setting)
         may_raise(t, step, setting, &step->end_raises,
                   step->target == NULL ? signal_of_fault(t->book, NULL) : forced);
     }
-    if (step->target == NULL)
+    if (setting.fault_handler == NULL)
         return;
     setting.fault_handler->rethrows = true;
     FOR_EACH (signal, step->target->caught)

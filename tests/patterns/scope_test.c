@@ -65,65 +65,67 @@ EXAMPLE_TEST(
     {CATCH("t:g", "{h}") "<flow>{!f}<scope>" ON_TERMINATION("{!g}") "<sequence/></scope></flow>",
      .runs = "!f | !f !g"})
 
-EXAMPLE_TEST(compensating,
-             {CATCH_ALL("<compensate/>") "<sequence><flow>" UNDOABLE("a")
-                  UNDOABLE("b") "</flow>{!f}</sequence>",
-              .runs = "a b !f -a -b | a b !f -b -a | b a !f -a -b | b a !f -b -a"},
-             /* A link orders two scopes, also by way of an activity that is in neither. */
-             {"<sequence><flow>{=l m}<scope>" ON_COMPENSATION(
-                  "{-a}") "{a >l}</scope>{x <l >m}<scope>{<m}" ON_COMPENSATION("{-b}") "{b}</"
-                                                                                       "scope></"
-                                                                                       "flow>{!f}</"
-                                                                                       "sequence>",
-              .runs = "a x b !f -b -a"},
-             /* Links out of a scope and back into it are no cycle. */
-             {"<sequence><flow>{=l m}<scope>" ON_COMPENSATION(
-                  "{-a}") "<sequence>{a >l}{c <m}</sequence></scope>{x <l "
-                          ">m}<scope>" ON_COMPENSATION("<sequence/>") "<sequence/></scope></"
-                                                                      "flow>{!f}</sequence>",
-              .runs = "a x c !f -a"},
-             {CATCH_ALL("<sequence><compensateScope "
-                        "target='Sa'/><compensate/><compensate/></sequence>") "<sequence>" UNDOABLE(
-                  "a") UNDOABLE("b") "{!f}</sequence>",
-              .runs = "a b !f -a -b"},
-             {CATCH_ALL("<flow><compensate/><compensateScope target='Sa'/></flow>") "<sequence"
-                                                                                    ">" UNDOABLE(
-                                                                                        "a") "{!f}<"
+EXAMPLE_TEST(
+    compensating,
+    {CATCH_ALL("<compensate/>") "<sequence><flow>" UNDOABLE("a")
+         UNDOABLE("b") "</flow>{!f}</sequence>",
+     .runs = "a b !f -a -b | a b !f -b -a | b a !f -a -b | b a !f -b -a"},
+    /* A link orders two scopes, also by way of an activity that is in neither. */
+    {"<sequence><flow>{=l m}<scope>" ON_COMPENSATION(
+         "{-a}") "{a >l}</scope>{x <l >m}<scope>{<m}" ON_COMPENSATION("{-b}") "{b}</"
+                                                                              "scope></"
+                                                                              "flow>{!f}</"
+                                                                              "sequence>",
+     .runs = "a x b !f -b -a"},
+    /* Links out of a scope and back into it are no cycle. */
+    {"<sequence><flow>{=l m}<scope>" ON_COMPENSATION(
+         "{-a}") "<sequence>{a >l}{c <m}</sequence></scope>{x <l "
+                 ">m}<scope>" ON_COMPENSATION("<sequence/>") "<sequence/></scope></"
+                                                             "flow>{!f}</sequence>",
+     .runs = "a x c !f -a"},
+    {CATCH_ALL("<sequence><compensateScope "
+               "target='Sa'/><compensate/><compensate/></sequence>") "<sequence>" UNDOABLE("a")
+         UNDOABLE("b") "{!f}</sequence>",
+     .runs = "a b !f -a -b"},
+    {CATCH_ALL("<flow><compensate/><compensateScope target='Sa'/></flow>") "<sequence"
+                                                                           ">" UNDOABLE("a") "{!f}<"
                                                                                              "/sequ"
                                                                                              "ence"
                                                                                              ">",
-              .runs = "a !f -a"},
-             {"<sequence><invoke {on a}>" ON_COMPENSATION("{-a}") "</invoke>{!f}</sequence>",
-              .runs = "a !f -a"},
-             /* A fault in a handler surfaces at the compensate, and uninstalls the rest. */
-             {CATCH_ALL("<sequence><scope>" CATCH_ALL("{h}") "<compensate/></scope><compensate/></"
-                                                             "sequence>") "<sequence>" UNDOABLE(
-                  "a") "<scope>" ON_COMPENSATION("{!g}") "{b}</scope>{!f}</sequence>",
-              .runs = "a b !f !g h"},
-             /* Stopping the compensate stops the handler. */
-             {CATCH_ALL("<flow>{!g}<compensate/></flow>") "<sequence>" UNDOABLE(
-                  "a") "{!f}</sequence>",
-              .runs = "a !f !g | a !f -a !g", .hub_runs = "a !f !g | a !f !g -a | a !f -a !g"},
-             /* No round, one, or at least two. */
-             {"<sequence><while>{?}" UNDOABLE("a") "</while>{!f}</sequence>",
-              .runs = "!f | a !f -a | a a !f -a -a | a a !f -a -a -a | a a a !f -a -a",
-              .longest = 6},
-             {"<sequence><repeatUntil><sequence>" UNDOABLE("a")
-                  UNDOABLE("b") "</sequence>{?}</repeatUntil>{!f}</sequence>",
-              .runs = "a b !f -b -a", .longest = 8},
-             {"<sequence><while>{?}<scope><sequence>" UNDOABLE("a")
-                  UNDOABLE("b") "</sequence></scope></while>{!f}</sequence>",
-              .runs = "!f | a b !f -b -a | a b a b !f -b -a -b -a", .longest = 9},
-             /* A new round of the owner knows nothing of the last. */
-             {"<forEach counterName='i' "
-              "parallel='no'><startCounterValue>1</startCounterValue><finalCounterValue>2</"
-              "finalCounterValue><scope>" CATCH_ALL("<compensate/>") "<if>{?}" UNDOABLE(
-                  "a") "<else>{!f}</else></if></scope></forEach>",
-              .runs = "!f !f | !f a | a !f | a a"},
-             {"<sequence><forEach counterName='i' "
-              "parallel='yes'><startCounterValue>1</startCounterValue><finalCounterValue>2</"
-              "finalCounterValue>" UNDOABLE("a") "</forEach>{!f}</sequence>",
-              .runs = "a a !f -a -a"})
+     .runs = "a !f -a"},
+    {"<sequence><invoke {on a}>" ON_COMPENSATION("{-a}") "</invoke>{!f}</sequence>",
+     .runs = "a !f -a"},
+    /* A fault in a handler surfaces at the compensate, and uninstalls the rest. */
+    {CATCH_ALL("<sequence><scope>" CATCH_ALL(
+         "{h}") "<compensate/></scope><compensate/></"
+                "sequence>") "<sequence>" UNDOABLE("a") "<scope>" ON_COMPENSATION("{!g}") "{b}</"
+                                                                                          "scope>{!"
+                                                                                          "f}</"
+                                                                                          "sequence"
+                                                                                          ">",
+     .runs = "a b !f !g h"},
+    /* Stopping the compensate stops the handler. */
+    {CATCH_ALL("<flow>{!g}<compensate/></flow>") "<sequence>" UNDOABLE("a") "{!f}</sequence>",
+     .runs = "a !f !g | a !f -a !g", .hub_runs = "a !f !g | a !f !g -a | a !f -a !g"},
+    /* No round, one, or at least two. */
+    {"<sequence><while>{?}" UNDOABLE("a") "</while>{!f}</sequence>",
+     .runs = "!f | a !f -a | a a !f -a -a | a a !f -a -a -a | a a a !f -a -a", .longest = 6},
+    {"<sequence><repeatUntil><sequence>" UNDOABLE("a")
+         UNDOABLE("b") "</sequence>{?}</repeatUntil>{!f}</sequence>",
+     .runs = "a b !f -b -a", .longest = 8},
+    {"<sequence><while>{?}<scope><sequence>" UNDOABLE("a")
+         UNDOABLE("b") "</sequence></scope></while>{!f}</sequence>",
+     .runs = "!f | a b !f -b -a | a b a b !f -b -a -b -a", .longest = 9},
+    /* A new round of the owner knows nothing of the last. */
+    {"<forEach counterName='i' "
+     "parallel='no'><startCounterValue>1</startCounterValue><finalCounterValue>2</"
+     "finalCounterValue><scope>" CATCH_ALL("<compensate/>") "<if>{?}" UNDOABLE(
+         "a") "<else>{!f}</else></if></scope></forEach>",
+     .runs = "!f !f | !f a | a !f | a a"},
+    {"<sequence><forEach counterName='i' "
+     "parallel='yes'><startCounterValue>1</startCounterValue><finalCounterValue>2</"
+     "finalCounterValue>" UNDOABLE("a") "</forEach>{!f}</sequence>",
+     .runs = "a a !f -a -a"})
 
 EXAMPLE_TEST(
     events,

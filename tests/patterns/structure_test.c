@@ -18,7 +18,7 @@
     "<flow>{=l m}<sequence><if>{?}{a >l}</if><if>{?}{b >m}</if></sequence>" target "</flow>"
 #define GUARDED(link, condition)                                                             \
     "<source linkName='" link "'><transitionCondition>" condition "</transitionCondition></" \
-                                                                  "source>"
+    "source>"
 
 EXAMPLE_TEST(branches, {"<if>{?}{a}<elseif>{?}{b}</elseif></if>", .runs = "- | a | b"},
              {"<if><condition>false()</condition>{a}<elseif><condition>1 = "

@@ -98,13 +98,12 @@ static bool report_join_failure(Inquiry *inquiry, Transition t)
     if (witness.run == NULL)
         return false;
     const Activity *activity = inquiry_step(inquiry, t)->activity;
-    Finding *finding =
-        findings_add(inquiry->findings, RULE_JOIN_FAILURE, SEVERITY_WARNING,
-                     subject_position(inquiry->subject, activity),
-                     "the join condition of %s can be false, which raises joinFailure",
-                     describe(inquiry, activity));
-    report_witness(inquiry, &witness, finding,
-                   "set suppressJoinFailure=\"yes\" if the activity is meant to be skipped");
+    const Hazard hazard = {
+        RULE_JOIN_FAILURE, SEVERITY_WARNING, activity,
+        "set suppressJoinFailure=\"yes\" if the activity is meant to be skipped"};
+    report_witness(inquiry, &witness, hazard,
+                   "the join condition of %s can be false, which raises joinFailure",
+                   describe(inquiry, activity));
     return true;
 }
 
