@@ -46,7 +46,7 @@ static void examine_place(Reducer *reducer, Node place, uint32_t level)
 {
     if (level < LEVEL_COMPARE) {
         if (!try_remove_dead(reducer, place) && !try_agglomerate(reducer, place, level) &&
-            !try_remove_twin(reducer, place))
+            !try_remove_spare_end(reducer, place) && !try_remove_twin(reducer, place))
             draft_enqueue(&reducer->draft, place, LEVEL_COMPARE);
     } else if (level == LEVEL_COMPARE) {
         if (!try_fuse_equivalent(reducer, place))
@@ -131,11 +131,17 @@ static Reduction *apply_rules(const Net *net, ReduceGoal goal, bool keep_paths)
     return reduction;
 }
 
+static bool has_lost_shape(const Net *net, const Net *small)
+{
+    return (!net_is_workflow(small) || (!net_ends_in_sinks(small) && net_ends_in_sinks(net))) &&
+           net_is_workflow(net);
+}
+
 Reduction *reduction_new(const Net *net, ReduceGoal goal)
 {
     Reduction *reduction = apply_rules(net, goal, false);
     /* In an unsound net, a node's only path to the sink can lead over an arc that has no effect. */
-    if (goal != GOAL_COMPLETION && !net_is_workflow(reduction->net) && net_is_workflow(net)) {
+    if (goal != GOAL_COMPLETION && has_lost_shape(net, reduction->net)) {
         reduction_free(reduction);
         return apply_rules(net, goal, true);
     }

@@ -158,3 +158,53 @@ bool try_remove_dead(Reducer *reducer, Node place)
         draft_remove(draft, place);
     return true;
 }
+
+/* A sink that one transition alone fills says only that this one may fire once. */
+static bool is_private_end(const Draft *draft, Node place)
+{
+    const DraftNode *node = &draft->nodes[place];
+    const PlaceInfo *info = &draft->net->places[place];
+    return draft->net->final_rule == FINAL_SINKS && info->final_tokens == 1 && info->tokens == 0 &&
+           node->degree[IN] == 1 && node->degree[OUT] == 0 && node->heavy == 0;
+}
+
+/* Does `rival` differ from the producer of `end` only by having an end of its own? */
+static bool ends_alike(const Draft *draft, Node end, Node rival)
+{
+    const Node producer = draft_first(draft, end, IN);
+    const DraftNode *a = &draft->nodes[producer], *b = &draft->nodes[rival];
+    if (rival == producer || a->degree[IN] != b->degree[IN] || a->degree[OUT] != b->degree[OUT] ||
+        draft_degree(draft, rival) > WITNESS_TRIES ||
+        !draft_includes(draft, rival, IN, producer, IN, NO_NODE) ||
+        !draft_includes(draft, rival, OUT, producer, OUT, end))
+        return false;
+    FOR_DRAFT_ARCS (arc, draft, rival, OUT) {
+        if (is_private_end(draft, draft_across(draft, arc, OUT)))
+            return true;
+    }
+    return false;
+}
+
+/* Where any of several sinks may end a run, a choice between two ends needs only one of them: if it
+ * can be made twice, it can fill the same sink twice. Preserves completion, proper completion and
+ * whether some transition is dead; but not the complete runs of an unsound net. */
+bool try_remove_spare_end(Reducer *reducer, Node place)
+{
+    Draft *draft = &reducer->draft;
+    if (reducer->goal > GOAL_SOUNDNESS || !is_private_end(draft, place))
+        return false;
+    const Node producer = draft_first(draft, place, IN);
+    if (draft->nodes[producer].degree[IN] == 0)
+        return false;
+    uint32_t tries = 0;
+    FOR_DRAFT_ARCS (arc, draft, draft_first(draft, producer, IN), OUT) {
+        if (ends_alike(draft, place, draft_across(draft, arc, OUT))) {
+            draft_remove(draft, producer);
+            draft_remove(draft, place);
+            return true;
+        }
+        if (++tries == WITNESS_TRIES)
+            break;
+    }
+    return false;
+}

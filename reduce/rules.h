@@ -39,6 +39,7 @@ Twins *twins_new(uint32_t node_count);
 void twins_free(Twins *twins);
 bool try_remove_twin(Reducer *reducer, Node node);
 bool try_remove_idle_transition(Reducer *reducer, Node transition);
+bool try_remove_spare_end(Reducer *reducer, Node place);
 bool try_remove_dead(Reducer *reducer, Node place);
 
 /* agglomerate.c. An edit that costs too much for the level is queued on a later one. */

@@ -126,31 +126,20 @@ static void contract_child(Cutter *cutter, const Fragment *child)
     }
 }
 
-static void add_source(Cutter *cutter, GateEdge entry)
-{
-    const bool at_place = is_place(cutter, entry.to);
-    const Place source = add_place(cutter, at_place ? entry.to : entry.from);
-    builder_place(cutter->builder, source)->tokens = 1;
-    const Transition first =
-        at_place ? add_transition(cutter, NO_NODE) : copy_node(cutter, entry.to);
-    builder_add_input(cutter->builder, first, source, 1);
-    if (at_place)
-        builder_add_output(cutter->builder, first, copy_node(cutter, entry.to), 1);
-}
+typedef void AddArc(NetBuilder *builder, Transition transition, Place place, uint32_t weight);
 
-static void add_sink(Cutter *cutter, GateEdge exit)
+/* A place before the fragment's first node, or behind its last. If that node is a place too, a
+ * transition comes between. */
+static PlaceInfo *add_border(Cutter *cutter, uint32_t inner, uint32_t outer, AddArc *to_border,
+                             AddArc *to_inner)
 {
-    if (cutter->tree->graph.gates[exit.from] == GATE_ENDS)
-        return;
-    builder_set_final_rule(cutter->builder, FINAL_EXACT);
-    const bool at_place = is_place(cutter, exit.from);
-    const Place sink = add_place(cutter, at_place ? exit.from : exit.to);
-    builder_place(cutter->builder, sink)->final_tokens = 1;
-    const Transition last =
-        at_place ? add_transition(cutter, NO_NODE) : copy_node(cutter, exit.from);
-    builder_add_output(cutter->builder, last, sink, 1);
+    const bool at_place = is_place(cutter, inner);
+    const Place border = add_place(cutter, at_place ? inner : outer);
+    const Transition step = at_place ? add_transition(cutter, NO_NODE) : copy_node(cutter, inner);
+    to_border(cutter->builder, step, border, 1);
     if (at_place)
-        builder_add_input(cutter->builder, last, copy_node(cutter, exit.from), 1);
+        to_inner(cutter->builder, step, copy_node(cutter, inner), 1);
+    return builder_place(cutter->builder, border);
 }
 
 FragmentNet fragment_net(NetTree *tree, uint32_t fragment)
@@ -163,12 +152,17 @@ FragmentNet fragment_net(NetTree *tree, uint32_t fragment)
         .part.places = g_array_sized_new(FALSE, FALSE, sizeof(Place), 32),
         .part.transitions = g_array_sized_new(FALSE, FALSE, sizeof(Transition), 32),
     };
-    add_source(&cutter, edges[self->entry]);
+    const GateEdge entry = edges[self->entry], exit = edges[self->exit];
+    add_border(&cutter, entry.to, entry.from, builder_add_input, builder_add_output)->tokens = 1;
     for (uint32_t c = self->first_child; c != NO_INDEX; c = fragments[c].next_sibling)
         contract_child(&cutter, &fragments[c]);
     for (uint32_t e = self->first_edge; e != NO_INDEX; e = tree->tree->next_edge[e])
         copy_edge(&cutter, edges[e]);
-    add_sink(&cutter, edges[self->exit]);
+    if (tree->graph.gates[exit.from] != GATE_ENDS) {
+        add_border(&cutter, exit.from, exit.to, builder_add_output, builder_add_input)
+            ->final_tokens = 1;
+        builder_set_final_rule(cutter.builder, FINAL_EXACT);
+    }
     for (uint32_t e = self->first_edge; e != NO_INDEX; e = tree->tree->next_edge[e])
         tree->copy_of[edges[e].from] = tree->copy_of[edges[e].to] = NO_NODE;
     cutter.part.net = builder_finish(cutter.builder);

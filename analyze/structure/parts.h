@@ -17,7 +17,8 @@ NetTree *net_tree_new(const Net *net);
 void net_tree_free(NetTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NetTree, net_tree_free)
 
-/* A fragment between a source and a sink. Of each child, only the first and last node are left. */
+/* A fragment between a source, its place 0, and a sink. Of each child, only the first and last node
+ * are left. */
 typedef struct {
     Net *net;
     GArray *places;      /* for each of its places, the one of the whole net that it stands for */

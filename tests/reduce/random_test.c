@@ -67,7 +67,9 @@ START_TEST(answers_are_preserved)
             ck_assert(!net_is_ordinary(net) || net_is_ordinary(small));
             if (goal == GOAL_COMPLETION)
                 continue;
-            ck_assert(!net_is_workflow(net) || net_is_workflow(small));
+            if (net_is_workflow(net))
+                ck_assert(net_is_workflow(small) &&
+                          net_ends_in_sinks(small) >= net_ends_in_sinks(net));
             if (before.bounded == ANSWER_YES && after.bounded == ANSWER_YES)
                 ck_assert_msg(has_dead(net, &before) == has_dead(small, &after), "seed %u", seed);
         }

@@ -1,3 +1,4 @@
+#include "petri/workflow.h"
 #include "reduce/reduce.h"
 #include "tests/common/reference.h"
 #include "tests/common/sketch.h"
@@ -40,6 +41,8 @@ static const char *const COLLAPSING[] = {
     "i -> in r1; in -> out; out r1 -> a; a -> in r2; out r2 -> b; b -> in r3; out r3 -> o",
     /* Its two outcomes, which the callers treat alike. */
     "i -> s r1; s -> a; s -> b; a r1 -> s r2; b r1 -> s r2; a r2 -> o; b r2 -> o",
+    /* Branches that each choose their own end. */
+    "i -> a b; a -> o1; a -> o2; a -> o3; b -> o4; b -> o5",
     /* A lock. */
     "i -> a c lock; a lock -> x; x -> b lock; c lock -> y; y -> d lock; b d lock -> o",
     /* A link that a dropped target ignores. */
@@ -55,9 +58,9 @@ END_TEST
 START_TEST(a_step_and_its_bypass_are_fused)
 {
     const char *sketch = "i -> a go; a -> b; a go -> b stop; b go -> c go; b stop -> c stop;"
-                         "c go -> o; c stop -> o x; c stop -> o y";
-    ck_assert_uint_eq(transitions_left(sketch, GOAL_COMPLETION), 6);
-    ck_assert_uint_eq(transitions_left(sketch, GOAL_SOUNDNESS), 8);
+                         "c go -> o; c stop -> o x";
+    ck_assert_uint_eq(transitions_left(sketch, GOAL_COMPLETION), 5);
+    ck_assert_uint_eq(transitions_left(sketch, GOAL_SOUNDNESS), 7);
 }
 END_TEST
 
@@ -84,6 +87,24 @@ START_TEST(goals_keep_their_steps)
     g_autoptr(Net) small = net_reduce(net, GOAL_COMMUNICATION);
     ck_assert_uint_eq(small->transition_count, 1);
     ck_assert_str_eq(small->transitions[0].label, "ask");
+}
+END_TEST
+
+/* Two tokens complete only by taking different ends. */
+START_TEST(a_complete_run_keeps_its_ends)
+{
+    const char *sketch = "i -> a a; a -> o1; a -> o2";
+    ck_assert_uint_eq(transitions_left(sketch, GOAL_VISIBLE), 3);
+    ck_assert_uint_eq(transitions_left(sketch, GOAL_SOUNDNESS), 2);
+}
+END_TEST
+
+/* The only path from b to the sink leads over a test of l, which never fails. */
+START_TEST(a_trap_does_not_become_a_sink)
+{
+    g_autoptr(Net) net = net_sketch("i -> a l; a -> c; a l -> b l; b l -> b l; c l -> o");
+    g_autoptr(Net) small = net_reduce(net, GOAL_VISIBLE);
+    ck_assert(net_is_workflow(small) && net_ends_in_sinks(small));
 }
 END_TEST
 
@@ -154,6 +175,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, patterns_collapse, 0, G_N_ELEMENTS(COLLAPSING));
     tcase_add_test(tests, a_step_and_its_bypass_are_fused);
     tcase_add_test(tests, a_bypass_needs_a_true_complement);
+    tcase_add_test(tests, a_trap_does_not_become_a_sink);
+    tcase_add_test(tests, a_complete_run_keeps_its_ends);
     tcase_add_test(tests, goals_keep_their_steps);
     tcase_add_loop_test(tests, large_skeletons_collapse, 0, 3);
     add_random_tests(suite);

@@ -1,4 +1,5 @@
 #include "analyze/soundness.h"
+#include "tests/common/reference.h"
 #include "tests/common/sketch.h"
 #include "tests/structure/tests.h"
 
@@ -99,6 +100,8 @@ START_TEST(a_forced_method_decides_or_says_so)
         {shared, METHOD_RANK_THEOREM, VERDICT_UNDECIDED},
         {shared, METHOD_SEARCH, VERDICT_SOUND},
         {FAULTY[0].sketch, METHOD_DECOMPOSITION, VERDICT_UNSOUND},
+        /* A siphon is empty. */
+        {"i -> a; a back -> b; b -> back o; b -> a back", METHOD_RANK_THEOREM, VERDICT_UNSOUND},
         {FAULTY[0].sketch, METHOD_RANK_THEOREM, VERDICT_UNSOUND},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -112,6 +115,32 @@ START_TEST(a_forced_method_decides_or_says_so)
         if (cases[i].verdict == VERDICT_UNSOUND)
             ck_assert(finding_at(outcome, 0)->has_trace);
     }
+}
+END_TEST
+
+START_TEST(a_limit_leaves_the_verdict_open)
+{
+    g_autoptr(Net) net = net_sketch("i -> a b; i -> a c; c -> b; a b -> o");
+    const Method methods[] = {METHOD_RANK_THEOREM, METHOD_SEARCH};
+    g_autoptr(Outcome) outcome = outcome_new("sketch");
+    Budget budget = budget_start((Limits){.states = 1, .work = 1});
+    net_check(net, &(CheckOptions){.method = methods[_i]}, &budget, outcome);
+    ck_assert_int_eq(outcome->verdict, VERDICT_UNDECIDED);
+    ck_assert_int_eq(outcome->completes, ANSWER_UNKNOWN);
+    ck_assert_ptr_nonnull(strstr(finding_at(outcome, 0)->message, "limit"));
+}
+END_TEST
+
+/* With the two colours fused, one step seems to repeat. In truth it takes two. */
+START_TEST(a_pump_repeats_in_the_unreduced_net)
+{
+    g_autoptr(Net) net = net_sketch("i -> a red; a red -> a blue pile; a blue -> a red pile;"
+                                    "a red pile -> o; a blue pile -> o");
+    Budget budget = budget_start((Limits){0});
+    Methods used = 0;
+    g_auto(Completion) found = decide_completion(net, &(CheckOptions){0}, &budget, &used);
+    ck_assert_int_eq(found.completes, ANSWER_NO);
+    ck_assert(reference_confirms(net, &found.flaw));
 }
 END_TEST
 
@@ -136,6 +165,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_error_behind_a_deadlock_has_no_run);
     tcase_add_test(tests, a_fragment_is_judged_by_the_tokens_that_enter_it);
     tcase_add_test(tests, a_forced_method_decides_or_says_so);
+    tcase_add_loop_test(tests, a_limit_leaves_the_verdict_open, 0, 2);
+    tcase_add_test(tests, a_pump_repeats_in_the_unreduced_net);
     tcase_add_test(tests, relaxed_soundness_forgives_a_bad_choice);
     add_tree_tests(suite);
     add_random_tests(suite);
