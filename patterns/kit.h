@@ -46,6 +46,7 @@ typedef struct {
     Arena *arena;
     const Plan *plan;
     GArray *meanings;
+    Extent *extents;
     struct {
         const Variable **items;
         uint32_t count;

@@ -2,7 +2,7 @@
 #include "patterns/links.h"
 #include "patterns/patterns.h"
 
-void translate_inside(Builder *b, Site site, Ports self)
+static void apply_pattern(Builder *b, Site site, Ports self)
 {
     switch (site.step->kind) {
     case ACTIVITY_SEQUENCE:
@@ -36,6 +36,14 @@ void translate_inside(Builder *b, Site site, Ports self)
     default:
         basic_pattern(b, site, self);
     }
+}
+
+void translate_inside(Builder *b, Site site, Ports self)
+{
+    const Transition first = builder_transition_count(b->net);
+    apply_pattern(b, site, self);
+    b->extents[site.step->index] =
+        (Extent){first, builder_transition_count(b->net), self.ready, self.finished};
 }
 
 /* Takes the variable's token, whatever its value. Gives the place after that. */
@@ -99,6 +107,7 @@ Translation translate_process(const Plan *plan)
         .arena = arena,
         .plan = plan,
         .meanings = g_array_new(FALSE, TRUE, sizeof(Meaning)),
+        .extents = g_new0(Extent, plan->steps.count),
         .steps = ARENA_NEW(arena, StepPlaces, plan->steps.count),
         .flags = ARENA_NEW(arena, const Variable *, plan->flag_count),
         .links = ARENA_NEW(arena, LinkPlaces, plan->links.count),
@@ -111,11 +120,13 @@ Translation translate_process(const Plan *plan)
         b.isolation[i] = NO_NODE;
     add_origins(b.net, process);
     process_pattern(&b);
-    return (Translation){builder_finish(b.net), (Meaning *)(void *)g_array_free(b.meanings, FALSE)};
+    return (Translation){builder_finish(b.net), (Meaning *)(void *)g_array_free(b.meanings, FALSE),
+                         b.extents};
 }
 
 void translation_clear(Translation *translation)
 {
     g_clear_pointer(&translation->net, net_free);
     g_clear_pointer(&translation->meanings, g_free);
+    g_clear_pointer(&translation->extents, g_free);
 }

@@ -33,10 +33,19 @@ typedef struct {
     bool aborts;          /* its first output is an early way out */
 } Meaning;
 
-/* The origin of a node is its activity, by index; the links' origins follow those. */
+/* The transitions that were made for a step and all inside it, and its two ports. Empty for the
+ * parts of a structured activity. */
+typedef struct {
+    Transition first, end;
+    Place ready, finished;
+} Extent;
+
+/* Transition 0 starts the process. The origin of a node is its activity, by index; the links'
+ * origins follow those. */
 typedef struct {
     Net *net;
     Meaning *meanings; /* for each transition */
+    Extent *extents;   /* for each step */
 } Translation;
 
 Translation translate_process(const Plan *plan);

@@ -19,7 +19,8 @@ static void check_completion(const Subject *subject, const CheckOptions *options
     outcome->completes = completion.completes;
     outcome->proper = completion.proper;
     if (completion.flaw.kind != FLAW_NONE)
-        report_flaw(subject, &completion.flaw, outcome->findings);
+        report_flaw(subject, &completion.flaw, options->relaxed ? SEVERITY_WARNING : SEVERITY_ERROR,
+                    outcome->findings);
 }
 
 static const char *why_handler_is_dead(const Activity *handler)
@@ -40,7 +41,8 @@ static const char *why_handler_is_dead(const Activity *handler)
 }
 
 /* Gives whether no activity is dead. */
-static Answer report_dead(const Subject *subject, const Life *lives, Outcome *outcome)
+static Answer report_dead(const Subject *subject, const Life *lives, const char *complaint,
+                          Outcome *outcome)
 {
     Findings *findings = outcome->findings;
     g_autoptr(GPtrArray) dead = g_ptr_array_new();
@@ -59,8 +61,8 @@ static Answer report_dead(const Subject *subject, const Life *lives, Outcome *ou
                          "%s can never run: %s", subject_describe(subject, activity),
                          why_handler_is_dead(activity));
         } else if (life.expected == ANSWER_YES && life.visible) {
-            findings_add(findings, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, position, "%s can never run",
-                         subject_describe(subject, activity));
+            findings_add(findings, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, position, "%s %s",
+                         subject_describe(subject, activity), complaint);
             any_dead = true;
         }
     }
@@ -78,6 +80,22 @@ static Verdict verdict_of(const Outcome *outcome, Answer all_live)
     return known ? VERDICT_SOUND : VERDICT_UNDECIDED;
 }
 
+/* Relaxed soundness of a process that may get stuck: each activity is on some run that ends. */
+static Verdict check_relaxed(const Subject *subject, Budget *budget, Outcome *outcome)
+{
+    Subject useful = *subject;
+    useful.firable = ARENA_NEW(subject->arena, Answer, subject->net->transition_count);
+    search_relaxed(subject->net, useful.firable, SEARCH_STUBBORN, budget);
+    outcome->methods |= METHOD_SEARCH;
+    g_autofree Life *lives = lives_of(&useful);
+    const Answer all_useful = report_dead(subject, lives, "is on no run that completes", outcome);
+    const Answer can_complete = useful.firable[0];
+    if (all_useful == ANSWER_NO || can_complete == ANSWER_NO)
+        return VERDICT_UNSOUND;
+    return all_useful == ANSWER_YES && can_complete == ANSWER_YES ? VERDICT_SOUND
+                                                                  : VERDICT_UNDECIDED;
+}
+
 void process_check(const Process *process, Semantics semantics, const CheckOptions *options,
                    Budget *budget, Outcome *outcome)
 {
@@ -89,7 +107,12 @@ void process_check(const Process *process, Semantics semantics, const CheckOptio
     }
     check_completion(subject, options, budget, outcome);
     subject_drop_spares(subject);
-    g_autofree Life *lives = decide_lives(subject, options, budget, &outcome->methods);
-    outcome->verdict = verdict_of(outcome, report_dead(subject, lives, outcome));
+    if (options->relaxed && outcome->completes != ANSWER_YES) {
+        outcome->verdict = check_relaxed(subject, budget, outcome);
+    } else {
+        g_autofree Life *lives = decide_lives(subject, options, budget, &outcome->methods);
+        outcome->verdict =
+            verdict_of(outcome, report_dead(subject, lives, "can never run", outcome));
+    }
     report_hazards(subject, outcome->findings);
 }

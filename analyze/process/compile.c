@@ -1,12 +1,13 @@
 /* From the patterns' net to the one that users get, on which any checker reaches our verdict. */
+#include "analyze/process/fragments.h"
 #include "analyze/process/liveness.h"
 #include "analyze/process/process_check.h"
 #include "petri/builder.h"
 #include "petri/workflow.h"
 
-/* The work that may go into proving transitions dead or live. Walks get enough to cover a net of
- * any size. A search gets about a fifth of a second on a small net, and less on a larger one, where
- * it costs more and seldom ends. */
+/* The work that may go into proving transitions dead or live. Walks, and searches of small parts,
+ * get enough to cover a net of any size. A search gets about a fifth of a second on a small net,
+ * and less on a larger one, where it costs more and seldom ends. */
 enum { WALK_WORK_PER_TRANSITION = 250, SEARCH_WORK = 50 * 1000 * 1000, SMALL_NET = 600 };
 
 static uint32_t count_undecided(const Subject *subject)
@@ -25,11 +26,18 @@ static bool decide_firable(Subject *subject)
     const uint64_t size = MAX(undecided, SMALL_NET);
     const uint64_t for_walks = WALK_WORK_PER_TRANSITION * size;
     const uint64_t for_search = SEARCH_WORK / size * SMALL_NET / size * SMALL_NET;
-    Budget budget = budget_start((Limits){.work = for_walks + for_search});
-    if (for_search >= for_walks)
-        return search_firable(net, NULL, subject->firable, SEARCH_STUBBORN, &budget);
+    Budget budget = budget_start((Limits){.work = for_walks});
     search_unmarkable(net, subject->firable);
     search_walks(net, NULL, subject->firable, NULL, &budget);
+    if (count_undecided(subject) > 0) {
+        budget = budget_start((Limits){.work = for_walks});
+        refute_in_fragments(subject, NULL, &budget);
+    }
+    if (count_undecided(subject) > 0 && for_search >= for_walks) {
+        budget = budget_start((Limits){.work = for_walks + for_search});
+        search_firable(net, NULL, subject->firable, SEARCH_STUBBORN, &budget);
+    }
+
     return count_undecided(subject) == 0;
 }
 

@@ -1,5 +1,7 @@
 #include "analyze/process/liveness.h"
 
+#include "analyze/process/fragments.h"
+
 static Answer either(Answer a, Answer b)
 {
     return a == ANSWER_YES || b == ANSWER_YES ? ANSWER_YES : a == ANSWER_NO ? b : a;
@@ -97,6 +99,11 @@ Life *decide_lives(Subject *subject, const CheckOptions *options, Budget *budget
     if (likely != NULL) {
         search_walks(subject->net, likely, subject->firable, NULL, budget);
         *used |= METHOD_RANDOM_RUNS;
+    }
+    g_autofree bool *unreached = plain ? NULL : open_questions(subject, true);
+    if (unreached != NULL) {
+        refute_in_fragments(subject, unreached, budget);
+        *used |= METHOD_SEARCH;
     }
     g_autofree bool *rest = open_questions(subject, true);
     if (rest != NULL) {

@@ -112,7 +112,9 @@ static Finding *explain(const Subject *subject, const Flaw *flaw, Findings *find
                      root, "can get to where it never ends", NULL);
 }
 
-void report_flaw(const Subject *subject, const Flaw *flaw, Findings *findings)
+void report_flaw(const Subject *subject, const Flaw *flaw, Severity severity, Findings *findings)
 {
-    attach_trace(subject, flaw->run, findings, explain(subject, flaw, findings));
+    Finding *finding = explain(subject, flaw, findings);
+    finding->severity = severity;
+    attach_trace(subject, flaw->run, findings, finding);
 }

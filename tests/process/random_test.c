@@ -1,6 +1,6 @@
 /* Two routes to each answer, on random processes. */
 #include "analyze/folding/folding.h"
-#include "analyze/process/subject.h"
+#include "analyze/process/fragments.h"
 #include "petri/builder.h"
 #include "petri/workflow.h"
 #include "tests/common/random_process.h"
@@ -61,6 +61,33 @@ START_TEST(the_compiled_net_gets_the_verdict_of_the_process)
 }
 END_TEST
 
+START_TEST(what_is_dead_in_a_fragment_is_dead)
+{
+    uint32_t refuted = 0;
+    for (uint32_t seed = 0; seed < 2 * PROCESSES * test_scale(); seed++) {
+        g_autofree char *document = random_process(seed);
+        g_autoptr(Arena) arena = arena_new();
+        g_autoptr(Findings) findings = findings_new();
+        g_autoptr(Subject) subject =
+            subject_new(read_document(arena, document, findings), semantics_for(seed), findings);
+        const uint32_t count = subject->net->transition_count;
+        subject_drop_spares(subject);
+        search_unmarkable(subject->net, subject->firable);
+        g_autofree Answer *truth = g_memdup2(subject->firable, count * sizeof(Answer));
+        Budget unlimited = budget_start((Limits){0}),
+               budget = budget_start((Limits){.states = MOST_STATES / 10});
+        refute_in_fragments(subject, NULL, &unlimited);
+        for (Transition t = 0; t < count; t++)
+            refuted += subject->firable[t] != truth[t];
+        search_firable(subject->net, NULL, truth, SEARCH_STUBBORN, &budget);
+        for (Transition t = 0; t < count; t++)
+            ck_assert_msg(subject->firable[t] != ANSWER_NO || truth[t] != ANSWER_YES, "seed %u",
+                          seed);
+    }
+    ck_assert_uint_gt(refuted, PROCESSES * test_scale() / 4);
+}
+END_TEST
+
 /* A transition is taken away, or one of its outputs is led to another place. */
 static void damage(Subject *subject, GRand *random)
 {
@@ -116,5 +143,6 @@ void add_random_tests(Suite *suite)
     TCase *tests = add_case(suite, "random");
     tcase_add_test(tests, the_default_methods_agree_with_plain_search);
     tcase_add_test(tests, the_compiled_net_gets_the_verdict_of_the_process);
+    tcase_add_test(tests, what_is_dead_in_a_fragment_is_dead);
     tcase_add_test(tests, folding_proves_nothing_false_of_a_damaged_net);
 }

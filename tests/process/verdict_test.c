@@ -11,6 +11,12 @@ Outcome *check_document(const char *document, Semantics semantics, Methods metho
     return outcome;
 }
 
+/* The two links are never true together. */
+#define NEVER_BOTH                                               \
+    "<flow>{=l m}<if>{?}{a >l}<else>{b >m}</else></if>\n<empty " \
+    "name='c'><targets><joinCondition>$l and $m</joinCondition>" \
+    "<target linkName='l'/><target linkName='m'/></targets></empty></flow>"
+
 static const struct {
     const char *content;
     Verdict verdict;
@@ -21,11 +27,7 @@ static const struct {
     {"<sequence>{!f}\n{a}\n<empty/></sequence>", VERDICT_UNSOUND, "a empty@3",
      "dead-activity@2 dead-activity@3"},
     {"<sequence><exit/><compensate/></sequence>", VERDICT_SOUND, "", ""},
-    /* The two links are never true together. */
-    {"<flow>{=l m}<if>{?}{a >l}<else>{b >m}</else></if>\n<empty "
-     "name='c'><targets><joinCondition>$l and $m</joinCondition><target linkName='l'/><target "
-     "linkName='m'/></targets></empty></flow>",
-     VERDICT_UNSOUND, "c", "dead-activity@2"},
+    {NEVER_BOTH, VERDICT_UNSOUND, "c", "dead-activity@2"},
     {"<faultHandlers>\n<catchAll>{h}</catchAll></faultHandlers>{a}", VERDICT_SOUND, "h",
      "dead-handler@2"},
     /* A dead handler is reported once, whatever is inside it. */
@@ -117,6 +119,36 @@ START_TEST(a_search_that_reaches_its_limit_decides_nothing)
 }
 END_TEST
 
+START_TEST(a_dead_activity_is_found_among_many_branches_that_may_fault)
+{
+    g_autoptr(GString) content = g_string_new("<flow>");
+    for (int i = 0; i < 60; i++)
+        g_string_append(content, "<sequence>{a}<if>{?}{!f}</if></sequence>");
+    g_string_append(content, NEVER_BOTH "</flow>");
+    g_autofree char *document = shorthand_document(DIALECT_2_0, "", content->str);
+    g_autoptr(Outcome) outcome = check_document(document, _i == 0 ? QUT : HUB, 0);
+    ck_assert_int_eq(outcome->verdict, VERDICT_UNSOUND);
+    ck_assert_uint_eq(outcome->dead->len, 1);
+}
+END_TEST
+
+START_TEST(relaxed_soundness_asks_for_one_run_that_ends)
+{
+    static const char *const contents[] = {
+        "<if>{?}{a}<else><while><condition>true()</condition><sequence/></while></else></if>",
+        "<if>{?}{a}<else><while><condition>true()</condition>{b}</while></else></if>",
+    };
+    g_autofree char *document = shorthand_document(DIALECT_2_0, "", contents[_i]);
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Outcome) outcome = outcome_new("test.bpel");
+    Budget budget = budget_start((Limits){0});
+    process_check(read_document(arena, document, outcome->findings), QUT,
+                  &(CheckOptions){.relaxed = true}, &budget, outcome);
+    ck_assert_int_eq(outcome->completes, ANSWER_NO);
+    ck_assert_int_eq(outcome->verdict, _i == 0 ? VERDICT_SOUND : VERDICT_UNSOUND);
+}
+END_TEST
+
 START_TEST(calls_that_multiply_are_refused)
 {
     g_autoptr(GString) content = g_string_new(NULL);
@@ -141,6 +173,8 @@ void add_verdict_tests(Suite *suite)
                         G_N_ELEMENTS(CASES));
     tcase_add_test(tests, a_counterexample_shows_the_branch_and_the_steps);
     tcase_add_test(tests, a_search_that_reaches_its_limit_decides_nothing);
+    tcase_add_loop_test(tests, a_dead_activity_is_found_among_many_branches_that_may_fault, 0, 2);
+    tcase_add_loop_test(tests, relaxed_soundness_asks_for_one_run_that_ends, 0, 2);
     tcase_add_test(tests, calls_that_multiply_are_refused);
 }
 
