@@ -76,9 +76,10 @@ typedef struct {
     NodeKind kind;
     Logic join, split;
     Trigger trigger;
-    const char *code; /* which error, escalation, signal or link; NULL catches any */
-    NodeId parent;    /* comes before the node; NO_ELEMENT for a process */
-    NodeId attached;  /* of a boundary event */
+    const char *code;  /* which error, escalation, signal or link; NULL catches any; a joinSpec */
+    const char *calls; /* the id of the process that a task runs, or NULL */
+    NodeId parent;     /* comes before the node; NO_ELEMENT for a process */
+    NodeId attached;   /* of a boundary event */
 
     bool may_start;   /* if no edge enters it, it starts with its parent and lacks nothing */
     bool may_end;     /* if no edge leaves it, its token ends there and it lacks nothing */
@@ -110,6 +111,11 @@ typedef struct {
     } waypoints;
 } Edge;
 
+/* Data that passes between two nodes without a token: it orders them, but nobody waits. */
+typedef struct {
+    NodeId source, target;
+} Order;
+
 /* One model: a process, or the pools that messages connect. Its text lives in `arena`. */
 typedef struct {
     Arena *arena;
@@ -124,6 +130,10 @@ typedef struct {
         Edge *items;
         uint32_t count;
     } edges;
+    struct {
+        Order *items;
+        uint32_t count;
+    } orders;
 } Graph;
 
 /* The models of one file. None, with an `unreadable` error among the findings, if it gives none. */

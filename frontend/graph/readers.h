@@ -14,3 +14,9 @@ GraphReader *graph_reader_for(const XmlElement *root);
 
 bool bpmn_is_root(const XmlElement *root);
 GraphReader bpmn_read;
+
+bool jwt_is_root(const XmlElement *root);
+GraphReader jwt_read;
+
+bool uml_is_root(const XmlElement *root);
+GraphReader uml_read;
