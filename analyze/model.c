@@ -140,6 +140,21 @@ Outcome *model_check(const char *file, const ModelOptions *options, const CheckO
     return outcome;
 }
 
+Comparison *model_compare(const char *file, const ModelOptions *options, bool all_four,
+                          Budget *budget)
+{
+    Comparison *comparison = comparison_new(file);
+    g_auto(Model) model = load(file, &options->read, comparison->findings);
+    if (model.process != NULL)
+        compare_behaviour(model.process, options->semantics, budget, comparison);
+    else if (!findings_have(comparison->findings, SEVERITY_ERROR))
+        findings_add(comparison->findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
+                     "the file is no BPEL process, and only those have two semantics");
+    if (comparison->readable)
+        compare_figures(model.process, options->semantics, all_four, comparison);
+    return comparison;
+}
+
 StateCount model_count_states(const Net *net, SearchMode mode, Budget *budget, Findings *findings)
 {
     StateCount count = search_states(net, mode, budget);

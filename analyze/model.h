@@ -1,6 +1,7 @@
 /* Any input file, whatever its kind, and the questions that the commands ask about it. */
 #pragma once
 
+#include "analyze/process/compare/comparison.h"
 #include "analyze/soundness.h"
 #include "frontend/context/semantics.h"
 #include "frontend/process.h"
@@ -22,6 +23,10 @@ Net *model_compile(const char *file, const ModelOptions *options, Findings *find
 /* Never NULL: a file that gives no model is invalid. */
 Outcome *model_check(const char *file, const ModelOptions *options, const CheckOptions *check,
                      Budget *budget);
+
+/* Never NULL: a file that holds no process is unreadable. */
+Comparison *model_compare(const char *file, const ModelOptions *options, bool all_four,
+                          Budget *budget);
 
 /* A count that is not finite comes with a finding that says why, in place of a flaw. */
 StateCount model_count_states(const Net *net, SearchMode mode, Budget *budget, Findings *findings);

@@ -10,4 +10,4 @@ typedef enum {
 } Status;
 
 typedef Status CommandFunction(const Options *options);
-CommandFunction check_command, compile_command, states_command, replay_command;
+CommandFunction check_command, compare_command, compile_command, states_command, replay_command;

@@ -22,6 +22,11 @@ static const Command COMMANDS[] = {
       "  bpelnet compile order.bpel --reduce -o order.svg\n"
       "  bpelnet compile order.bpel -o order.lola --properties formulas --map order.json\n"},
      compile_command},
+    {{"compare", "PATH...", 0, FOR_COMPARE | FOR_SEARCH,
+      "Show where the QUT and HUB semantics differ on a process; many give one table.",
+      "  bpelnet compare order.bpel\n"
+      "  bpelnet compare --combinations --format csv project/ > table.csv\n"},
+     compare_command},
     {{"states", "FILE", 1, FOR_STATES | FOR_MODELS | FOR_NETS | FOR_SEARCH | FOR_TEXT_OR_JSON,
       "Count the reachable markings.",
       "  bpelnet states kanban.pnml\n"

@@ -33,6 +33,7 @@ SETTER(properties, properties, value.text)
 SETTER(format, report, CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &SARIF_REPORT))
 SETTER(strict, strict, true)
 SETTER(stubborn, stubborn, true)
+SETTER(combinations, combinations, true)
 SETTER(relaxed, check.relaxed, true)
 SETTER(method, check.method,
        CHOICE(Methods, 0, METHOD_REDUCTION, METHOD_DECOMPOSITION, METHOD_RANK_THEOREM,
@@ -49,6 +50,13 @@ static const char *set_semantics(Options *options, Value value)
 {
     set_dpe(options, value);
     return set_stop(options, value);
+}
+
+static const char *set_table_format(Options *options, Value value)
+{
+    options->report = CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &TEXT_REPORT);
+    options->csv = CHOICE(bool, false, false, true);
+    return NULL;
 }
 
 static const char *set_reduce(Options *options, Value value)
@@ -160,6 +168,9 @@ const Option OPTIONS[] = {
 
     {"format", FOR_CHECK, "text|json|sarif", "The form of the results", .apply = set_format},
     {"format", FOR_TEXT_OR_JSON, "text|json", "The form of the results", .apply = set_format},
+    {"format", FOR_COMPARE, "text|json|csv", "The form of the results", .apply = set_table_format},
+    {"combinations", FOR_COMPARE, NULL, "Give figures for all four pairs of DPE and stop",
+     .apply = set_combinations},
     {"strict", FOR_CHECK, NULL, "Fail on warnings too", .apply = set_strict},
     {"disable", FOR_CHECK, "RULE,...", "Leave out these rules' findings", .apply = set_disable},
     {"method", FOR_CHECK, "auto|reduction|decomposition|rank-theorem|search",
@@ -171,12 +182,12 @@ const Option OPTIONS[] = {
      .apply = set_semantics},
     {"dpe", FOR_MODELS, "recursive|immediate", "Dead-path elimination", .apply = set_dpe},
     {"stop", FOR_MODELS, "global|async", "How a fault stops its scope", .apply = set_stop},
-    {"faults", FOR_MODELS, "handled|explicit|all", "Which faults can arise", .apply = set_faults},
-    {"patterns", FOR_MODELS, "tailored|generic", "The smallest patterns, or the full ones",
+    {"faults", FOR_MODELS | FOR_COMPARE, "handled|explicit|all", "Which faults can arise", .apply = set_faults},
+    {"patterns", FOR_MODELS | FOR_COMPARE, "tailored|generic", "The smallest patterns, or the full ones",
      .apply = set_patterns},
-    {"instances", FOR_MODELS, "N", "Overlapping copies of a handler or forEach body (2)",
+    {"instances", FOR_MODELS | FOR_COMPARE, "N", "Overlapping copies of a handler or forEach body (2)",
      .apply = set_instances},
-    {"import-map", FOR_MODELS, "PREFIX=DIR", "Find imports that start with PREFIX in DIR",
+    {"import-map", FOR_MODELS | FOR_COMPARE, "PREFIX=DIR", "Find imports that start with PREFIX in DIR",
      .apply = set_import_map},
 
     {"max-states", FOR_SEARCH, "N", "States in one search (100M; 0: no limit)",

@@ -14,6 +14,7 @@ typedef enum {
     FOR_NETS = 1 << 4,   /* commands that work on its compiled net */
     FOR_SEARCH = 1 << 5, /* commands with limits */
     FOR_TEXT_OR_JSON = 1 << 6,
+    FOR_COMPARE = 1 << 7,
 } OptionGroup;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     const ReportFormat *report;
     bool disabled[RULE_COUNT];
     bool strict, stubborn;
+    bool combinations, csv;
     uint32_t jobs;
     const Format *format; /* or NULL, like the three paths */
     const char *output, *map, *properties;

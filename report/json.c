@@ -1,5 +1,5 @@
 /* One object for each input, on one line. */
-#include "report/json_text.h"
+#include "report/json_parts.h"
 #include "report/report.h"
 
 static json_t *answer_json(Answer answer)
@@ -22,7 +22,7 @@ static json_t *texts_json(const GPtrArray *texts)
     return list;
 }
 
-static json_t *trace_json(const TraceStep *steps, uint32_t count)
+json_t *trace_json(const TraceStep *steps, uint32_t count)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < count; i++) {
@@ -46,13 +46,18 @@ static json_t *finding_json(const Finding *finding)
                      finding->has_trace ? trace_json(finding->trace, finding->trace_length) : NULL);
 }
 
-static void put_with_findings(GString *out, json_t *object, const Findings *findings)
+json_t *findings_json(const Findings *findings)
 {
     json_t *list = json_array();
     for (guint i = 0; i < findings->items->len; i++)
         json_array_append_new(list, finding_json(findings->items->pdata[i]));
+    return list;
+}
+
+void put_with_findings(GString *out, json_t *object, const Findings *findings)
+{
     json_object_set_new(object, "assumptions", texts_json(findings->assumptions));
-    json_object_set_new(object, "findings", list);
+    json_object_set_new(object, "findings", findings_json(findings));
     json_put(out, object);
     g_string_append_c(out, '\n');
 }

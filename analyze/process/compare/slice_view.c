@@ -1,0 +1,135 @@
+#include "analyze/process/compare/slice_view.h"
+
+#include "analyze/process/compare/lists.h"
+#include "petri/builder.h"
+
+void slice_view_clear(SliceView *slice)
+{
+    net_free(slice->net);
+}
+
+static bool is_frozen(const Subject *subject, const bool *frozen, OriginId origin)
+{
+    return frozen != NULL && origin < subject->process->activity_count && frozen[origin];
+}
+
+static void sign_arcs(GArray *signature, Arcs arcs, const Place *renamed)
+{
+    FOR_ARCS (arc, arcs) {
+        if (renamed[arc->node] != NO_NODE)
+            g_array_append_vals(signature, (uint32_t[]){arc->node, arc->weight}, 2);
+    }
+    g_array_append_vals(signature, &(uint32_t){NO_NODE}, 1);
+}
+
+/* Without their own places, the steps of frozen branches come to a few kinds. */
+static bool is_new_kind(const View *whole, Transition transition, const Place *renamed,
+                        Lists *kinds)
+{
+    g_autoptr(GArray) signature = numbers_new();
+    g_array_append_val(signature, whole->letters[transition]);
+    sign_arcs(signature, net_inputs(whole->net, transition), renamed);
+    sign_arcs(signature, net_outputs(whole->net, transition), renamed);
+    const uint32_t known = kinds->all->len;
+    return lists_add(kinds, numbers_of(signature)) == known;
+}
+
+static SliceView shrink(Arena *arena, const View *whole, const bool *ignored)
+{
+    const Net *net = whole->net;
+    NetBuilder *builder = builder_derive(net);
+    SliceView slice = {*whole, .originals = ARENA_NEW(arena, Transition, net->transition_count)};
+    slice.view.letters = ARENA_NEW(arena, Letter, net->transition_count);
+    slice.view.resting = ARENA_NEW(arena, uint32_t, net->place_count);
+    Place *renamed = ARENA_NEW(arena, Place, net->place_count);
+    for (Place p = 0; p < net->place_count; p++) {
+        const bool kept = !ignored[p] || p == whole->entry;
+        renamed[p] = kept ? builder_add_place(builder, (PlaceInfo){0}) : NO_NODE;
+        if (kept)
+            slice.view.resting[renamed[p]] = whole->resting[p];
+    }
+    g_auto(Lists) kinds = lists_start();
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (whole->letters[t] == BARRED || !is_new_kind(whole, t, renamed, &kinds))
+            continue;
+        const Transition copy = builder_copy_transition(builder, net, t, renamed);
+        slice.view.letters[copy] = whole->letters[t];
+        slice.originals[copy] = t;
+    }
+    slice.view.entry = renamed[whole->entry];
+    slice.view.net = slice.net = builder_finish(builder);
+    return slice;
+}
+
+SliceView slice_at_most(Arena *arena, const Subject *subject, const bool *frozen)
+{
+    const View whole = view_of(arena, &subject->translation);
+    const Net *net = subject->net;
+    bool *unused = ARENA_NEW(arena, bool, net->place_count);
+    for (Place p = 0; p < net->place_count; p++)
+        unused[p] = true;
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (is_frozen(subject, frozen, net->transitions[t].origin))
+            whole.letters[t] = BARRED;
+        FOR_ARCS (arc, net_inputs(net, t))
+            unused[arc->node] &= whole.letters[t] == BARRED;
+    }
+    return shrink(arena, &whole, unused);
+}
+
+static bool is_variable(const Net *net, Place place)
+{
+    return net->places[place].claim == CLAIM_VALUE || net->places[place].claim == CLAIM_CHANGED;
+}
+
+static bool is_held_back(const Net *net, const bool *ignored, Transition transition)
+{
+    FOR_ARCS (arc, net_inputs(net, transition)) {
+        if (!ignored[arc->node] && !is_variable(net, arc->node))
+            return true;
+    }
+    return false;
+}
+
+static void ignore(bool *ignored, Place place, GArray *work)
+{
+    if (!ignored[place])
+        g_array_append_val(work, place);
+    ignored[place] = true;
+}
+
+/* A silent step that nothing holds back would fill its outputs without end, so they go too. */
+static void ignore_what_overflows(const View *view, bool *ignored, GArray *work)
+{
+    const Net *net = view->net;
+    for (guint i = 0; i < work->len; i++) {
+        const Place place = g_array_index(work, Place, i);
+        FOR_ARCS (consumer, net_consumers(net, place)) {
+            const Transition step = consumer->node;
+            if (view->letters[step] != SILENT || is_held_back(net, ignored, step))
+                continue;
+            FOR_ARCS (arc, net_outputs(net, step)) {
+                if (!is_variable(net, arc->node))
+                    ignore(ignored, arc->node, work);
+            }
+        }
+    }
+}
+
+SliceView slice_at_least(Arena *arena, const Subject *subject, const bool *frozen)
+{
+    const View whole = view_of(arena, &subject->translation);
+    const Net *net = subject->net;
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (whole.letters[t] != SILENT && is_frozen(subject, frozen, net->transitions[t].origin))
+            whole.letters[t] = BARRED;
+    }
+    bool *ignored = ARENA_NEW(arena, bool, net->place_count);
+    g_autoptr(GArray) work = numbers_new();
+    for (Place p = 0; p < net->place_count; p++) {
+        if (is_frozen(subject, frozen, net->places[p].origin))
+            ignore(ignored, p, work);
+    }
+    ignore_what_overflows(&whole, ignored, work);
+    return shrink(arena, &whole, ignored);
+}

@@ -1,0 +1,27 @@
+/* A net as an observer sees it: which letter each transition shows. */
+#pragma once
+
+#include "patterns/translate.h"
+
+/* A visible step is its activity's index. The process itself stands for its end. */
+typedef uint32_t Letter;
+#define LETTER_END 0U
+#define SILENT UINT32_MAX
+#define BARRED (UINT32_MAX - 1)
+
+typedef struct {
+    Letter *items;
+    uint32_t count;
+} Word;
+
+typedef struct {
+    const Net *net;
+    Letter *letters;   /* for each transition */
+    uint32_t *resting; /* for each place, its tokens while nothing runs */
+    Place entry;       /* one more token here starts a run */
+    Transition end;    /* of a process; those after it only sweep the variables up */
+    Letter first_exit; /* a step with this letter or a later one must leave the net at rest */
+} View;
+
+/* The whole process, from after its first transition up to its end. */
+View view_of(Arena *arena, const Translation *translation);

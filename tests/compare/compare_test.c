@@ -1,0 +1,258 @@
+#include "analyze/process/compare/comparison.h"
+#include "analyze/process/compare/observer.h"
+#include "analyze/process/compare/slice_view.h"
+#include "analyze/process/compare/slices.h"
+#include "tests/common/random_process.h"
+#include "tests/common/runs.h"
+#include "tests/common/shorthand.h"
+#include "tests/common/suite.h"
+
+#include <string.h>
+
+enum { PROCESSES = 120, MOST_STATES = 4000, WIDTH = 40 };
+
+#define FIG_5                                                                   \
+    "<flow>{=AtoB BtoC}{A >AtoB}<if>{?}{B <AtoB >BtoC}<else>{E}</else></if>"    \
+    "<sequence>{C <BtoC}{D}</sequence>"
+#define CATCH "<faultHandlers><catchAll>{h}</catchAll></faultHandlers>"
+
+static Comparison *compare_process(const Process *process, Semantics semantics)
+{
+    Comparison *comparison = comparison_new("test");
+    Budget budget = budget_start((Limits){.work = 2000000000});
+    compare_behaviour(process, semantics, &budget, comparison);
+    return comparison;
+}
+
+static Comparison *compare_content(const char *content, FaultModel faults)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Findings) findings = findings_new();
+    g_autofree char *document = shorthand_document(DIALECT_2_0, "", content);
+    Semantics semantics = QUT;
+    semantics.faults = faults;
+    return compare_process(read_document(arena, document, findings), semantics);
+}
+
+static void expect_run(const Difference *run, const char *expected, Cause cause,
+                       const char *culprit)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (uint32_t i = 0; i < run->step_count; i++)
+        g_string_append_printf(names, i == 0 ? "%s" : " %s", run->steps[i].name);
+    ck_assert_str_eq(names->str, expected);
+    ck_assert_uint_eq(run->causes, cause);
+    ck_assert_str_eq(run->culprit.name, culprit);
+}
+
+/* The branch, with a number for each #, WIDTH times between an opening and a closing. */
+static char *widened(const char *opening, const char *branch, const char *closing)
+{
+    GString *content = g_string_new(opening);
+    for (uint32_t i = 0; i < WIDTH; i++) {
+        g_autoptr(GString) copy = g_string_new(branch);
+        g_autofree char *number = g_strdup_printf("%u", i);
+        g_string_replace(copy, "#", number, 0);
+        g_string_append(content, copy->str);
+    }
+    return g_string_free(g_string_append(content, closing), FALSE);
+}
+
+START_TEST(a_dead_path_lets_a_step_overtake)
+{
+    g_autoptr(Comparison) result = compare_content(FIG_5 "</flow>", FAULTS_EXPLICIT);
+    ck_assert(result->same == ANSWER_NO && result->shortest);
+    ck_assert(result->only[SIDE_QUT].runs_known && result->only[SIDE_QUT].runs.count == 0);
+    ck_assert_uint_eq(result->only[SIDE_HUB].runs.count, 1);
+    const Difference *run = &result->only[SIDE_HUB].runs.items[0];
+    expect_run(run, "D A", CAUSE_DPE, "BtoC");
+    ck_assert_uint_eq(run->shared, 0);
+    ck_assert_ptr_nonnull(strstr(run->message, "on such an engine, D can run before A"));
+}
+END_TEST
+
+START_TEST(a_late_stop_lets_a_branch_go_on)
+{
+    g_autoptr(Comparison) result =
+        compare_content("<scope name='s'>" CATCH "<flow>{!f}{b}</flow></scope>", FAULTS_EXPLICIT);
+    ck_assert_uint_eq(result->only[SIDE_HUB].runs.count, 1);
+    expect_run(&result->only[SIDE_HUB].runs.items[0], "!f b", CAUSE_STOP, "s");
+    ck_assert(result->only[SIDE_QUT].runs_known && result->only[SIDE_QUT].runs.count == 0);
+}
+END_TEST
+
+START_TEST(equal_nets_need_no_search)
+{
+    g_autofree char *content = widened("<flow>", "<sequence>{a#}{b#}</sequence>", "</flow>");
+    g_autoptr(Comparison) result = compare_content(content, FAULTS_EXPLICIT);
+    ck_assert(result->same == ANSWER_YES && result->proof == PROOF_EQUAL_NETS);
+}
+END_TEST
+
+START_TEST(parallel_fragments_are_compared_alone)
+{
+    g_autofree char *content = widened(
+        "<flow>", "<flow>{=l#}<if>{?}{a# >l#}</if>{b# <l#}</flow>", "</flow>");
+    g_autoptr(Comparison) result = compare_content(content, FAULTS_EXPLICIT);
+    ck_assert(result->same == ANSWER_YES && result->proof == PROOF_FRAGMENTS);
+}
+END_TEST
+
+START_TEST(a_wide_flow_is_searched_a_few_branches_at_a_time)
+{
+    g_autofree char *content = widened(
+        "<scope name='s'>" CATCH "<flow>",
+        "<sequence><scope>{a#}</scope>{b#}{c#}<if>{?}{!f#}</if></sequence>", "</flow></scope>");
+    g_autoptr(Comparison) result = compare_content(content, FAULTS_EXPLICIT);
+    ck_assert(result->same == ANSWER_NO && !result->shortest);
+    ck_assert(!result->only[SIDE_QUT].runs_known);
+    expect_run(&result->only[SIDE_HUB].runs.items[0], "a0 b0 c0 !f0 a1", CAUSE_STOP, "s");
+}
+END_TEST
+
+START_TEST(a_deadlock_that_only_qut_has)
+{
+    g_autoptr(Comparison) result = compare_content(
+        "<flow>{=l m}<if><condition>false()</condition>{a <l >m}</if>{b <m >l}</flow>",
+        FAULTS_EXPLICIT);
+    ck_assert(result->same == ANSWER_NO && result->findings_known);
+    const Findings *findings = result->only[SIDE_QUT].findings;
+    ck_assert_uint_gt(findings->items->len, 0);
+    ck_assert_int_eq(((const Finding *)findings->items->pdata[0])->rule, RULE_DEADLOCK);
+    const Difference *run = &result->only[SIDE_HUB].runs.items[0];
+    ck_assert_uint_eq(run->shared, run->step_count);
+}
+END_TEST
+
+/* A random process under both semantics, with the naive automaton of each. */
+typedef struct {
+    Arena *arena;
+    const Process *process;
+    Semantics semantics;
+    Subject *subjects[SIDE_COUNT];
+    Runs *runs[SIDE_COUNT];
+} Sample;
+
+static void sample_clear(Sample *sample)
+{
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        g_clear_pointer(&sample->runs[side], runs_free);
+        subject_free(sample->subjects[side]);
+    }
+    arena_free(sample->arena);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sample, sample_clear)
+
+/* The naive automaton goes by labels, so each activity gets its own. */
+static Sample sample_for(uint32_t seed)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autofree char *document = random_process(seed);
+    Sample sample = {.arena = arena_new(), .semantics = QUT};
+    sample.semantics.faults = seed % 3;
+    sample.semantics.instances = 1 + seed % 5 / 3;
+    sample.process = read_document(sample.arena, document, findings);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Semantics semantics =
+            side == SIDE_QUT ? sample.semantics
+                             : semantics_with(sample.semantics, DPE_IMMEDIATE, STOP_ASYNC);
+        sample.subjects[side] = subject_new(sample.process, semantics, findings);
+        const Net *net = sample.subjects[side]->net;
+        for (Transition t = 0; t < net->transition_count; t++) {
+            if (net->transitions[t].label != NULL)
+                net->transitions[t].label =
+                    arena_printf(sample.arena, "%u", net->transitions[t].origin);
+        }
+        sample.runs[side] = runs_new(net, MOST_STATES);
+    }
+    return sample;
+}
+
+/* The steps of a shortest run that only this side has, but for its last or its end; or -1. */
+static int naive_shared_steps(const Sample *sample, Side side)
+{
+    g_autofree char *extra = runs_extra(sample->runs[side], sample->runs[!side]);
+    if (extra == NULL)
+        return -1;
+    g_auto(GStrv) steps = g_strsplit(extra, " ", -1);
+    return (int)g_strv_length(steps) - 1;
+}
+
+START_TEST(the_answer_is_that_of_the_naive_automata)
+{
+    uint32_t proofs[PROOF_SEARCH + 1] = {0};
+    for (uint32_t seed = 0; seed < PROCESSES * test_scale(); seed++) {
+        g_auto(Sample) sample = sample_for(seed);
+        if (sample.runs[SIDE_QUT] == NULL || sample.runs[SIDE_HUB] == NULL)
+            continue;
+        g_autoptr(Comparison) result = compare_process(sample.process, sample.semantics);
+        proofs[result->proof]++;
+        for (Side side = 0; side < SIDE_COUNT; side++) {
+            const OneSided *only = &result->only[side];
+            const int shared = naive_shared_steps(&sample, side);
+            ck_assert_msg(result->same != ANSWER_UNKNOWN, "seed %u is undecided", seed);
+            ck_assert_msg((only->runs.count > 0) == (shared >= 0), "seed %u: wrong answer", seed);
+            FOR_EACH (run, only->runs) {
+                ck_assert_msg(!result->shortest || (int)run.shared == shared,
+                              "seed %u: not shortest", seed);
+                ck_assert_msg(side == SIDE_QUT || strstr(run.message, "such an engine") != NULL,
+                              "seed %u: nothing is blamed in %s", seed, random_process(seed));
+            }
+        }
+    }
+    for (Proof proof = PROOF_NONE; proof <= PROOF_SEARCH; proof++)
+        ck_assert_uint_gt(proofs[proof], 0);
+}
+END_TEST
+
+static uint32_t confirm_slice(const Sample *sample, const bool *frozen, uint32_t seed)
+{
+    const Translation *qut = &sample->subjects[SIDE_QUT]->translation;
+    const Translation *hub = &sample->subjects[SIDE_HUB]->translation;
+    g_auto(SliceView) more = slice_at_least(sample->arena, sample->subjects[SIDE_QUT], frozen);
+    g_auto(SliceView) fewer = slice_at_most(sample->arena, sample->subjects[SIDE_HUB], frozen);
+    const View views[] = {more.view, fewer.view};
+    Budget budget = budget_start((Limits){.work = 1000000});
+    const Contrast found = seed % 2 == 0 ? contrast_search(sample->arena, views, WANT_HUB, &budget)
+                                         : contrast_walks(sample->arena, views, &budget);
+    FOR_EACH (word, found.only[SIDE_HUB]) {
+        Budget unlimited = budget_start((Limits){0});
+        ck_assert_msg(view_has(view_of(sample->arena, hub), word, NULL, &unlimited) == ANSWER_YES &&
+                          view_has(view_of(sample->arena, qut), word, NULL, &unlimited) == ANSWER_NO,
+                      "seed %u: the whole nets do not differ on a slice's word", seed);
+    }
+    return found.only[SIDE_HUB].count;
+}
+
+START_TEST(what_differs_in_a_slice_differs_in_the_whole)
+{
+    uint32_t confirmed = 0;
+    for (uint32_t seed = 0; seed < PROCESSES * test_scale(); seed++) {
+        g_auto(Sample) sample = sample_for(seed);
+        if (sample.runs[SIDE_HUB] == NULL)
+            continue;
+        const Leads leads = find_leads(sample.arena, sample.subjects[SIDE_HUB]->plan);
+        FOR_EACH (lead, leads) {
+            const bool *frozen = freeze_beside(sample.arena, sample.process, lead);
+            confirmed += frozen == NULL ? 0 : confirm_slice(&sample, frozen, seed);
+        }
+    }
+    ck_assert_uint_gt(confirmed, 0);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("compare");
+    TCase *cases = add_case(suite, "examples");
+    tcase_add_test(cases, a_dead_path_lets_a_step_overtake);
+    tcase_add_test(cases, a_late_stop_lets_a_branch_go_on);
+    tcase_add_test(cases, equal_nets_need_no_search);
+    tcase_add_test(cases, parallel_fragments_are_compared_alone);
+    tcase_add_test(cases, a_wide_flow_is_searched_a_few_branches_at_a_time);
+    tcase_add_test(cases, a_deadlock_that_only_qut_has);
+    TCase *random = add_case(suite, "random");
+    tcase_add_test(random, the_answer_is_that_of_the_naive_automata);
+    tcase_add_test(random, what_differs_in_a_slice_differs_in_the_whole);
+    return suite;
+}
