@@ -100,6 +100,21 @@ void builder_add_output(NetBuilder *builder, Transition transition, Place place,
     PILE_ADD(builder->outputs, LooseArc) = (LooseArc){transition, {place, weight}};
 }
 
+Transition builder_copy_transition(NetBuilder *builder, const Net *net, Transition transition,
+                                   const Place *renamed)
+{
+    const Transition copy = builder_add_transition(builder, net->transitions[transition]);
+    FOR_ARCS (arc, net_inputs(net, transition)) {
+        if (renamed[arc->node] != NO_NODE)
+            builder_add_input(builder, copy, renamed[arc->node], arc->weight);
+    }
+    FOR_ARCS (arc, net_outputs(net, transition)) {
+        if (renamed[arc->node] != NO_NODE)
+            builder_add_output(builder, copy, renamed[arc->node], arc->weight);
+    }
+    return copy;
+}
+
 void builder_set_final_rule(NetBuilder *builder, FinalRule rule)
 {
     builder->final_rule = rule;

@@ -24,6 +24,9 @@ Place builder_add_place(NetBuilder *builder, PlaceInfo info);
 Transition builder_add_transition(NetBuilder *builder, TransitionInfo info);
 void builder_add_input(NetBuilder *builder, Transition transition, Place place, uint32_t weight);
 void builder_add_output(NetBuilder *builder, Transition transition, Place place, uint32_t weight);
+/* With its arcs, to the places that `renamed` gives; NO_NODE there leaves an arc out. */
+Transition builder_copy_transition(NetBuilder *builder, const Net *net, Transition transition,
+                                   const Place *renamed);
 void builder_set_final_rule(NetBuilder *builder, FinalRule rule);
 
 uint32_t builder_place_count(const NetBuilder *builder);

@@ -108,17 +108,8 @@ static NetBuilder *copy_net(const Net *net, const bool *places, const bool *tran
     NetBuilder *builder = builder_derive(net);
     g_autofree Place *renamed = copy_places(builder, net, places);
     for (Transition t = 0; t < net->transition_count; t++) {
-        if (transitions != NULL && !transitions[t])
-            continue;
-        const Transition copy = builder_add_transition(builder, net->transitions[t]);
-        FOR_ARCS (arc, net_inputs(net, t)) {
-            if (renamed[arc->node] != NO_NODE)
-                builder_add_input(builder, copy, renamed[arc->node], arc->weight);
-        }
-        FOR_ARCS (arc, net_outputs(net, t)) {
-            if (renamed[arc->node] != NO_NODE)
-                builder_add_output(builder, copy, renamed[arc->node], arc->weight);
-        }
+        if (transitions == NULL || transitions[t])
+            builder_copy_transition(builder, net, t, renamed);
     }
     return builder;
 }

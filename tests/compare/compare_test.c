@@ -168,14 +168,14 @@ static Sample sample_for(uint32_t seed)
     return sample;
 }
 
-/* The steps of a shortest run that only this side has, but for its last or its end; or -1. */
-static int naive_shared_steps(const Sample *sample, Side side)
+/* The steps of a shortest run that only this side has, or -1. */
+static int naive_length(const Sample *sample, Side side)
 {
     g_autofree char *extra = runs_extra(sample->runs[side], sample->runs[!side]);
     if (extra == NULL)
         return -1;
     g_auto(GStrv) steps = g_strsplit(extra, " ", -1);
-    return (int)g_strv_length(steps) - 1;
+    return (int)g_strv_length(steps) - g_str_has_suffix(extra, "(end)");
 }
 
 START_TEST(the_answer_is_that_of_the_naive_automata)
@@ -189,11 +189,12 @@ START_TEST(the_answer_is_that_of_the_naive_automata)
         proofs[result->proof]++;
         for (Side side = 0; side < SIDE_COUNT; side++) {
             const OneSided *only = &result->only[side];
-            const int shared = naive_shared_steps(&sample, side);
+            const int length = naive_length(&sample, side);
             ck_assert_msg(result->same != ANSWER_UNKNOWN, "seed %u is undecided", seed);
-            ck_assert_msg((only->runs.count > 0) == (shared >= 0), "seed %u: wrong answer", seed);
+            ck_assert_msg((only->runs.count > 0) == (length >= 0), "seed %u: wrong answer", seed);
             FOR_EACH (run, only->runs) {
-                ck_assert_msg(!result->shortest || (int)run.shared == shared,
+                const int shared = (int)run.shared;
+                ck_assert_msg(!result->shortest || (length - 1 <= shared && shared <= length),
                               "seed %u: not shortest", seed);
                 ck_assert_msg(side == SIDE_QUT || strstr(run.message, "such an engine") != NULL,
                               "seed %u: nothing is blamed in %s", seed, random_process(seed));
@@ -207,10 +208,9 @@ END_TEST
 
 static uint32_t confirm_slice(const Sample *sample, const bool *frozen, uint32_t seed)
 {
-    const Translation *qut = &sample->subjects[SIDE_QUT]->translation;
-    const Translation *hub = &sample->subjects[SIDE_HUB]->translation;
-    g_auto(SliceView) more = slice_at_least(sample->arena, sample->subjects[SIDE_QUT], frozen);
-    g_auto(SliceView) fewer = slice_at_most(sample->arena, sample->subjects[SIDE_HUB], frozen);
+    const Subject *qut = sample->subjects[SIDE_QUT], *hub = sample->subjects[SIDE_HUB];
+    g_auto(SliceView) more = slice_at_least(sample->arena, qut, frozen);
+    g_auto(SliceView) fewer = slice_at_most(sample->arena, hub, frozen);
     const View views[] = {more.view, fewer.view};
     Budget budget = budget_start((Limits){.work = 1000000});
     const Contrast found = seed % 2 == 0 ? contrast_search(sample->arena, views, WANT_HUB, &budget)

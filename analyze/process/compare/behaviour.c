@@ -36,10 +36,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparer, comparer_clear)
 
 static const Subject *subject_under(Comparer *c, Dpe dpe, Stop stop, Findings *findings)
 {
-    if (c->subjects[dpe][stop] == NULL)
-        c->subjects[dpe][stop] =
-            subject_new(c->process, semantics_with(c->semantics, dpe, stop), findings);
-    return c->subjects[dpe][stop];
+    Subject **subject = &c->subjects[dpe][stop];
+    if (*subject != NULL)
+        return *subject;
+    *subject = subject_new(c->process, semantics_with(c->semantics, dpe, stop), findings);
+    if (*subject != NULL) {
+        subject_drop_spares(*subject);
+        search_unmarkable((*subject)->net, (*subject)->firable);
+    }
+    return *subject;
 }
 
 static Budget share_of(const Comparer *c, uint64_t work)
@@ -159,7 +164,7 @@ static bool accept(Comparer *c, Contrast contrast, bool shortest)
 static void view_both(const Comparer *c, View *views)
 {
     for (Side side = 0; side < SIDE_COUNT; side++)
-        views[side] = view_of(c->arena, &c->sides[side]->translation);
+        views[side] = view_of(c->arena, c->sides[side]);
 }
 
 static bool search_whole(Comparer *c, Budget *budget)

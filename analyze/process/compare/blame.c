@@ -171,7 +171,7 @@ static Blame blame_step(Arena *arena, const Subject *subject, const Run *run, ui
         const Flag *flag = flag_raised_by(subject, run_step(run, i), watches);
         const OriginId raiser = subject->net->transitions[run_step(run, i)].origin;
         const Activity *stopper = subject->process->activities[raiser];
-        if (flag != NULL && stopper != meaning.step->activity)
+        if (flag != NULL)
             return stop_blame(arena, subject, flag, stopper, deed);
     }
     return (Blame){0};

@@ -110,7 +110,7 @@ static bool cut_half(const Cut *cut, Half *half, const Subject *subject)
     Arena *arena = cut->arena;
     const Net *net = subject->net;
     *half = (Half){
-        .view = view_of(arena, &subject->translation),
+        .view = view_of(arena, subject),
         .owner = ARENA_NEW(arena, Fragment, net->place_count),
         .twin = ARENA_NEW(arena, Place, net->place_count),
         .renamed = ARENA_NEW(arena, Place, net->place_count),

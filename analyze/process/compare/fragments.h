@@ -6,7 +6,6 @@
 #pragma once
 
 #include "analyze/process/compare/contrast.h"
-#include "analyze/process/subject.h"
 
 bool nets_are_equal(const Subject *const subjects[SIDE_COUNT]);
 

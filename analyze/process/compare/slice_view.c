@@ -63,7 +63,7 @@ static SliceView shrink(Arena *arena, const View *whole, const bool *ignored)
 
 SliceView slice_at_most(Arena *arena, const Subject *subject, const bool *frozen)
 {
-    const View whole = view_of(arena, &subject->translation);
+    const View whole = view_of(arena, subject);
     const Net *net = subject->net;
     bool *unused = ARENA_NEW(arena, bool, net->place_count);
     for (Place p = 0; p < net->place_count; p++)
@@ -118,7 +118,7 @@ static void ignore_what_overflows(const View *view, bool *ignored, GArray *work)
 
 SliceView slice_at_least(Arena *arena, const Subject *subject, const bool *frozen)
 {
-    const View whole = view_of(arena, &subject->translation);
+    const View whole = view_of(arena, subject);
     const Net *net = subject->net;
     for (Transition t = 0; t < net->transition_count; t++) {
         if (whole.letters[t] != SILENT && is_frozen(subject, frozen, net->transitions[t].origin))

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "analyze/process/compare/view.h"
-#include "analyze/process/subject.h"
 
 typedef struct {
     View view;

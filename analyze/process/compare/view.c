@@ -1,11 +1,11 @@
 #include "analyze/process/compare/view.h"
 
-View view_of(Arena *arena, const Translation *translation)
+View view_of(Arena *arena, const Subject *subject)
 {
-    const Net *net = translation->net;
+    const Net *net = subject->net;
     const Arcs started = net_outputs(net, 0);
     Transition end = net->transition_count - 1;
-    while (translation->meanings[end].event != EVENT_END)
+    while (subject->meanings[end].event != EVENT_END)
         end--;
     const View view = {
         .net = net,
@@ -20,7 +20,7 @@ View view_of(Arena *arena, const Translation *translation)
     for (Transition t = 0; t < net->transition_count; t++) {
         const TransitionInfo *info = &net->transitions[t];
         view.letters[t] = info->label != NULL ? info->origin : SILENT;
-        if (t == 0 || t > end || translation->meanings[t].event == EVENT_SPARE)
+        if (t == 0 || t > end || subject->firable[t] == ANSWER_NO)
             view.letters[t] = BARRED;
     }
     view.letters[end] = LETTER_END;

@@ -1,7 +1,7 @@
 /* A net as an observer sees it: which letter each transition shows. */
 #pragma once
 
-#include "patterns/translate.h"
+#include "analyze/process/subject.h"
 
 /* A visible step is its activity's index. The process itself stands for its end. */
 typedef uint32_t Letter;
@@ -23,5 +23,6 @@ typedef struct {
     Letter first_exit; /* a step with this letter or a later one must leave the net at rest */
 } View;
 
-/* The whole process, from after its first transition up to its end. */
-View view_of(Arena *arena, const Translation *translation);
+/* The whole process, from after its first transition up to its end. Transitions that are
+ * known to be dead are barred. */
+View view_of(Arena *arena, const Subject *subject);
