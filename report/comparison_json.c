@@ -39,14 +39,14 @@ static json_t *differences_json(const Comparison *comparison)
     json_t *list = json_array();
     for (Side side = 0; side < SIDE_COUNT; side++) {
         FOR_EACH (run, comparison->only[side].runs) {
-            json_t *culprit = json_pack("{so so so}", "kind", json_text(run.culprit.kind), "name",
-                                        json_text(run.culprit.name), "line",
-                                        count_json(run.culprit.line));
-            json_array_append_new(
-                list, json_pack("{ss ss so so sI so}", "only", figures_name(side), "cause",
-                                causes_name(run.causes), "responsible", culprit, "message",
-                                json_text(run.message), "shared_steps", (json_int_t)run.shared,
-                                "trace", trace_json(run.steps, run.step_count)));
+            json_t *culprit =
+                json_pack("{so so so}", "kind", json_text(run.culprit.kind), "name",
+                          json_text(run.culprit.name), "line", count_json(run.culprit.line));
+            json_array_append_new(list, json_pack("{ss ss so so sI so}", "only", figures_name(side),
+                                                  "cause", causes_name(run.causes), "responsible",
+                                                  culprit, "message", json_text(run.message),
+                                                  "shared_steps", (json_int_t)run.shared, "trace",
+                                                  trace_json(run.steps, run.step_count)));
         }
     }
     return list;

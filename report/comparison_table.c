@@ -16,8 +16,8 @@ const char *comparison_verdict(const Comparison *comparison)
 
 const char *causes_name(uint32_t causes)
 {
-    static const char *const names[] = {
-        "", [CAUSE_DPE] = "dpe", [CAUSE_STOP] = "stop", [CAUSE_DPE | CAUSE_STOP] = "dpe+stop"};
+    static const char *const names[] = {"", [CAUSE_DPE] = "dpe", [CAUSE_STOP] = "stop",
+                                        [CAUSE_DPE | CAUSE_STOP] = "dpe+stop"};
     return names[causes];
 }
 

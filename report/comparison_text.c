@@ -37,10 +37,10 @@ static void put_figures(GString *out, const Comparison *comparison)
 
 static void put_difference(GString *out, const char *file, Side side, const Difference *run)
 {
-    static const char *const causes[] = {
-        [CAUSE_DPE] = "dead-path elimination",
-        [CAUSE_STOP] = "stopping",
-        [CAUSE_DPE | CAUSE_STOP] = "dead-path elimination and stopping together"};
+    static const char *const causes[] = {[CAUSE_DPE] = "dead-path elimination",
+                                         [CAUSE_STOP] = "stopping",
+                                         [CAUSE_DPE | CAUSE_STOP] =
+                                             "dead-path elimination and stopping together"};
     text_harmless(out, file);
     g_string_append_printf(out, ":%u: only under %s, by %s: ", run->culprit.line, SIDE_NAMES[side],
                            causes[run->causes]);
@@ -70,18 +70,19 @@ static void put_conclusion(GString *out, const Comparison *comparison)
     if (comparison->same == ANSWER_YES)
         g_string_append_printf(out, " runs under QUT and HUB: %s", proofs[comparison->proof]);
     if (comparison->same == ANSWER_NO)
-        g_string_append(out, comparison->shortest
-                                 ? " runs; no run parts earlier than those shown, which are a sample"
-                                 : " runs; those shown are a sample, and there may be shorter ones");
+        g_string_append(out,
+                        comparison->shortest
+                            ? " runs; no run parts earlier than those shown, which are a sample"
+                            : " runs; those shown are a sample, and there may be shorter ones");
     g_string_append_c(out, '\n');
     for (Side side = 0; comparison->same == ANSWER_NO && side < SIDE_COUNT; side++) {
         const OneSided *only = &comparison->only[side];
         if (only->runs.count == 0)
-            g_string_append_printf(out,
-                                   only->runs_known
-                                       ? "  no run is only %s's\n"
-                                       : "  no run was found to be only %s's, but not all were tried\n",
-                                   SIDE_NAMES[side]);
+            g_string_append_printf(
+                out,
+                only->runs_known ? "  no run is only %s's\n"
+                                 : "  no run was found to be only %s's, but not all were tried\n",
+                SIDE_NAMES[side]);
     }
     if (!comparison->findings_known)
         g_string_append(out, "  the findings were not compared: a check reached its limit\n");

@@ -11,8 +11,8 @@
 
 enum { PROCESSES = 120, MOST_STATES = 4000, WIDTH = 40 };
 
-#define FIG_5                                                                   \
-    "<flow>{=AtoB BtoC}{A >AtoB}<if>{?}{B <AtoB >BtoC}<else>{E}</else></if>"    \
+#define FIG_5                                                                \
+    "<flow>{=AtoB BtoC}{A >AtoB}<if>{?}{B <AtoB >BtoC}<else>{E}</else></if>" \
     "<sequence>{C <BtoC}{D}</sequence>"
 #define CATCH "<faultHandlers><catchAll>{h}</catchAll></faultHandlers>"
 
@@ -91,8 +91,8 @@ END_TEST
 
 START_TEST(parallel_fragments_are_compared_alone)
 {
-    g_autofree char *content = widened(
-        "<flow>", "<flow>{=l#}<if>{?}{a# >l#}</if>{b# <l#}</flow>", "</flow>");
+    g_autofree char *content =
+        widened("<flow>", "<flow>{=l#}<if>{?}{a# >l#}</if>{b# <l#}</flow>", "</flow>");
     g_autoptr(Comparison) result = compare_content(content, FAULTS_EXPLICIT);
     ck_assert(result->same == ANSWER_YES && result->proof == PROOF_FRAGMENTS);
 }
@@ -218,7 +218,8 @@ static uint32_t confirm_slice(const Sample *sample, const bool *frozen, uint32_t
     FOR_EACH (word, found.only[SIDE_HUB]) {
         Budget unlimited = budget_start((Limits){0});
         ck_assert_msg(view_has(view_of(sample->arena, hub), word, NULL, &unlimited) == ANSWER_YES &&
-                          view_has(view_of(sample->arena, qut), word, NULL, &unlimited) == ANSWER_NO,
+                          view_has(view_of(sample->arena, qut), word, NULL, &unlimited) ==
+                              ANSWER_NO,
                       "seed %u: the whole nets do not differ on a slice's word", seed);
     }
     return found.only[SIDE_HUB].count;

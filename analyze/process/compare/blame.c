@@ -66,9 +66,9 @@ static const Link *link_set_early(const Process *process, Times times, const Act
 {
     const Link *best = NULL;
     FOR_EACH (link, process->links) {
-        const bool early = times.used[link->index] != NEVER &&
-                           (link->source == dead ||
-                            times.set[link->index] == times.dropped[dead->index]);
+        const bool early =
+            times.used[link->index] != NEVER &&
+            (link->source == dead || times.set[link->index] == times.dropped[dead->index]);
         if (early && (best == NULL || link->source == dead))
             best = link;
     }
@@ -84,13 +84,12 @@ Blame blame_dpe(Arena *arena, const Subject *subject, const Run *run, Letter las
         return (Blame){0};
     const Link *early = link_set_early(process, times, awaited->target);
     const Link *blamed = early != NULL ? early : awaited;
-    const char *effect = early != NULL
-                             ? arena_printf(arena, "link \"%s\" turns false", early->name)
-                             : "it is passed over";
-    const char *hasty = last == LETTER_END
-                            ? "the process can end"
-                            : arena_printf(arena, "%s can run",
-                                           activity_label(arena, process->activities[last]));
+    const char *effect = early != NULL ? arena_printf(arena, "link \"%s\" turns false", early->name)
+                                       : "it is passed over";
+    const char *hasty =
+        last == LETTER_END
+            ? "the process can end"
+            : arena_printf(arena, "%s can run", activity_label(arena, process->activities[last]));
     return (Blame){
         {"link", arena_strdup(arena, blamed->name), blamed->line},
         arena_printf(arena,
@@ -142,8 +141,8 @@ static Blame stop_blame(Arena *arena, const Subject *subject, const Flag *flag,
                         const Activity *stopper, const char *deed)
 {
     const Activity *owner = flag->owner->activity;
-    const bool is_own = owner->kind == ACTIVITY_SCOPE || (flag->owner->rounds != NULL &&
-                                                          flag == flag->owner->rounds->met);
+    const bool is_own = owner->kind == ACTIVITY_SCOPE ||
+                        (flag->owner->rounds != NULL && flag == flag->owner->rounds->met);
     const Activity *scope = flag->is_exit ? subject->process->root : is_own ? owner : owner->scope;
     return (Blame){
         {arena_strdup(arena, scope->tag), arena_strdup(arena, scope->name), scope->line},

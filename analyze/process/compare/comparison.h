@@ -48,8 +48,8 @@ typedef struct {
     Figures figures[4]; /* QUT, HUB, and on request the two mixtures */
     uint32_t figure_count;
 
-    Answer same; /* the runs */
-    Proof proof; /* with a yes */
+    Answer same;   /* the runs */
+    Proof proof;   /* with a yes */
     bool shortest; /* no run parts from the other semantics earlier than those listed */
     OneSided only[SIDE_COUNT];
     bool findings_known; /* both checks were finished */

@@ -30,7 +30,7 @@ struct Observer {
     bool failed;
     Arena *arena;
     Lists markings, beliefs;
-    GArray *facts;     /* for each marking */
+    GArray *facts;      /* for each marking */
     GArray *unprompted; /* the transitions that need no place but resting ones */
 
     Marking in_hand, surveyed;
@@ -432,7 +432,8 @@ Belief observer_after(Observer *self, Belief belief, Letter letter)
     return add_belief(self, markings);
 }
 
-/* Takes the letter from each visit of the trail from `first` on. Gives where those after it begin. */
+/* Takes the letter from each visit of the trail from `first` on. Gives where those after it begin.
+ */
 static uint32_t follow(Observer *self, uint32_t first, Letter letter)
 {
     g_autoptr(GArray) reached = g_array_new(FALSE, FALSE, sizeof(Visit));
