@@ -36,6 +36,7 @@ include analyze/folding/module.am
 include analyze/process/module.am
 include analyze/process/hazards/module.am
 include analyze/process/compare/module.am
+include analyze/contain/module.am
 include report/module.am
 include cli/module.am
 include tests/module.am

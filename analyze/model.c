@@ -1,6 +1,7 @@
 #include "analyze/model.h"
 
 #include "analyze/process/process_check.h"
+#include "frontend/graph/readers.h"
 #include "petri/read/read.h"
 #include "support/file.h"
 
@@ -13,8 +14,10 @@ typedef struct {
     Syntax syntax;
 } Sign;
 
-static const Sign EXTENSIONS[] = {
-    {".bpel", SYNTAX_XML}, {".pnml", SYNTAX_XML}, {".lola", SYNTAX_LOLA}, {".tpn", SYNTAX_TPN}};
+static const Sign EXTENSIONS[] = {{".bpel", SYNTAX_XML},  {".pnml", SYNTAX_XML},
+                                  {".uml", SYNTAX_XML},   {".xmi", SYNTAX_XML},
+                                  {".mdxml", SYNTAX_XML}, {".workflow", SYNTAX_XML},
+                                  {".lola", SYNTAX_LOLA}, {".tpn", SYNTAX_TPN}};
 
 /* The last two are the byte order marks of UTF-16, which only XML may be in. */
 static const Sign OPENINGS[] = {
@@ -23,19 +26,11 @@ static const Sign OPENINGS[] = {
     {"\xFF\xFE<", SYNTAX_XML}, {"\xFE\xFF", SYNTAX_XML},
 };
 
-/* At most one of the net and the process is set; neither, if the file is unreadable. */
-typedef struct {
-    Net *net;
-    const Process *process;
-    Arena *arena; /* holds the process */
-} Model;
-
-static void model_clear(Model *model)
+void model_clear(Model *model)
 {
     net_free(model->net);
     arena_free(model->arena);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Model, model_clear)
 
 static Syntax syntax_by_extension(const char *path)
 {
@@ -72,11 +67,16 @@ static Model load_xml(const char *file, GBytes *content, const ReadOptions *opti
         return (Model){0};
     if (strcmp(root->name.local, "pnml") == 0)
         return (Model){.net = read_pnml(file, root, findings)};
+    GraphReader *read_graphs = graph_reader_for(root);
+    if (read_graphs != NULL) {
+        const Graphs graphs = read_graphs(arena, file, root, findings);
+        return (Model){.graphs = graphs, .arena = g_steal_pointer(&arena)};
+    }
     const Process *process = process_read(arena, file, root, options, findings);
     return (Model){.process = process, .arena = g_steal_pointer(&arena)};
 }
 
-static Model load(const char *file, const ReadOptions *options, Findings *findings)
+Model model_load(const char *file, const ReadOptions *options, Findings *findings)
 {
     g_autoptr(GBytes) content = file_read(file, findings);
     if (content == NULL)
@@ -98,7 +98,7 @@ static Model load(const char *file, const ReadOptions *options, Findings *findin
 
 Net *model_compile(const char *file, const ModelOptions *options, Findings *findings)
 {
-    g_auto(Model) model = load(file, &options->read, findings);
+    g_auto(Model) model = model_load(file, &options->read, findings);
     if (model.process != NULL)
         model.net = process_compile(model.process, options->semantics, findings);
     if (model.net != NULL && options->reduce)
@@ -128,7 +128,7 @@ Outcome *model_check(const char *file, const ModelOptions *options, const CheckO
                      Budget *budget)
 {
     Outcome *outcome = outcome_new(file);
-    g_auto(Model) model = load(file, &options->read, outcome->findings);
+    g_auto(Model) model = model_load(file, &options->read, outcome->findings);
     if (model.process != NULL) {
         process_check(model.process, options->semantics, check, budget, outcome);
     } else if (model.net != NULL) {
@@ -144,7 +144,7 @@ Comparison *model_compare(const char *file, const ModelOptions *options, bool al
                           Budget *budget)
 {
     Comparison *comparison = comparison_new(file);
-    g_auto(Model) model = load(file, &options->read, comparison->findings);
+    g_auto(Model) model = model_load(file, &options->read, comparison->findings);
     if (model.process != NULL)
         compare_behaviour(model.process, options->semantics, budget, comparison);
     else if (!findings_have(comparison->findings, SEVERITY_ERROR))

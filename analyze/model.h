@@ -4,6 +4,7 @@
 #include "analyze/process/compare/comparison.h"
 #include "analyze/soundness.h"
 #include "frontend/context/semantics.h"
+#include "frontend/graph/graph.h"
 #include "frontend/process.h"
 #include "reduce/reduce.h"
 
@@ -13,6 +14,18 @@ typedef struct {
     bool reduce; /* for model_compile: to this goal */
     ReduceGoal goal;
 } ModelOptions;
+
+/* At most one of the net, the process and the graphs is set; none, if the file is unreadable. */
+typedef struct {
+    Net *net;
+    const Process *process;
+    Graphs graphs;
+    Arena *arena; /* holds the process or the graphs */
+} Model;
+
+Model model_load(const char *file, const ReadOptions *options, Findings *findings);
+void model_clear(Model *model);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Model, model_clear)
 
 /* Would a search through a folder take this file? */
 bool has_model_extension(const char *path);

@@ -9,5 +9,13 @@ typedef enum {
     STATUS_UNDECIDED = 3,
 } Status;
 
+static inline Status answer_status(Answer holds)
+{
+    return holds == ANSWER_YES  ? STATUS_HOLDS
+           : holds == ANSWER_NO ? STATUS_FAILS
+                                : STATUS_UNDECIDED;
+}
+
 typedef Status CommandFunction(const Options *options);
 CommandFunction check_command, compare_command, compile_command, states_command, replay_command;
+CommandFunction contains_command;

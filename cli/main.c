@@ -32,6 +32,11 @@ static const Command COMMANDS[] = {
       "  bpelnet states kanban.pnml\n"
       "  bpelnet states --stubborn --semantics hub order.bpel\n"},
      states_command},
+    {{"contains", "HIGH LOW", 2, FOR_CONTAINS | FOR_TEXT_OR_JSON,
+      "Check that LOW has each node, path and cycle of HIGH.",
+      "  bpelnet contains design.uml refinement.uml\n"
+      "  bpelnet contains --map names.json design.bpmn order.bpel\n"},
+     contains_command},
     {{"replay", "MAP SEQUENCE", 2, FOR_TEXT_OR_JSON,
       "Turn a firing sequence from LoLA into activities and lines.",
       "  bpelnet compile order.bpel -o order.lola --map order.json\n"

@@ -32,6 +32,7 @@ SETTER(map, map, value.text)
 SETTER(properties, properties, value.text)
 SETTER(format, report, CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &SARIF_REPORT))
 SETTER(strict, strict, true)
+SETTER(loose, loose, true)
 SETTER(stubborn, stubborn, true)
 SETTER(combinations, combinations, true)
 SETTER(relaxed, check.relaxed, true)
@@ -165,6 +166,9 @@ const Option OPTIONS[] = {
     {"reduce", FOR_NETS, "visible|communication|soundness",
      "Shrink the net, keeping this; the value is optional", set_reduce, .implied = "visible"},
     {"stubborn", FOR_STATES, NULL, "Count what stubborn sets leave", .apply = set_stubborn},
+    {"map", FOR_CONTAINS, "FILE", "JSON that maps names of HIGH to names of LOW", .apply = set_map},
+    {"loose", FOR_CONTAINS, NULL, "Match as across notations: only activities, in any case",
+     .apply = set_loose},
 
     {"format", FOR_CHECK, "text|json|sarif", "The form of the results", .apply = set_format},
     {"format", FOR_TEXT_OR_JSON, "text|json", "The form of the results", .apply = set_format},

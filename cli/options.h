@@ -15,6 +15,7 @@ typedef enum {
     FOR_SEARCH = 1 << 5, /* commands with limits */
     FOR_TEXT_OR_JSON = 1 << 6,
     FOR_COMPARE = 1 << 7,
+    FOR_CONTAINS = 1 << 10,
 } OptionGroup;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
     bool disabled[RULE_COUNT];
     bool strict, stubborn;
     bool combinations, csv;
+    bool loose;
     uint32_t jobs;
     const Format *format; /* or NULL, like the three paths */
     const char *output, *map, *properties;

@@ -3,9 +3,6 @@
 
 Status states_command(const Options *options)
 {
-    static const Status statuses[] = {[ANSWER_YES] = STATUS_HOLDS,
-                                      [ANSWER_NO] = STATUS_FAILS,
-                                      [ANSWER_UNKNOWN] = STATUS_UNDECIDED};
     const char *file = options->files[0];
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(Net) net = model_compile(file, &options->model, findings);
@@ -28,5 +25,5 @@ Status states_command(const Options *options)
             text_states(text, file, &count);
     }
     print(stdout, text);
-    return net != NULL ? statuses[count.finite] : STATUS_BAD_INPUT;
+    return net != NULL ? answer_status(count.finite) : STATUS_BAD_INPUT;
 }

@@ -39,7 +39,7 @@ static FlowGraph group_by_node(Arena *arena, uint32_t node_count, const FlowEdge
     return (FlowGraph){.node_count = node_count, .edges = grouped, .first_edge = first};
 }
 
-/* Tarjan's algorithm, with its own stack. A component has the number of its root. */
+/* Tarjan's algorithm, with its own stack. Components are numbered as they are finished. */
 static const uint32_t *find_components(Arena *arena, const FlowGraph *graph)
 {
     typedef struct {
@@ -48,7 +48,7 @@ static const uint32_t *find_components(Arena *arena, const FlowGraph *graph)
     const uint32_t none = UINT32_MAX;
     g_autofree Visit *visits = g_new0(Visit, graph->node_count);
     uint32_t *component = ARENA_NEW(arena, uint32_t, graph->node_count);
-    uint32_t visited = 0;
+    uint32_t visited = 0, finished = 0;
     uint32_t top = none;
 
     for (uint32_t root = 0; root < graph->node_count; root++) {
@@ -71,8 +71,9 @@ static const uint32_t *find_components(Arena *arena, const FlowGraph *graph)
                 }
                 continue;
             }
+            finished += visit->low == visit->number;
             while (visit->low == visit->number) {
-                component[top] = node;
+                component[top] = finished - 1;
                 visits[top].low = none;
                 top = visits[top].below;
             }

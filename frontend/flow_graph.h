@@ -48,6 +48,6 @@ static inline bool flow_link_on_cycle(const FlowGraph *graph, const Link *link)
 }
 
 /* The strongly connected components of any edges over these nodes: a number below node_count for
- * each node. */
+ * each node, such that no edge leads to a higher one. */
 const uint32_t *flow_components(Arena *arena, uint32_t node_count, const FlowEdge *edges,
                                 uint32_t edge_count);

@@ -2,12 +2,12 @@
 #include "report/json_parts.h"
 #include "report/report.h"
 
-static json_t *answer_json(Answer answer)
+json_t *answer_json(Answer answer)
 {
     return answer == ANSWER_UNKNOWN ? json_null() : json_boolean(answer == ANSWER_YES);
 }
 
-static json_t *line_json(uint32_t line)
+json_t *line_json(uint32_t line)
 {
     return line == 0 ? json_null() : json_integer(line);
 }

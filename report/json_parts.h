@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/json_text.h"
+#include "support/answer.h"
 #include "support/finding.h"
 
 json_t *trace_json(const TraceStep *steps, uint32_t count);
@@ -9,3 +10,9 @@ json_t *findings_json(const Findings *findings);
 
 /* Adds the assumptions and findings to the object, appends it as a line, and releases it. */
 void put_with_findings(GString *out, json_t *object, const Findings *findings);
+
+/* Null for what is unknown. */
+json_t *answer_json(Answer answer);
+
+/* Null for line 0. */
+json_t *line_json(uint32_t line);

@@ -34,6 +34,9 @@ void text_step(GString *out, const char *file, const TraceStep *step, uint32_t n
 /* A user's text, with what could steer a terminal written as \xNN or \uNNNN. */
 void text_harmless(GString *out, const char *text);
 
+/* "1 state", "2 states", and then `after`. */
+void put_counted(GString *out, uint64_t count, const char *noun, const char *after);
+
 void text_states(GString *out, const char *file, const StateCount *count);
 void json_states(GString *out, const char *file, const StateCount *count, const Findings *findings);
 

@@ -179,7 +179,7 @@ void tally_add(Tally *tally, const Outcome *outcome)
     }
 }
 
-static void put_counted(GString *out, uint64_t count, const char *noun, const char *after)
+void put_counted(GString *out, uint64_t count, const char *noun, const char *after)
 {
     g_string_append_printf(out, "%" PRIu64 " %s%s%s", count, noun, count == 1 ? "" : "s", after);
 }

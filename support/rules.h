@@ -33,9 +33,16 @@
     RULE(JOIN_FAILURE, "join-failure", "A join condition can be false and is not suppressed")    \
     RULE(UNCAUGHT_FAULT, "uncaught-fault", "A fault can end the process unhandled")
 
-#define ALL_RULES(RULE) \
-    INPUT_RULES(RULE)   \
-    STANDARD_RULES(RULE) ANTI_PATTERN_RULES(RULE) SOUNDNESS_RULES(RULE) HAZARD_RULES(RULE)
+#define CONTAINMENT_RULES(RULE)                                                                \
+    RULE(MISSING_NODE, "missing-node", "A node of the design is not in the implementation")    \
+    RULE(MISSING_PATH, "missing-path", "A path of the design is not in the implementation")    \
+    RULE(MISSING_CYCLE, "missing-cycle", "A cycle of the design is not in the implementation") \
+    RULE(UNUSED_MAPPING, "unused-mapping", "A name in the map is not in the design")
+
+#define ALL_RULES(RULE)  \
+    INPUT_RULES(RULE)    \
+    STANDARD_RULES(RULE) \
+    ANTI_PATTERN_RULES(RULE) SOUNDNESS_RULES(RULE) HAZARD_RULES(RULE) CONTAINMENT_RULES(RULE)
 
 typedef enum {
 #define RULE_CONSTANT(constant, id, summary) RULE_##constant,

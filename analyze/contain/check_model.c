@@ -1,0 +1,60 @@
+#include "analyze/contain/check_model.h"
+
+uint32_t check_model_add(CheckModel *model, CheckNode node)
+{
+    ARENA_PUSH(model->arena, model->nodes, node);
+    return model->nodes.count - 1;
+}
+
+void check_model_connect(CheckModel *model, uint32_t from, uint32_t to)
+{
+    ARENA_PUSH(model->arena, model->edges, ((FlowEdge){from, to, NULL}));
+}
+
+void check_model_guard(CheckModel *model, uint32_t from, uint32_t to, const char *guard,
+                       uint32_t line)
+{
+    if (guard != NULL) {
+        const uint32_t node = check_model_add(
+            model, (CheckNode){CHECK_GUARD, {"guard", guard, NULL, line}, .type = "guard"});
+        check_model_connect(model, from, node);
+        from = node;
+    }
+    check_model_connect(model, from, to);
+}
+
+Neighbours check_model_neighbours(const CheckModel *model, bool forward)
+{
+    uint32_t *first = ARENA_NEW(model->arena, uint32_t, model->nodes.count + 1);
+    uint32_t *items = ARENA_NEW(model->arena, uint32_t, model->edges.count);
+    FOR_EACH (edge, model->edges)
+        first[forward ? edge.from : edge.to]++;
+    for (uint32_t node = 0; node < model->nodes.count; node++)
+        first[node + 1] += first[node];
+    for (uint32_t i = model->edges.count; i-- > 0;) {
+        const FlowEdge edge = model->edges.items[i];
+        items[--first[forward ? edge.from : edge.to]] = forward ? edge.to : edge.from;
+    }
+    return (Neighbours){first, items};
+}
+
+/* A place has the number that it has in the net. */
+CheckModel check_model_of_net(Arena *arena, const Net *net)
+{
+    CheckModel model = {arena, net->source->file, .notation = "net"};
+    for (Place p = 0; p < net->place_count; p++)
+        check_model_add(&model, (CheckNode){0});
+    for (Transition t = 0; t < net->transition_count; t++) {
+        const TransitionInfo *info = &net->transitions[t];
+        const CheckNode step = {
+            info->label != NULL ? CHECK_ACTIVITY : CHECK_PLUMBING,
+            {"transition", info->label, info->id, net_origin(net, info->origin)->line},
+            .type = "transition"};
+        const uint32_t node = check_model_add(&model, step);
+        FOR_ARCS (arc, net_inputs(net, t))
+            check_model_connect(&model, arc->node, node);
+        FOR_ARCS (arc, net_outputs(net, t))
+            check_model_connect(&model, node, arc->node);
+    }
+    return model;
+}

@@ -1,0 +1,64 @@
+/* The check model of Tran, Muram and Zdun, "A Graph-Based Approach for Containment Checking of
+ * Behavior Models of Software Systems": a plain directed graph in which a guard is a node. */
+#pragma once
+
+#include "frontend/flow_graph.h"
+#include "frontend/graph/graph.h"
+#include "petri/net.h"
+
+typedef enum {
+    CHECK_PLUMBING, /* only carries paths; a merge is of this kind */
+    CHECK_ACTIVITY,
+    CHECK_LANDMARK, /* an event or a structured activity: it can stand for another's activity */
+    CHECK_BLOCK,    /* likewise, but never asked for: a sequence or scope of BPEL */
+    CHECK_CONTROL,
+    CHECK_GUARD,
+} CheckKind;
+
+typedef struct {
+    CheckKind kind;
+    Element element;    /* a guard's name is its text */
+    const char *type;   /* with the name and the detail, what a match in one notation shares */
+    const char *detail; /* a join's condition, or NULL */
+    bool decides;       /* its match must have its guards too */
+    bool is_copy;       /* of a node in a body that is called more than once */
+} CheckNode;
+
+typedef struct {
+    Arena *arena;
+    const char *file;
+    const char *notation; /* "BPEL", "UML" */
+    struct {
+        CheckNode *items;
+        uint32_t count;
+    } nodes;
+    struct {
+        FlowEdge *items;
+        uint32_t count;
+    } edges;
+} CheckModel;
+
+/* Each lives in the arena, and points into its source. */
+CheckModel check_model_of_graphs(Arena *arena, Graphs graphs, Findings *findings);
+CheckModel check_model_of_process(Arena *arena, const Process *process, Findings *findings);
+CheckModel check_model_of_net(Arena *arena, const Net *net);
+
+uint32_t check_model_add(CheckModel *model, CheckNode node);
+void check_model_connect(CheckModel *model, uint32_t from, uint32_t to);
+
+/* Through a new guard node, unless the guard is NULL. */
+void check_model_guard(CheckModel *model, uint32_t from, uint32_t to, const char *guard,
+                       uint32_t line);
+
+/* The neighbours of node n are items[first[n]] up to items[first[n + 1]]. */
+typedef struct {
+    const uint32_t *first, *items;
+} Neighbours;
+
+#define FOR_NEIGHBOURS(other, neighbours, node)                     \
+    for (uint32_t other##_at = (neighbours).first[node], other = 0; \
+         other##_at < (neighbours).first[(node) + 1] &&             \
+         (other = (neighbours).items[other##_at], true);            \
+         other##_at++)
+
+Neighbours check_model_neighbours(const CheckModel *model, bool forward);

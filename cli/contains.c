@@ -1,0 +1,24 @@
+#include "analyze/contain/files.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "report/containment.h"
+
+Status contains_command(const Options *options)
+{
+    const char *high = options->files[0], *low = options->files[1];
+    g_autoptr(Findings) findings = findings_new();
+    g_auto(FileContainment) files =
+        file_containment(high, low, options->map, options->loose, findings);
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (options->report == &JSON_REPORT) {
+        json_containment(text, &files.result, findings);
+    } else if (files.is_readable) {
+        text_findings(text, high, findings, style_for(stdout));
+        text_containment(text, &files.result);
+    } else {
+        print_findings(stderr, high, findings);
+    }
+    print(stdout, text);
+    return files.is_readable ? answer_status(files.result.contained) : STATUS_BAD_INPUT;
+}
