@@ -37,6 +37,7 @@ include analyze/process/module.am
 include analyze/process/hazards/module.am
 include analyze/process/compare/module.am
 include analyze/contain/module.am
+include analyze/process/messages/module.am
 include report/module.am
 include cli/module.am
 include tests/module.am

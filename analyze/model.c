@@ -30,6 +30,8 @@ void model_clear(Model *model)
 {
     net_free(model->net);
     arena_free(model->arena);
+    g_bytes_unref(model->content);
+    *model = (Model){0};
 }
 
 static Syntax syntax_by_extension(const char *path)
@@ -76,11 +78,9 @@ static Model load_xml(const char *file, GBytes *content, const ReadOptions *opti
     return (Model){.process = process, .arena = g_steal_pointer(&arena)};
 }
 
-Model model_load(const char *file, const ReadOptions *options, Findings *findings)
+static Model parse(const char *file, GBytes *content, const ReadOptions *options,
+                   Findings *findings)
 {
-    g_autoptr(GBytes) content = file_read(file, findings);
-    if (content == NULL)
-        return (Model){0};
     switch (syntax_of(file, content)) {
     case SYNTAX_XML:
         return load_xml(file, content, options, findings);
@@ -94,6 +94,14 @@ Model model_load(const char *file, const ReadOptions *options, Findings *finding
     findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
                  "the file is neither BPEL nor a net in PNML, LoLA or TPN");
     return (Model){0};
+}
+
+Model model_load(const char *file, const ReadOptions *options, Findings *findings)
+{
+    GBytes *content = file_read(file, findings);
+    Model model = content != NULL ? parse(file, content, options, findings) : (Model){0};
+    model.content = content;
+    return model;
 }
 
 Net *model_compile(const char *file, const ModelOptions *options, Findings *findings)

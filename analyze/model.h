@@ -20,7 +20,8 @@ typedef struct {
     Net *net;
     const Process *process;
     Graphs graphs;
-    Arena *arena; /* holds the process or the graphs */
+    Arena *arena;    /* holds the process or the graphs */
+    GBytes *content; /* of the file, or NULL */
 } Model;
 
 Model model_load(const char *file, const ReadOptions *options, Findings *findings);

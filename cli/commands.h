@@ -19,3 +19,4 @@ static inline Status answer_status(Answer holds)
 typedef Status CommandFunction(const Options *options);
 CommandFunction check_command, compare_command, compile_command, states_command, replay_command;
 CommandFunction contains_command;
+CommandFunction messages_command;

@@ -26,11 +26,9 @@ static const Format *choose_format(const Options *options)
 
 static bool outputs_make_sense(const Options *options, const Format *format)
 {
-    const char *outputs[] = {options->output, options->map};
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-        if (outputs[i] != NULL && is_same_file(outputs[i], options->files[0]))
-            return complain("the output '%s' is the input", outputs[i]);
-    }
+    if (!spares_inputs(options->output, options->files) ||
+        !spares_inputs(options->map, options->files))
+        return false;
     if (options->map != NULL && g_strcmp0(options->map, options->output) == 0)
         return complain("the net and the map cannot both go to '%s'", options->map);
     if (options->properties != NULL && format->write_properties == NULL)

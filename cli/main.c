@@ -37,6 +37,11 @@ static const Command COMMANDS[] = {
       "  bpelnet contains design.uml refinement.uml\n"
       "  bpelnet contains --map names.json design.bpmn order.bpel\n"},
      contains_command},
+    {{"messages", "FILE", 1, FOR_MESSAGES | FOR_MODELS | FOR_TEXT_OR_JSON,
+      "List the messages that can no longer be consumed after each activity; assumes --faults all.",
+      "  bpelnet messages order.bpel\n"
+      "  bpelnet messages order.bpel --annotate order.annotated.bpel\n"},
+     messages_command},
     {{"replay", "MAP SEQUENCE", 2, FOR_TEXT_OR_JSON,
       "Turn a firing sequence from LoLA into activities and lines.",
       "  bpelnet compile order.bpel -o order.lola --map order.json\n"

@@ -28,6 +28,7 @@ typedef const ReportFormat *Report;
 
 SETTER(output, output, value.text)
 SETTER(to, format, format_named(value.text))
+SETTER(annotate, annotate, value.text)
 SETTER(map, map, value.text)
 SETTER(properties, properties, value.text)
 SETTER(format, report, CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &SARIF_REPORT))
@@ -41,8 +42,6 @@ SETTER(method, check.method,
               METHOD_SEARCH))
 SETTER(dpe, model.semantics.dpe, CHOICE(Dpe, DPE_RECURSIVE, DPE_IMMEDIATE))
 SETTER(stop, model.semantics.stop, CHOICE(Stop, STOP_GLOBAL, STOP_ASYNC))
-SETTER(faults, model.semantics.faults,
-       CHOICE(FaultModel, FAULTS_HANDLED, FAULTS_EXPLICIT, FAULTS_ALL))
 SETTER(patterns, model.semantics.patterns,
        CHOICE(PatternChoice, PATTERNS_TAILORED, PATTERNS_GENERIC))
 
@@ -57,6 +56,14 @@ static const char *set_table_format(Options *options, Value value)
 {
     options->report = CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &TEXT_REPORT);
     options->csv = CHOICE(bool, false, false, true);
+    return NULL;
+}
+
+static const char *set_faults(Options *options, Value value)
+{
+    options->faults_given = true;
+    options->model.semantics.faults =
+        CHOICE(FaultModel, FAULTS_HANDLED, FAULTS_EXPLICIT, FAULTS_ALL);
     return NULL;
 }
 
@@ -165,6 +172,8 @@ const Option OPTIONS[] = {
     {"map", FOR_COMPILE, "FILE", "Also write each node's activity and line", .apply = set_map},
     {"reduce", FOR_NETS, "visible|communication|soundness",
      "Shrink the net, keeping this; the value is optional", set_reduce, .implied = "visible"},
+    {"annotate", FOR_MESSAGES, "OUT", "Write an annotated copy of the file to OUT",
+     .apply = set_annotate},
     {"stubborn", FOR_STATES, NULL, "Count what stubborn sets leave", .apply = set_stubborn},
     {"map", FOR_CONTAINS, "FILE", "JSON that maps names of HIGH to names of LOW", .apply = set_map},
     {"loose", FOR_CONTAINS, NULL, "Match as across notations: only activities, in any case",

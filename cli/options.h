@@ -16,6 +16,7 @@ typedef enum {
     FOR_TEXT_OR_JSON = 1 << 6,
     FOR_COMPARE = 1 << 7,
     FOR_CONTAINS = 1 << 10,
+    FOR_MESSAGES = 1 << 12,
 } OptionGroup;
 
 typedef struct {
@@ -39,6 +40,8 @@ typedef struct {
     uint32_t jobs;
     const Format *format; /* or NULL, like the three paths */
     const char *output, *map, *properties;
+    const char *annotate;
+    bool faults_given;
     GPtrArray *values; /* owns the text of all values */
 } Options;
 

@@ -13,7 +13,7 @@ static bool is_same_node(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-bool is_same_file(const char *a, const char *b)
+static bool is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
@@ -60,4 +60,13 @@ bool save(const char *path, const GString *content)
         return print(stdout, content);
     return S_ISREG(file.st_mode) ? replace(path, content, file.st_mode & ACCESSPERMS)
                                  : write_in_place(path, content);
+}
+
+bool spares_inputs(const char *output, char *const *inputs)
+{
+    for (; output != NULL && *inputs != NULL; inputs++) {
+        if (is_same_file(output, *inputs))
+            return complain("the output '%s' is the input", output);
+    }
+    return true;
 }

@@ -7,4 +7,5 @@
  * stdout. Complains on failure. */
 bool save(const char *path, const GString *content);
 
-bool is_same_file(const char *a, const char *b);
+/* Complains if the output, which may be NULL, is one of the files. The list ends with NULL. */
+bool spares_inputs(const char *output, char *const *inputs);

@@ -100,6 +100,12 @@ Transition means(Builder *b, Transition transition, Event event, const Step *ste
     return transition;
 }
 
+Transition skips(Builder *b, Transition transition)
+{
+    meaning_of(b, transition)->skips = true;
+    return transition;
+}
+
 Transition spare(Builder *b, Transition transition)
 {
     return means(b, transition, EVENT_SPARE, NULL);

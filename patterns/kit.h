@@ -85,6 +85,7 @@ Transition changes(Builder *b, Transition transition, Place from, Place to);
 
 Transition means(Builder *b, Transition transition, Event event, const Step *step);
 Transition spare(Builder *b, Transition transition);
+Transition skips(Builder *b, Transition transition);
 /* Makes it a visible step, unless the step is implicit. */
 Transition shows(Builder *b, Transition transition, Event event, const Step *step);
 /* Valid until the next transition is added. */

@@ -56,7 +56,7 @@ static void run_body(Builder *b, const Scope *scope, Place ready)
         body.skipped = place(b, step->body, "skipped");
         const Transition skip =
             transition(b, step, "skip_handlers", FROM(body.skipped), TO(scope->self.skipped));
-        gives(b, gives(b, skip, scope->handlers_dropped), link_releases(b, step, false));
+        gives(b, gives(b, skips(b, skip), scope->handlers_dropped), link_releases(b, step, false));
     }
     translate(b, inside, body);
 

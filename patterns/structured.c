@@ -100,7 +100,7 @@ void flow_pattern(Builder *b, Site site, Ports self)
     fork_close(b, &fork, done, self.finished);
     if (self.to_skip != NO_NODE) {
         transition(b, flow, "split_skip", FROM(self.to_skip), to_skip);
-        transition(b, flow, "join_skip", skipped, TO(self.skipped));
+        skips(b, transition(b, flow, "join_skip", skipped, TO(self.skipped)));
     }
 }
 
@@ -173,7 +173,7 @@ static void skipping_choice(Builder *b, Site site, Site undecided, Ports self, S
         done.items[0] = place(b, choice, "none_taken");
         gives(b, transition(b, choice, "split_skip", FROM(self.to_skip), TO(done.items[0])),
               all_to_skip);
-        transition(b, choice, "join_skip", done, TO(self.skipped));
+        skips(b, transition(b, choice, "join_skip", done, TO(self.skipped)));
     }
 }
 

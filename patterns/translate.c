@@ -42,8 +42,8 @@ void translate_inside(Builder *b, Site site, Ports self)
 {
     const Transition first = builder_transition_count(b->net);
     apply_pattern(b, site, self);
-    b->extents[site.step->index] =
-        (Extent){first, builder_transition_count(b->net), self.ready, self.finished};
+    b->extents[site.step->index] = (Extent){first, builder_transition_count(b->net), self.ready,
+                                            self.finished, self.recovered};
 }
 
 /* Takes the variable's token, whatever its value. Gives the place after that. */

@@ -31,6 +31,7 @@ typedef struct {
     const Step *step;
     const Signal *signal; /* the one raised or handled, if any */
     bool aborts;          /* its first output is an early way out */
+    bool skips;           /* it passes on a skip that comes from outside its step */
 } Meaning;
 
 /* The transitions that were made for a step and all inside it, and its two ports. Empty for the
@@ -38,6 +39,7 @@ typedef struct {
 typedef struct {
     Transition first, end;
     Place ready, finished;
+    Place recovered; /* of a scope that has handled a fault; NO_NODE for `finished` */
 } Extent;
 
 /* Transition 0 starts the process. The origin of a node is its activity, by index; the links'

@@ -179,7 +179,10 @@ void translate(Builder *b, Site site, Ports self)
     }
     if (step->skippable) {
         const bool shared = step->targets != NULL && step->activity->suppress_join_failure;
+        const Transition first = builder_transition_count(b->net);
         skip_pattern(b, site, self.to_skip, skip_tokens(b, step, inner, shared, self.skipped));
+        for (Transition t = first; t < builder_transition_count(b->net); t++)
+            skips(b, t);
     }
     translate_inside(b, step_may_abort(step) ? dropping(b, site, false_links(b, step)) : site,
                      inner);

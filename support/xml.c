@@ -83,11 +83,22 @@ static const char *keep_name(TreeBuilder *b, const xmlChar *name)
     return b->names[slot].ours;
 }
 
+static bool is_in_entity(const TreeBuilder *b, const xmlParserCtxt *context)
+{
+    return context != b->parser || context->inputNr > 1;
+}
+
+static uint32_t current_offset(const TreeBuilder *b)
+{
+    const xmlParserInput *input = b->parser->input;
+    return (uint32_t)input->consumed + (uint32_t)(input->cur - input->base);
+}
+
 /* The parser stands at the end of the tag, and no '<' can occur inside one. */
 static uint32_t start_tag_line(const TreeBuilder *b, const xmlParserCtxt *context)
 {
     uint32_t line = current_line(b);
-    if (context != b->parser || context->inputNr > 1)
+    if (is_in_entity(b, context))
         return line;
     for (const xmlChar *c = context->input->cur; c > context->input->base && *--c != '<';)
         line -= *c == '\n';
@@ -138,6 +149,7 @@ static void on_start(void *context, const xmlChar *local, const xmlChar *prefix,
     element->attribute_count = (uint32_t)attribute_count;
     element->text = "";
     element->line = start_tag_line(b, context);
+    element->tag_end = is_in_entity(b, context) ? 0 : current_offset(b);
 
     if (outer->last_child != NULL)
         outer->last_child->next = element;
@@ -259,6 +271,32 @@ const XmlElement *xml_parse(Arena *arena, const char *file, GBytes *content, Fin
     findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, b.error_line}, "%s",
                  b.error);
     return NULL;
+}
+
+/* The document starts once its declaration has been read. */
+static void note_encoding(void *context)
+{
+    xmlParserCtxt *parser = context;
+    const xmlCharEncodingHandler *encoder = parser->input->buf ? parser->input->buf->encoder : NULL;
+    parser->_private = encoder != NULL ? g_strdup(encoder->name) : NULL;
+    xmlStopParser(parser);
+}
+
+char *xml_encoding(GBytes *content)
+{
+    enum { DECLARATION_BYTES = 4096 };
+    gsize size = 0;
+    const char *data = g_bytes_get_data(content, &size);
+    initialize_libxml();
+    xmlParserCtxt *parser = xmlNewParserCtxt();
+    *parser->sax = (xmlSAXHandler){.initialized = XML_SAX2_MAGIC, .startDocument = note_encoding};
+    xmlSetStructuredErrorFunc(&(TreeBuilder){.error = ""}, (xmlStructuredErrorFunc)on_error);
+    xmlFreeDoc(xmlCtxtReadMemory(parser, data, (int)MIN(size, DECLARATION_BYTES), NULL, NULL,
+                                 XML_PARSE_NONET));
+    xmlSetStructuredErrorFunc(NULL, NULL);
+    char *name = parser->_private;
+    xmlFreeParserCtxt(parser);
+    return name != NULL ? name : g_strdup("UTF-8");
 }
 
 const char *xml_attribute(const XmlElement *element, const char *local)

@@ -30,7 +30,8 @@ typedef struct XmlElement {
     const XmlBinding *bindings; /* the prefixes in scope */
     const char *text;           /* its own text and CDATA, joined; "" if that is only blanks */
     uint32_t attribute_count;
-    uint32_t line; /* where the start tag begins */
+    uint32_t line;    /* where the start tag begins */
+    uint32_t tag_end; /* in a UTF-8 file, the offset of that tag's ">" or "/>"; 0 in an entity */
 } XmlElement;
 
 #define FOR_ELEMENTS(child, element) \
@@ -38,6 +39,9 @@ typedef struct XmlElement {
 
 /* The root element, in the arena; or NULL, with one `unreadable` error among the findings. */
 const XmlElement *xml_parse(Arena *arena, const char *file, GBytes *content, Findings *findings);
+
+/* The name of the encoding that the parser reads the file in. Free it with g_free. */
+char *xml_encoding(GBytes *content);
 
 /* The value of the attribute of that name in no namespace, or NULL. */
 const char *xml_attribute(const XmlElement *element, const char *local);

@@ -41,6 +41,16 @@ static const struct {
     {"bpelnet states --format json absent", 2, "*\"states\": null*\"unreadable\"*", ""},
     {"bpelnet states --max-states 1 leftover.lola", 3, "*undecided*", "*state limit*"},
 
+    {"bpelnet messages \"$SOURCE_DIR/examples/loan-approval.bpel\"", 0,
+     "*{urn:example:loan}application\n*: unconsumable after apply: customer/apply\n*", ""},
+    {"bpelnet messages --format json \"$SOURCE_DIR/examples/loan-approval.bpel\"", 0,
+     "{*\"exact\": true*\"name\": \"apply\"*\"unconsumable\": [\"customer/apply\"]*}\n", ""},
+    {"cp \"$SOURCE_DIR\"/examples/loan-approval.* .; "
+     "bpelnet messages loan-approval.bpel --annotate copy && grep -q bpelnet:unconsumable copy && "
+     "sed -E 's/ (xmlns:bpelnet|bpelnet:[a-z]+)=\"[^\"]*\"//g' copy | cmp - loan-approval.bpel",
+     0, "", ""},
+    {"bpelnet messages --format json sound.lola", 2, "*\"activities\": null*needs a BPEL*", ""},
+
     {"bpelnet compile sound.lola", 0, "<?xml*</pnml>\n", ""},
     {"bpelnet compile sound.lola -o n.tpn && bpelnet compile n.tpn -o n.pnml && "
      "bpelnet check n.pnml && cat n.tpn",

@@ -6,6 +6,7 @@ typedef struct Node {
     GBytes *marking;
     const struct Node *parent;
     bool completes;
+    uint64_t marks_ahead;
 } Node;
 
 typedef struct {
@@ -44,7 +45,7 @@ static Node *node_of(Reachability *graph, const uint32_t *marking, const Node *p
     if (node != NULL)
         return node;
     node = g_new(Node, 1);
-    *node = (Node){g_bytes_ref(key), parent, marking_is_final(graph->net, marking)};
+    *node = (Node){g_bytes_ref(key), parent, marking_is_final(graph->net, marking), 0};
     g_hash_table_insert(graph->by_marking, node->marking, node);
     g_ptr_array_add(graph->nodes, node);
     for (; parent != NULL && !graph->unbounded; parent = parent->parent)
@@ -161,4 +162,24 @@ bool reference_confirms(const Net *net, const Flaw *flaw)
     const Node *first = rest.nodes->pdata[0];
     return !first->completes &&
            flaw->kind == (rest.edges->len == 0 ? FLAW_DEADLOCK : FLAW_LIVELOCK);
+}
+
+uint64_t *reference_marks_after(const Net *net, const uint64_t *marks)
+{
+    g_autofree uint32_t *initial = marking_initial(net);
+    g_auto(Reachability) graph = explore(net, initial);
+    if (!graph.complete)
+        return NULL;
+    uint64_t *after = g_new0(uint64_t, net->transition_count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t i = graph.edges->len; i-- > 0;) {
+            const Edge *edge = &g_array_index(graph.edges, Edge, i);
+            const uint64_t ahead = marks[edge->transition] | edge->to->marks_ahead;
+            changed |= (ahead & ~edge->from->marks_ahead) != 0;
+            edge->from->marks_ahead |= ahead;
+            after[edge->transition] |= edge->to->marks_ahead;
+        }
+    }
+    return after;
 }

@@ -1,0 +1,47 @@
+#include "report/messages.h"
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/save.h"
+
+static const MessageAnalysis *analyze(const Model *model, const Options *options,
+                                      Findings *findings)
+{
+    if (model->process != NULL) {
+        /* A fault that nothing catches still runs compensation and termination handlers. */
+        Semantics semantics = options->model.semantics;
+        semantics.faults = options->faults_given ? semantics.faults : FAULTS_ALL;
+        return analyze_messages(model->arena, model->process, semantics, MESSAGES_BY_SEARCH,
+                                findings);
+    }
+    if (!findings_have(findings, SEVERITY_ERROR))
+        findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){options->files[0], 0},
+                     "the message analysis needs a BPEL process");
+    return NULL;
+}
+
+Status messages_command(const Options *options)
+{
+    const char *file = options->files[0];
+    if (!spares_inputs(options->annotate, options->files))
+        return STATUS_BAD_INPUT;
+    g_autoptr(Findings) findings = findings_new();
+    g_auto(Model) model = model_load(file, &options->model.read, findings);
+    const MessageAnalysis *analysis = analyze(&model, options, findings);
+    g_autoptr(GString) copy = NULL;
+    if (analysis != NULL && options->annotate != NULL)
+        copy = annotate_messages(model.content, model.process, analysis, findings);
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    const bool lists = g_strcmp0(options->annotate, "-") != 0;
+    if (options->report == &JSON_REPORT && lists) {
+        json_messages(text, file, analysis, findings);
+    } else {
+        print_findings(stderr, file, findings);
+        if (analysis != NULL && options->annotate == NULL)
+            text_messages(text, file, analysis);
+    }
+    print(stdout, text);
+    const bool saved = options->annotate == NULL || (copy != NULL && save(options->annotate, copy));
+    return analysis != NULL && saved ? STATUS_HOLDS : STATUS_BAD_INPUT;
+}
