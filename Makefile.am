@@ -28,11 +28,13 @@ include frontend/context/module.am
 include frontend/graph/module.am
 include petri/module.am
 include patterns/module.am
+include patterns/graph/module.am
 include reduce/module.am
 include analyze/module.am
 include analyze/search/module.am
 include analyze/structure/module.am
 include analyze/folding/module.am
+include analyze/graph/module.am
 include analyze/process/module.am
 include analyze/process/hazards/module.am
 include analyze/process/compare/module.am

@@ -1,5 +1,6 @@
 #include "analyze/model.h"
 
+#include "analyze/graph/graph_check.h"
 #include "analyze/process/process_check.h"
 #include "frontend/graph/readers.h"
 #include "petri/read/read.h"
@@ -14,10 +15,11 @@ typedef struct {
     Syntax syntax;
 } Sign;
 
-static const Sign EXTENSIONS[] = {{".bpel", SYNTAX_XML},  {".pnml", SYNTAX_XML},
-                                  {".uml", SYNTAX_XML},   {".xmi", SYNTAX_XML},
-                                  {".mdxml", SYNTAX_XML}, {".workflow", SYNTAX_XML},
-                                  {".lola", SYNTAX_LOLA}, {".tpn", SYNTAX_TPN}};
+static const Sign EXTENSIONS[] = {
+    {".bpel", SYNTAX_XML},       {".bpmn", SYNTAX_XML},  {".bpmn2", SYNTAX_XML},
+    {".bpmn20.xml", SYNTAX_XML}, {".pnml", SYNTAX_XML},  {".uml", SYNTAX_XML},
+    {".xmi", SYNTAX_XML},        {".mdxml", SYNTAX_XML}, {".workflow", SYNTAX_XML},
+    {".lola", SYNTAX_LOLA},      {".tpn", SYNTAX_TPN}};
 
 /* The last two are the byte order marks of UTF-16, which only XML may be in. */
 static const Sign OPENINGS[] = {
@@ -109,6 +111,8 @@ Net *model_compile(const char *file, const ModelOptions *options, Findings *find
     g_auto(Model) model = model_load(file, &options->read, findings);
     if (model.process != NULL)
         model.net = process_compile(model.process, options->semantics, findings);
+    else if (model.graphs.count > 0)
+        model.net = graphs_compile(model.graphs, options->semantics, findings);
     if (model.net != NULL && options->reduce)
         return net_reduce(model.net, options->goal);
     return g_steal_pointer(&model.net);
@@ -139,6 +143,8 @@ Outcome *model_check(const char *file, const ModelOptions *options, const CheckO
     g_auto(Model) model = model_load(file, &options->read, outcome->findings);
     if (model.process != NULL) {
         process_check(model.process, options->semantics, check, budget, outcome);
+    } else if (model.graphs.count > 0) {
+        graphs_check(model.graphs, options->semantics, check, budget, outcome);
     } else if (model.net != NULL) {
         mark_source_if_unmarked(model.net, outcome->findings);
         net_check(model.net, check, budget, outcome);

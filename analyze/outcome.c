@@ -17,6 +17,13 @@ void outcome_free(Outcome *outcome)
     g_free(outcome);
 }
 
+Verdict verdict_from(Answer sound)
+{
+    if (sound == ANSWER_UNKNOWN)
+        return VERDICT_UNDECIDED;
+    return sound == ANSWER_YES ? VERDICT_SOUND : VERDICT_UNSOUND;
+}
+
 const char *verdict_name(Verdict verdict)
 {
     static const char *const names[] = {

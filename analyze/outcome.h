@@ -17,6 +17,13 @@ typedef enum {
 } Method;
 typedef uint32_t Methods;
 
+/* One of the workflow graphs of a file. */
+typedef struct {
+    const char *name;
+    uint32_t line;
+    Verdict verdict;
+} ModelVerdict;
+
 typedef struct {
     const char *file;
     Verdict verdict;
@@ -25,12 +32,18 @@ typedef struct {
     GPtrArray *dead;  /* names, in the findings' arena; NULL unless all of them are known */
     Methods methods;  /* those that took part in the verdict */
     Findings *findings;
+    struct {
+        ModelVerdict *items; /* in the findings' arena */
+        uint32_t count;
+    } models;
 } Outcome;
 
 /* Undecided, with no findings. Copies the file's name. */
 Outcome *outcome_new(const char *file);
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+Verdict verdict_from(Answer sound);
 
 /* As in the JSON: "sound", "rank-theorem". */
 const char *verdict_name(Verdict verdict);

@@ -1,18 +1,11 @@
 /* The pieces that patterns are written with. One line is one transition with all its arcs. */
 #pragma once
 
+#include "patterns/places.h"
 #include "patterns/translate.h"
 #include "petri/builder.h"
 
-typedef struct {
-    Place *items;
-    uint32_t count;
-} Places;
-
-/* A list of places may hold NO_NODE for an optional one that is absent. A transition's first
- * input and first output are its thread of control. */
-#define PLACES(...) \
-    ((Places){(Place[]){__VA_ARGS__}, sizeof((Place[]){__VA_ARGS__}) / sizeof(Place)})
+/* A transition's first input and first output are its thread of control. */
 #define FROM PLACES
 #define TO PLACES
 

@@ -62,6 +62,16 @@ void put_with_findings(GString *out, json_t *object, const Findings *findings)
     g_string_append_c(out, '\n');
 }
 
+static json_t *models_json(const Outcome *outcome)
+{
+    json_t *list = json_array();
+    FOR_EACH (model, outcome->models)
+        json_array_append_new(list, json_pack("{so so ss}", "name", json_text(model.name), "line",
+                                              line_json(model.line), "verdict",
+                                              verdict_name(model.verdict)));
+    return list;
+}
+
 static void put_outcome(GString *out, const Outcome *outcome, G_GNUC_UNUSED TextStyle style)
 {
     json_t *methods = json_array();
@@ -71,6 +81,8 @@ static void put_outcome(GString *out, const Outcome *outcome, G_GNUC_UNUSED Text
         "{so ss so so so so}", "file", json_text(outcome->file), "verdict",
         verdict_name(outcome->verdict), "completes", answer_json(outcome->completes), "proper",
         answer_json(outcome->proper), "dead", texts_json(outcome->dead), "methods", methods);
+    if (outcome->models.count > 0)
+        json_object_set_new(object, "models", models_json(outcome));
     put_with_findings(out, object, outcome->findings);
 }
 

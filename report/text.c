@@ -159,6 +159,14 @@ static void put_outcome(GString *out, const Outcome *outcome, TextStyle style)
     text_findings(out, outcome->file, outcome->findings, style);
     if (outcome->verdict == VERDICT_INVALID)
         return;
+    for (uint32_t i = 0; outcome->models.count > 1 && i < outcome->models.count; i++) {
+        const ModelVerdict *model = &outcome->models.items[i];
+        begin_line(out, style, (Position){outcome->file, model->line});
+        text_harmless(out, model->name);
+        g_string_append(out, " is ");
+        put_painted(out, style, colours[model->verdict], verdict_name(model->verdict));
+        g_string_append(out, "\n");
+    }
     begin_line(out, style, (Position){outcome->file, 0});
     put_painted(out, style, colours[outcome->verdict], verdict_name(outcome->verdict));
     for (Methods left = outcome->methods; left != 0; left &= left - 1) {

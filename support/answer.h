@@ -2,3 +2,13 @@
 
 /* What is not known is never a guess. Zeroed memory reads as unknown. */
 typedef enum { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES } Answer;
+
+static inline Answer answer_and(Answer a, Answer b)
+{
+    return a == ANSWER_NO || b == ANSWER_YES ? a : b;
+}
+
+static inline Answer answer_or(Answer a, Answer b)
+{
+    return a == ANSWER_YES || b == ANSWER_NO ? a : b;
+}

@@ -17,6 +17,8 @@
     RULE(LACK_OF_SYNCHRONIZATION, "lack-of-synchronization", "Parallel paths merge unjoined") \
     RULE(IMPROPER_COMPLETION, "improper-completion", "The model can end with tokens left")    \
     RULE(UNBOUNDED, "unbounded", "Tokens can pile up without bound")                          \
+    RULE(IMPLICIT_END, "implicit-end", "A path stops short of an end event")                  \
+    RULE(UNCONSUMED_MESSAGE, "unconsumed-message", "A message can be left at the end")        \
     RULE(DEAD_ACTIVITY, "dead-activity", "An activity can never run")                         \
     RULE(DEAD_HANDLER, "dead-handler", "A handler can never run")
 

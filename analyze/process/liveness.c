@@ -7,11 +7,6 @@ static Answer either(Answer a, Answer b)
     return a == ANSWER_YES || b == ANSWER_YES ? ANSWER_YES : a == ANSWER_NO ? b : a;
 }
 
-static Answer both(Answer a, Answer b)
-{
-    return a == ANSWER_NO || b == ANSWER_NO ? ANSWER_NO : a == ANSWER_YES ? b : a;
-}
-
 static bool is_visible(const Activity *activity)
 {
     const ActivityKind kind = activity->kind;
@@ -43,7 +38,7 @@ static void note_steps(const Subject *subject, Life *lives, const Answer *step_r
         const Answer around = step->parent == NULL ? ANSWER_YES : expected[step->parent->index];
         const bool handler =
             !step->implicit && (step_is_handler(step) || step_is_event_handler(step));
-        expected[step->index] = handler ? both(around, step_runs[step->index]) : around;
+        expected[step->index] = handler ? answer_and(around, step_runs[step->index]) : around;
         Life *life = &lives[step->activity->index];
         life->runs = either(life->runs, step_runs[step->index]);
         life->visible |= step->kind == ACTIVITY_EXTENSION;

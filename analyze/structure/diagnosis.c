@@ -112,13 +112,6 @@ static void add_details(const Net *net, const Net *small, const Budget *budget,
     }
 }
 
-static Verdict verdict_of(Answer sound)
-{
-    if (sound == ANSWER_UNKNOWN)
-        return VERDICT_UNDECIDED;
-    return sound == ANSWER_YES ? VERDICT_SOUND : VERDICT_UNSOUND;
-}
-
 static void find_defects(Checker *checker, const Net *net, Diagnosis *diagnosis)
 {
     Completion completion = check_fragments_first(checker, net, diagnosis->defects);
@@ -154,7 +147,7 @@ static void diagnose_strictly(Checker *checker, const Net *net, Diagnosis *diagn
     find_dead(checker, net, small, diagnosis);
     const Answer parts[] = {diagnosis->completes, diagnosis->proper,
                             all_of(diagnosis->firable, net->transition_count)};
-    diagnosis->verdict = verdict_of(all_of(parts, G_N_ELEMENTS(parts)));
+    diagnosis->verdict = verdict_from(all_of(parts, G_N_ELEMENTS(parts)));
 }
 
 /* A sound net is relaxed sound, and a net with a dead transition is not. */
@@ -169,9 +162,9 @@ static void relax(Checker *checker, const Net *net, Diagnosis *diagnosis)
     }
     const Answer firable = all_of(diagnosis->firable, net->transition_count);
     if (firable == ANSWER_NO || diagnosis->completes == ANSWER_YES)
-        diagnosis->verdict = verdict_of(firable);
+        diagnosis->verdict = verdict_from(firable);
     else if (diagnosis->useful != NULL)
-        diagnosis->verdict = verdict_of(all_of(diagnosis->useful, net->transition_count));
+        diagnosis->verdict = verdict_from(all_of(diagnosis->useful, net->transition_count));
     else
         diagnosis->verdict = VERDICT_UNDECIDED;
 }

@@ -18,6 +18,7 @@ typedef struct {
 /* The gates among a fragment's own nodes. */
 typedef struct {
     uint32_t decisions, merges, forks, joins;
+    uint32_t inclusive_splits, inclusive_joins;
     bool has_ends, has_cycle;
 } Census;
 
@@ -95,6 +96,11 @@ static Category categorize(const Census *census)
 {
     const bool chooses = census->decisions + census->merges > 0;
     const bool forks = census->forks + census->joins > 0;
+    if (census->inclusive_splits + census->inclusive_joins > 0)
+        return census->inclusive_splits == 1 && census->inclusive_joins == 1 && !chooses &&
+                       !forks && !census->has_cycle && !census->has_ends
+                   ? CATEGORY_INCLUSIVE_BRANCHING
+                   : CATEGORY_COMPLEX;
     if (!chooses && !forks)
         return CATEGORY_SEQUENCE;
     if (!forks && census->decisions == 1 && census->merges == 1 && !census->has_ends)
@@ -118,6 +124,9 @@ static void count_gate(Census *census, Gate gate, Degree degree)
     } else if (gate == GATE_PARALLEL) {
         census->forks += degree.out > 1;
         census->joins += degree.in > 1;
+    } else if (gate == GATE_INCLUSIVE) {
+        census->inclusive_splits += degree.out > 1;
+        census->inclusive_joins += degree.in > 1;
     } else {
         census->has_ends = true;
     }

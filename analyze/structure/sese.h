@@ -13,6 +13,7 @@
 typedef enum {
     GATE_EXCLUSIVE, /* a decision or a merge; a place */
     GATE_PARALLEL,  /* a fork or a join; a transition */
+    GATE_INCLUSIVE, /* takes any of its edges; waits for all that can come */
     GATE_ENDS,      /* gathers the several ends of a model, each of which may be reached once */
 } Gate;
 
@@ -34,6 +35,7 @@ typedef enum {
     CATEGORY_SEQUENTIAL_BRANCHING,
     CATEGORY_CYCLE,
     CATEGORY_CONCURRENT_BRANCHING,
+    CATEGORY_INCLUSIVE_BRANCHING,
     CATEGORY_UNSTRUCTURED_CONCURRENT,
     CATEGORY_UNSTRUCTURED_SEQUENTIAL,
     CATEGORY_COMPLEX,

@@ -30,6 +30,8 @@ void graph_finish(Graph *graph)
         const Node *node = graph_node(graph, n);
         if (node->parent != NO_ELEMENT)
             ARENA_PUSH(graph->arena, graph_node(graph, node->parent)->children, n);
+        if (node->on_event)
+            ARENA_PUSH(graph->arena, graph_node(graph, node->parent)->event_subprocesses, n);
         if (node->kind == NODE_BOUNDARY && node->attached != NO_ELEMENT)
             ARENA_PUSH(graph->arena, graph_node(graph, node->attached)->handlers, n);
     }
@@ -48,6 +50,15 @@ void graph_finish(Graph *graph)
         if (edge->target != NO_ELEMENT)
             ARENA_PUSH(graph->arena, graph_node(graph, edge->target)->received, e);
     }
+}
+
+Node node_unlinked(const Node *node, NodeId parent)
+{
+    Node copy = *node;
+    copy.parent = parent;
+    copy.in = copy.out = copy.received = copy.sent = (EdgeList){0};
+    copy.children = copy.handlers = copy.event_subprocesses = (NodeList){0};
+    return copy;
 }
 
 const char *element_name(Arena *arena, const char *text)

@@ -81,14 +81,15 @@ typedef struct {
     NodeId parent;     /* comes before the node; NO_ELEMENT for a process */
     NodeId attached;   /* of a boundary event */
 
-    bool may_start;   /* if no edge enters it, it starts with its parent and lacks nothing */
-    bool may_end;     /* if no edge leaves it, its token ends there and it lacks nothing */
-    bool starts_all;  /* of a parent: all its start nodes get a token, not one of them */
-    bool interrupts;  /* of a boundary event, and of the start of an event subprocess */
-    bool on_event;    /* an event subprocess: started by its start event, not by an edge */
-    bool compensates; /* runs only to undo something, outside the flow */
-    bool repeats;     /* has a loop or multi-instance marker; an event: can come again */
-    bool overlaps;    /* its rounds are parallel instances */
+    bool may_start;    /* if no edge enters it, it starts with its parent and lacks nothing */
+    bool may_end;      /* if no edge leaves it, its token ends there and it lacks nothing */
+    bool starts_all;   /* of a parent: all its start nodes get a token, not one of them */
+    bool interrupts;   /* of a boundary event, and of the start of an event subprocess */
+    bool on_event;     /* an event subprocess: started by its start event, not by an edge */
+    bool compensates;  /* runs only to undo something, outside the flow */
+    bool repeats;      /* has a loop or multi-instance marker; an event: can come again */
+    bool instantiates; /* a node without incoming edges whose message starts the process */
+    bool overlaps;     /* its rounds are parallel instances */
 
     Point corner, size; /* in the file's diagram; the size is zero if it is not drawn */
 
@@ -96,6 +97,7 @@ typedef struct {
     EdgeList in, out;            /* flows, in the order added */
     EdgeList received, sent;     /* messages */
     NodeList children, handlers; /* the nodes inside it; the boundary events on it */
+    NodeList event_subprocesses; /* among the children */
 } Node;
 
 typedef struct {
@@ -149,6 +151,9 @@ EdgeId graph_add_edge(Graph *graph, Edge edge);
 /* Fills in the lists of each node, once all nodes and edges are there. */
 void graph_finish(Graph *graph);
 
+/* The node without the lists that graph_finish sets, to be added to another graph. */
+Node node_unlinked(const Node *node, NodeId parent);
+
 /* Valid until the next one is added. */
 static inline Node *graph_node(const Graph *graph, NodeId node)
 {
@@ -158,6 +163,12 @@ static inline Node *graph_node(const Graph *graph, NodeId node)
 static inline Edge *graph_edge(const Graph *graph, EdgeId edge)
 {
     return &graph->edges.items[edge];
+}
+
+/* False for a message from or to the outside. */
+static inline bool edge_is_inside(const Edge *edge)
+{
+    return edge->source != NO_ELEMENT && edge->target != NO_ELEMENT;
 }
 
 /* A name as people read it: blanks and line breaks run together. NULL if nothing is left. */

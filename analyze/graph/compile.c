@@ -1,0 +1,60 @@
+#include "analyze/graph/graph_check.h"
+#include "analyze/graph/judgement.h"
+#include "analyze/trim.h"
+
+static void decide_firable(const Net *net, Answer *firable, Findings *findings)
+{
+    Budget budget = budget_for_details(&(Budget){0}, net->transition_count);
+    if (search_firable(net, NULL, firable, SEARCH_STUBBORN, &budget))
+        return;
+    uint32_t undecided = 0;
+    for (Transition t = 0; t < net->transition_count; t++)
+        undecided += firable[t] == ANSWER_UNKNOWN;
+    note_undecided(net, undecided, findings);
+}
+
+/* Keeps what may fire, and one transition of each dead task. */
+static bool *transitions_to_keep(const Net *net, const Answer *firable)
+{
+    bool *keep = g_new0(bool, net->transition_count);
+    g_autofree bool *is_shown = g_new0(bool, net->source->origins->len);
+    for (Transition t = 0; t < net->transition_count; t++) {
+        keep[t] = firable[t] != ANSWER_NO;
+        is_shown[net->transitions[t].origin] |= keep[t] && net->transitions[t].label != NULL;
+    }
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (net->transitions[t].label != NULL && !is_shown[net->transitions[t].origin])
+            keep[t] = is_shown[net->transitions[t].origin] = true;
+    }
+    return keep;
+}
+
+/* The origins of the models follow one another, as their transitions do. */
+static void name_overflows(Graphs models, const GraphNet *compiled, const Answer *firable,
+                           Findings *findings)
+{
+    uint32_t model = 0, first_origin = 0;
+    for (Transition t = 0; t < compiled->net->transition_count; t++) {
+        while (compiled->net->transitions[t].origin >=
+               first_origin + models.items[model]->nodes.count)
+            first_origin += models.items[model++]->nodes.count;
+        const Sense sense = sense_at(compiled->transitions, t);
+        if (sense.kind == SENSE_OVERFLOW && firable[t] != ANSWER_NO)
+            name_overflow(models.items[model], sense.edge, findings);
+    }
+}
+
+Net *graphs_compile(Graphs models, Semantics semantics, Findings *findings)
+{
+    FOR_EACH (graph, models)
+        graph_name_assumptions(graph, findings);
+    if (models.count > 1)
+        findings_assume(findings, "the net runs one of the file's %u models", models.count);
+    g_auto(GraphNet) compiled =
+        graph_net((const Graph *const *)models.items, models.count, semantics, SINKS_ONE);
+    g_autofree Answer *firable = g_new0(Answer, compiled.net->transition_count);
+    decide_firable(compiled.net, firable, findings);
+    name_overflows(models, &compiled, firable, findings);
+    g_autofree bool *keep = transitions_to_keep(compiled.net, firable);
+    return net_trim(compiled.net, keep);
+}

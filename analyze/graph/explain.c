@@ -1,0 +1,283 @@
+/* A judgement in the model's own terms. */
+#include "analyze/graph/judgement.h"
+#include "frontend/graph/roles.h"
+#include "frontend/graph/rules.h"
+
+/* A message names this many further nodes. */
+enum { OTHERS_SHOWN = 3 };
+
+typedef struct {
+    const Judgement *judgement;
+    const Graph *graph;
+    Findings *findings;
+    Severity severity; /* of a defect */
+} Explainer;
+
+static Sense step_sense(const Explainer *explainer, const Run *run, uint32_t index)
+{
+    return sense_at(explainer->judgement->compiled.transitions, run_step(run, index));
+}
+
+static const char *branch_taken(const Graph *graph, const Edge *flow)
+{
+    const char *target = element_label(graph->arena, &graph_node(graph, flow->target)->element);
+    const char *name = flow->element.name != NULL ? flow->element.name : flow->guard;
+    return name == NULL ? arena_printf(graph->arena, "to %s", target)
+                        : arena_printf(graph->arena, "'%s', to %s", name, target);
+}
+
+static void set_trace(const Explainer *explainer, Finding *finding, const Run *run, uint32_t length)
+{
+    const Graph *graph = explainer->graph;
+    g_autofree TraceStep *steps = g_new(TraceStep, length + 1);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        const Sense sense = step_sense(explainer, run, i);
+        const Node *node = graph_node(graph, sense.node);
+        if (sense.kind != SENSE_STEP || (node->kind == NODE_OBJECT && sense.edge == NO_ELEMENT))
+            continue;
+        steps[count++] =
+            (TraceStep){.name = element_label(graph->arena, &node->element),
+                        .line = node->element.line,
+                        .detail = sense.edge == NO_ELEMENT
+                                      ? NULL
+                                      : branch_taken(graph, graph_edge(graph, sense.edge))};
+    }
+    findings_set_trace(explainer->findings, finding, steps, count);
+}
+
+/* The merge from which two tokens have come to this place; or else the node that they are at. */
+static NodeId merge_before(const Graph *graph, Sense place)
+{
+    NodeId id = place.edge == NO_ELEMENT ? place.node : graph_edge(graph, place.edge)->source;
+    for (uint32_t left = graph->nodes.count; left > 0 && graph_node(graph, id)->in.count == 1;
+         left--)
+        id = graph_edge(graph, graph_node(graph, id)->in.items[0])->source;
+    const Node *node = graph_node(graph, id);
+    return node->in.count > 1 && node->join != LOGIC_ALL ? id : place.node;
+}
+
+static Finding *report_clash(const Explainer *explainer, Sense place)
+{
+    const NodeId merge = merge_before(explainer->graph, place);
+    const bool is_end = graph_node(explainer->graph, merge)->kind == NODE_END;
+    Finding *finding =
+        report_node(explainer->graph, merge, RULE_LACK_OF_SYNCHRONIZATION, explainer->severity,
+                    explainer->findings, "can get a second token while the first is still there");
+    finding->hint = is_end ? "join the parallel paths, or give each an end of its own"
+                           : "join the parallel paths, or make them alternatives";
+    return finding;
+}
+
+/* Reports the first clash of the run, if it has one. */
+static bool report_run_to_clash(const Explainer *explainer, const Run *run)
+{
+    for (uint32_t i = 0; run != NULL && i < run->len; i++) {
+        if (step_sense(explainer, run, i).kind == SENSE_CLASH) {
+            set_trace(explainer, report_clash(explainer, step_sense(explainer, run, i)), run, i);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void report_any_clash(const Explainer *explainer)
+{
+    const Judgement *judgement = explainer->judgement;
+    const Net *net = judgement->compiled.net;
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (sense_at(judgement->compiled.transitions, t).kind != SENSE_CLASH ||
+            judgement->diagnosis.firable[t] != ANSWER_YES)
+            continue;
+        g_autoptr(Run) run = NULL;
+        Budget budget = budget_for_details(&(Budget){0}, net->transition_count);
+        search_witness(net, t, &run, &budget);
+        report_run_to_clash(explainer, run);
+        return;
+    }
+}
+
+/* How well a node that holds a token explains a defect: a wait best, a scope or an end least. */
+static int blame_of(const Graph *graph, NodeId id)
+{
+    const Node *node = graph_node(graph, id);
+    if (node_join(node) != LOGIC_ONE)
+        return 3;
+    if (node_waits(graph, node) || node->split == LOGIC_EVENT)
+        return 2;
+    return !node_is_scope(node) && node->kind != NODE_END;
+}
+
+/* The nodes that hold the defect's tokens and are most to blame, each once. */
+static NodeList culprits_of(const Explainer *explainer, const Defect *defect)
+{
+    const Graph *graph = explainer->graph;
+    NodeList culprits = {0};
+    int most = 0;
+    for (uint32_t i = 0; i < defect->places->len && culprits.count <= OTHERS_SHOWN; i++) {
+        const Sense sense = sense_at(explainer->judgement->compiled.places,
+                                     g_array_index(defect->places, Place, i));
+        const int blame = sense.kind == SENSE_TOKEN ? blame_of(graph, sense.node) : -1;
+        if (most == 0 && blame > 0)
+            culprits = (NodeList){0};
+        bool is_new = blame >= MIN(most, 1);
+        FOR_EACH (known, culprits)
+            is_new &= known != sense.node;
+        if (!is_new)
+            continue;
+        ARENA_PUSH(graph->arena, culprits, sense.node);
+        if (blame > most) {
+            culprits.items[culprits.count - 1] = culprits.items[0];
+            culprits.items[0] = sense.node;
+            most = blame;
+        }
+    }
+    return culprits;
+}
+
+typedef struct {
+    const char *text, *hint;
+} Wording;
+
+static Wording wording_of(const Graph *graph, Rule rule, const Node *node)
+{
+    if (rule == RULE_UNBOUNDED)
+        return (Wording){"can get ever more tokens",
+                         "look for a loop that starts a parallel path and does not wait for it"};
+    if (rule == RULE_IMPROPER_COMPLETION)
+        return (Wording){"can have a token left when the model ends",
+                         "look for a parallel path that the end does not wait for"};
+    if (node_join(node) != LOGIC_ONE)
+        return (Wording){"can wait for ever for one of its incoming flows",
+                         "let the split and the join of these paths be of one kind"};
+    if (node_waits(graph, node) || node->split == LOGIC_EVENT)
+        return (Wording){"can wait for ever for a message",
+                         "look for a path on which the sender does not send it, or add a timer"};
+    if (rule == RULE_LIVELOCK)
+        return (Wording){"can be in a loop that never ends", "give the loop a way out"};
+    return (Wording){"can keep its token for ever", NULL};
+}
+
+static Finding *report_stuck(const Explainer *explainer, const Defect *defect)
+{
+    const Graph *graph = explainer->graph;
+    const NodeList culprits = culprits_of(explainer, defect);
+    if (culprits.count == 0)
+        return report_node(graph, 0, defect->rule, explainer->severity, explainer->findings,
+                           "can fail to end");
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (uint32_t i = 1; i < culprits.count; i++)
+        g_string_append_printf(others, "%s%s", i == 1 ? "; tokens are also at " : ", ",
+                               node_describe(graph, culprits.items[i]));
+    const Wording wording = wording_of(graph, defect->rule, graph_node(graph, culprits.items[0]));
+    Finding *finding = report_node(graph, culprits.items[0], defect->rule, explainer->severity,
+                                   explainer->findings, "%s%s", wording.text, others->str);
+    finding->hint = wording.hint;
+    return finding;
+}
+
+static void report_defects(const Explainer *explainer)
+{
+    const GArray *defects = explainer->judgement->diagnosis.defects;
+    for (uint32_t i = 0; i < defects->len; i++) {
+        const Defect *defect = &g_array_index(defects, Defect, i);
+        const Run *run = defect->flaw.run;
+        if (report_run_to_clash(explainer, run))
+            return;
+        Finding *finding =
+            defect->rule != RULE_LACK_OF_SYNCHRONIZATION
+                ? report_stuck(explainer, defect)
+                : report_clash(explainer, sense_at(explainer->judgement->compiled.places,
+                                                   g_array_index(defect->places, Place, 0)));
+        if (run != NULL)
+            set_trace(explainer, finding, run, run->len);
+    }
+    report_any_clash(explainer);
+}
+
+/* Behind a defect, only the first tasks that it cuts off are worth a finding. */
+static bool follows_dead_task(const Explainer *explainer, const Node *node)
+{
+    const Graph *graph = explainer->graph;
+    const NodeId before =
+        node->in.count == 1 ? graph_edge(graph, node->in.items[0])->source : NO_ELEMENT;
+    return before != NO_ELEMENT && node_is_visible(graph_node(graph, before)) &&
+           explainer->judgement->happens[before] == ANSWER_NO &&
+           explainer->judgement->diagnosis.defects->len > 0;
+}
+
+static bool report_dead(const Explainer *explainer, GPtrArray *dead)
+{
+    const Judgement *judgement = explainer->judgement;
+    const Graph *graph = explainer->graph;
+    Findings *findings = explainer->findings;
+    bool all_known = true;
+    for (NodeId n = 0; n < graph->nodes.count; n++) {
+        const Node *node = graph_node(graph, n);
+        const Answer happens = judgement->happens[n];
+        if (happens == ANSWER_NO && node_is_handler(graph, node))
+            report_node(graph, n, RULE_DEAD_HANDLER, SEVERITY_WARNING, findings,
+                        "can never happen");
+        if (!node_is_visible(node))
+            continue;
+        all_known &= happens != ANSWER_UNKNOWN;
+        if (happens == ANSWER_NO) {
+            g_ptr_array_add(
+                dead, arena_strdup(findings->arena, element_label(graph->arena, &node->element)));
+            if (!follows_dead_task(explainer, node))
+                report_node(graph, n, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, findings,
+                            "can never run");
+        } else if (judgement->completes != NULL && judgement->completes[n] == ANSWER_NO) {
+            report_node(graph, n, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, findings,
+                        "is on no run that completes");
+        }
+    }
+    return all_known;
+}
+
+static void report_leftovers(const Explainer *explainer)
+{
+    const Judgement *judgement = explainer->judgement;
+    const Graph *graph = explainer->graph;
+    EdgeId reported = NO_ELEMENT;
+    for (Transition t = 0; t < judgement->compiled.net->transition_count; t++) {
+        const Sense sense = sense_at(judgement->compiled.transitions, t);
+        if (sense.kind != SENSE_LEFTOVER || judgement->diagnosis.firable[t] != ANSWER_YES ||
+            sense.edge == reported)
+            continue;
+        reported = sense.edge;
+        const Edge *message = graph_edge(graph, sense.edge);
+        findings_add(explainer->findings, RULE_UNCONSUMED_MESSAGE, SEVERITY_WARNING,
+                     (Position){graph->file, message->element.line},
+                     "a message from %s to %s can be left when all pools have ended",
+                     node_describe(graph, message->source), node_describe(graph, message->target));
+    }
+}
+
+static void name_overflows(const Explainer *explainer)
+{
+    const Judgement *judgement = explainer->judgement;
+    for (Transition t = 0; t < judgement->compiled.net->transition_count; t++) {
+        const Sense sense = sense_at(judgement->compiled.transitions, t);
+        if (sense.kind == SENSE_OVERFLOW && judgement->diagnosis.firable[t] != ANSWER_NO)
+            name_overflow(explainer->graph, sense.edge, explainer->findings);
+    }
+}
+
+void name_overflow(const Graph *graph, EdgeId message, Findings *findings)
+{
+    findings_assume(findings,
+                    "on %s, more waiting messages than --instances count as any greater number",
+                    element_describe(graph->arena, &graph_edge(graph, message)->element));
+}
+
+bool judgement_explain(const Judgement *judgement, Findings *findings, GPtrArray *dead)
+{
+    const Explainer explainer = {judgement, judgement->graph, findings,
+                                 judgement->completes != NULL ? SEVERITY_WARNING : SEVERITY_ERROR};
+    report_defects(&explainer);
+    const bool all_known = report_dead(&explainer, dead);
+    report_leftovers(&explainer);
+    name_overflows(&explainer);
+    return all_known;
+}
