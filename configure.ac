@@ -26,6 +26,9 @@ AC_SUBST([WARNING_CFLAGS])
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
 AS_IF([test "$enable_sanitizers" = yes],
       [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all"])
+AC_ARG_ENABLE([fuzzer], [AS_HELP_STRING([--enable-fuzzer], [build for libFuzzer; needs CC=clang])])
+AS_IF([test "$enable_fuzzer" = yes], [SANITIZER_CFLAGS="$SANITIZER_CFLAGS -fsanitize=fuzzer-no-link"])
+AM_CONDITIONAL([FUZZER], [test "$enable_fuzzer" = yes])
 AC_SUBST([SANITIZER_CFLAGS])
 
 AC_CONFIG_FILES([Makefile])

@@ -61,7 +61,8 @@ Questions parallel_pairs(Inquiry *inquiry, Uses uses, bool (*clash)(const Use *,
     Pairing p = {inquiry, uses, clash, {0}, 0};
     if (uses.count > 1)
         qsort(uses.items, uses.count, sizeof(Use), by_step);
-    for (const Use *use = uses.items; use != uses.items + uses.count; use++) {
+    for (size_t i = 0; i < uses.count; i++) {
+        const Use *use = &uses.items[i];
         for (const Step *branch = use->step;
              use->access.kind != ACCESS_READ && branch->parent != NULL; branch = branch->parent) {
             const Step *fork = branch->parent;

@@ -1,0 +1,180 @@
+#include "tests/fuzz/targets.h"
+
+#include "analyze/model.h"
+#include "frontend/conditions.h"
+#include "frontend/xpath/constant.h"
+#include "petri/formats.h"
+#include "petri/read/read.h"
+#include "report/report.h"
+#include "support/file.h"
+
+#include <glib/gstdio.h>
+#include <jansson.h>
+
+static const Limits SMALL_LIMITS = {.states = 2000, .bytes = 64 << 20, .work = 200000};
+
+/* Options come from a hash of the input, so that the file alone repeats a run. */
+static uint32_t draw(uint32_t *dice, uint32_t sides)
+{
+    const uint32_t value = *dice % sides;
+    *dice /= sides;
+    return value;
+}
+
+static GBytes *content_of(const char *path)
+{
+    g_autoptr(Findings) findings = findings_new();
+    GBytes *content = file_read(path, findings);
+    g_assert_nonnull(content);
+    return content;
+}
+
+static void put(const char *path, const void *data, size_t size)
+{
+    FILE *stream = fopen(path, "we");
+    g_assert_true(stream != NULL && fwrite(data, 1, size, stream) == size && fclose(stream) == 0);
+}
+
+static void try_xpath(const char *path)
+{
+    g_autoptr(GBytes) content = content_of(path);
+    g_autoptr(Arena) arena = arena_new();
+    const XPath *tree = xpath_parse(arena, g_bytes_get_data(content, NULL));
+    if (tree == NULL)
+        return;
+    g_assert_cmpuint(tree->height, <=, XPATH_NESTING_LIMIT);
+    xpath_truth(tree);
+    xpath_number(tree);
+}
+
+static Outcome *check_and_report(const char *path, const ModelOptions *options, Methods method)
+{
+    Budget budget = budget_start(SMALL_LIMITS);
+    Outcome *outcome = model_check(path, options, &(CheckOptions){.method = method}, &budget);
+    g_autoptr(GString) text = g_string_new(NULL);
+    JSON_REPORT.outcome(text, outcome, (TextStyle){0});
+    json_auto_t *json = json_loads(text->str, 0, NULL);
+    g_assert_nonnull(json);
+    SARIF_REPORT.outcome(text, outcome, (TextStyle){0});
+    TEXT_REPORT.outcome(text, outcome, (TextStyle){0});
+    g_assert_true(g_utf8_validate(text->str, (gssize)text->len, NULL));
+    return outcome;
+}
+
+static void assert_no_contradiction(const Outcome *a, const Outcome *b)
+{
+    if (a->verdict != VERDICT_UNDECIDED && b->verdict != VERDICT_UNDECIDED)
+        g_assert_cmpint(a->verdict, ==, b->verdict);
+    if (a->completes != ANSWER_UNKNOWN && b->completes != ANSWER_UNKNOWN)
+        g_assert_cmpint(a->completes, ==, b->completes);
+    if (a->dead != NULL && b->dead != NULL)
+        g_assert_cmpuint(a->dead->len, ==, b->dead->len);
+}
+
+static void assert_reads_back(const Net *net, const GString *pnml)
+{
+    g_autoptr(GBytes) content = g_bytes_new_static(pnml->str, pnml->len);
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Arena) arena = arena_new();
+    const XmlElement *root = xml_parse(arena, "written", content, findings);
+    g_assert_nonnull(root);
+    g_autoptr(Net) copy = read_pnml("written", root, findings);
+    g_assert_true(copy == NULL || (copy->place_count == net->place_count &&
+                                   copy->transition_count == net->transition_count));
+}
+
+static void export(const char *path, const ModelOptions *options, uint32_t *dice)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Net) net = model_compile(path, options, findings);
+    if (net == NULL)
+        return;
+    g_auto(GStrv) names = g_strsplit(FORMAT_NAMES, "|", -1);
+    const Format *format = format_named(names[draw(dice, g_strv_length(names))]);
+    if (format->needs_layout)
+        return;
+    g_auto(NodeIds) ids = node_ids_new(net);
+    g_autoptr(GString) text = format_write(format, net, &ids, NULL);
+    if (format == format_named("pnml"))
+        assert_reads_back(net, text);
+    if (format->write_properties != NULL)
+        g_tree_unref(format_write_properties(format, net, &ids));
+}
+
+/* Always a check; now and then a second one by search alone, or an export. */
+static void try_model(const char *path)
+{
+    g_autoptr(GBytes) content = content_of(path);
+    uint32_t dice = g_bytes_hash(content);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *all_imports_in_folder = g_strconcat("=", folder, NULL);
+    ModelOptions options = {.read.import_map = (char *[]){all_imports_in_folder, NULL}};
+    options.semantics.dpe = (Dpe)draw(&dice, 2);
+    options.semantics.stop = (Stop)draw(&dice, 2);
+    options.semantics.faults = (FaultModel)draw(&dice, 3);
+    options.semantics.patterns = (PatternChoice)draw(&dice, 2);
+    options.semantics.instances = 1 + draw(&dice, 2);
+
+    g_autoptr(Outcome) outcome = check_and_report(path, &options, 0);
+    if (outcome->verdict == VERDICT_INVALID)
+        return;
+    if (draw(&dice, 4) == 0) {
+        g_autoptr(Outcome) by_search = check_and_report(path, &options, METHOD_SEARCH);
+        assert_no_contradiction(outcome, by_search);
+    }
+    options.reduce = draw(&dice, 2) == 0;
+    if (draw(&dice, 8) == 0)
+        export(path, &options, &dice);
+}
+
+/* A process that uses each kind of definition in inputs/wsdl/shop.wsdl. */
+static const char WSDL_USER[] =
+    "<process name='p' targetNamespace='urn:p' xmlns='" BPEL_FAULT_SPACE "' xmlns:s='urn:shop'>"
+    "<import namespace='urn:shop' location='input.wsdl' importType='" WSDL_SPACE "'/>"
+    "<partnerLinks><partnerLink name='l' partnerLinkType='s:trade' myRole='seller'"
+    " partnerRole='buyer'/></partnerLinks>"
+    "<variables><variable name='m' messageType='s:order'/><variable name='e' element='s:item'/>"
+    "<variable name='t' type='s:sum'/></variables>"
+    "<correlationSets><correlationSet name='c' properties='s:id'/></correlationSets>"
+    "<sequence><receive partnerLink='l' operation='buy' variable='m' createInstance='yes'>"
+    "<correlations><correlation set='c' initiate='yes'/></correlations></receive>"
+    "<assign><copy><from variable='m' property='s:id'/><to variable='t'/></copy>"
+    "<copy><from>$m.item</from><to variable='e'/></copy></assign>"
+    "<invoke partnerLink='l' operation='ask'><toParts><toPart part='item' fromVariable='e'/>"
+    "</toParts><fromParts><fromPart part='sum' toVariable='t'/></fromParts>"
+    "<catch faultName='s:refused' faultVariable='f' faultMessageType='s:bill'><exit/></catch>"
+    "</invoke><reply partnerLink='l' operation='buy' faultName='s:refused' variable='m'/>"
+    "</sequence></process>";
+
+static void try_wsdl(const char *path)
+{
+    g_autofree char *user = g_strconcat(path, ".bpel", NULL);
+    put(user, WSDL_USER, strlen(WSDL_USER));
+    try_model(user);
+    g_unlink(user);
+}
+
+static const FuzzTarget TARGETS[] = {
+    {"xpath", try_xpath, .is_xml = false}, {"lola", try_model, .is_xml = false},
+    {"tpn", try_model, .is_xml = false},   {"owfn", try_model, .is_xml = false},
+    {"pnml", try_model, .is_xml = true},   {"bpel", try_model, .is_xml = true},
+    {"wsdl", try_wsdl, .is_xml = true},    {"bpmn", try_model, .is_xml = true},
+    {"uml", try_model, .is_xml = true},    {"workflow", try_model, .is_xml = true},
+};
+
+const FuzzTarget *fuzz_target_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(TARGETS); i++) {
+        if (g_strcmp0(TARGETS[i].name, name) == 0)
+            return &TARGETS[i];
+    }
+    return NULL;
+}
+
+void fuzz_run(const FuzzTarget *target, const char *folder, const void *data, size_t size)
+{
+    g_autofree char *path = g_strconcat(folder, "/input.", target->name, NULL);
+    put(path, data, size);
+    target->run(path);
+    g_unlink(path);
+}

@@ -1,0 +1,17 @@
+/* What the fuzzer feeds its inputs to. A target aborts where bpelnet contradicts itself. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    const char *name; /* also the extension of its inputs, and their folder in tests/fuzz/inputs */
+    void (*run)(const char *path);
+    bool is_xml;
+} FuzzTarget;
+
+/* NULL if there is none. */
+const FuzzTarget *fuzz_target_named(const char *name);
+
+/* Saves the input in the folder, and runs the target on that file. */
+void fuzz_run(const FuzzTarget *target, const char *folder, const void *data, size_t size);
