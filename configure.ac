@@ -27,7 +27,9 @@ AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with A
 AS_IF([test "$enable_sanitizers" = yes],
       [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all"])
 AC_ARG_ENABLE([fuzzer], [AS_HELP_STRING([--enable-fuzzer], [build for libFuzzer; needs CC=clang])])
-AS_IF([test "$enable_fuzzer" = yes], [SANITIZER_CFLAGS="$SANITIZER_CFLAGS -fsanitize=fuzzer-no-link"])
+# Tracing comparisons would take half of the time, and the dictionary has the words already.
+AS_IF([test "$enable_fuzzer" = yes],
+      [SANITIZER_CFLAGS="$SANITIZER_CFLAGS -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"])
 AM_CONDITIONAL([FUZZER], [test "$enable_fuzzer" = yes])
 AC_SUBST([SANITIZER_CFLAGS])
 

@@ -2,6 +2,10 @@
  * look for. Each property holds in a sound net. */
 #include "petri/write/writers.h"
 
+#define ALWAYS                                                                                   \
+    "<integer-le><integer-constant>0</integer-constant><integer-constant>0</integer-constant></" \
+    "integer-le>\n"
+
 static GString *begin_file(GTree *files, const char *name)
 {
     GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -63,9 +67,8 @@ static void put_bounds(GString *out, const Net *net, const NodeIds *ids, Bound b
         g_array_append_val(bounded, ids->places[p]);
         sum += tokens;
     }
-    if (bounded->len == 0) { /* no end place: two bounds that always hold */
-        put_bound(out, ids->places, ids->places + 1, AT_LEAST, 0);
-        put_bound(out, ids->places, ids->places + 1, AT_LEAST, 0);
+    if (bounded->len == 0) { /* no end place, or no place at all; a conjunction needs two terms */
+        put(out, ALWAYS ALWAYS);
     } else {
         const Slice *first = &g_array_index(bounded, Slice, 0);
         put_bound(out, first, first + bounded->len, bound, sum);

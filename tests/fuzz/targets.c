@@ -1,32 +1,31 @@
 #include "tests/fuzz/targets.h"
 
 #include "analyze/model.h"
-#include "frontend/conditions.h"
+#include "analyze/process/subject.h"
+#include "frontend/rules/rules.h"
 #include "frontend/xpath/constant.h"
 #include "petri/formats.h"
 #include "petri/read/read.h"
 #include "report/report.h"
-#include "support/file.h"
 
 #include <glib/gstdio.h>
 #include <jansson.h>
 
 static const Limits SMALL_LIMITS = {.states = 2000, .bytes = 64 << 20, .work = 200000};
+enum { SMALL_NET = 400 }; /* transitions */
 
-/* Options come from a hash of the input, so that the file alone repeats a run. */
+struct Trial {
+    const char *path;
+    GBytes *content;
+    ModelOptions options;
+    uint32_t dice; /* from a hash of the input, so that the file alone repeats a run */
+};
+
 static uint32_t draw(uint32_t *dice, uint32_t sides)
 {
     const uint32_t value = *dice % sides;
     *dice /= sides;
     return value;
-}
-
-static GBytes *content_of(const char *path)
-{
-    g_autoptr(Findings) findings = findings_new();
-    GBytes *content = file_read(path, findings);
-    g_assert_nonnull(content);
-    return content;
 }
 
 static void put(const char *path, const void *data, size_t size)
@@ -35,11 +34,10 @@ static void put(const char *path, const void *data, size_t size)
     g_assert_true(stream != NULL && fwrite(data, 1, size, stream) == size && fclose(stream) == 0);
 }
 
-static void try_xpath(const char *path)
+static void try_xpath(const Trial *trial)
 {
-    g_autoptr(GBytes) content = content_of(path);
     g_autoptr(Arena) arena = arena_new();
-    const XPath *tree = xpath_parse(arena, g_bytes_get_data(content, NULL));
+    const XPath *tree = xpath_parse(arena, g_bytes_get_data(trial->content, NULL));
     if (tree == NULL)
         return;
     g_assert_cmpuint(tree->height, <=, XPATH_NESTING_LIMIT);
@@ -101,30 +99,52 @@ static void export(const char *path, const ModelOptions *options, uint32_t *dice
         g_tree_unref(format_write_properties(format, net, &ids));
 }
 
-/* Always a check; now and then a second one by search alone, or an export. */
-static void try_model(const char *path)
+/* Imports are looked for beside the input only. The caller frees the import map. */
+static ModelOptions draw_options(const char *path, uint32_t *dice)
 {
-    g_autoptr(GBytes) content = content_of(path);
-    uint32_t dice = g_bytes_hash(content);
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *all_imports_in_folder = g_strconcat("=", folder, NULL);
-    ModelOptions options = {.read.import_map = (char *[]){all_imports_in_folder, NULL}};
-    options.semantics.dpe = (Dpe)draw(&dice, 2);
-    options.semantics.stop = (Stop)draw(&dice, 2);
-    options.semantics.faults = (FaultModel)draw(&dice, 3);
-    options.semantics.patterns = (PatternChoice)draw(&dice, 2);
-    options.semantics.instances = 1 + draw(&dice, 2);
+    ModelOptions options = {.read.import_map = g_new0(char *, 2)};
+    options.read.import_map[0] = g_strconcat("=", folder, NULL);
+    options.semantics.dpe = (Dpe)draw(dice, 2);
+    options.semantics.stop = (Stop)draw(dice, 2);
+    options.semantics.faults = (FaultModel)draw(dice, 3);
+    options.semantics.patterns = (PatternChoice)draw(dice, 2);
+    options.semantics.instances = 1 + draw(dice, 2);
+    options.reduce = draw(dice, 2) == 0;
+    return options;
+}
 
-    g_autoptr(Outcome) outcome = check_and_report(path, &options, 0);
+/* Always a check; now and then a second one by search alone, or an export. */
+static void try_model(const Trial *trial)
+{
+    uint32_t dice = trial->dice;
+    g_autoptr(Outcome) outcome = check_and_report(trial->path, &trial->options, 0);
     if (outcome->verdict == VERDICT_INVALID)
         return;
-    if (draw(&dice, 4) == 0) {
-        g_autoptr(Outcome) by_search = check_and_report(path, &options, METHOD_SEARCH);
+    if (draw(&dice, 2) == 0) {
+        g_autoptr(Outcome) by_search =
+            check_and_report(trial->path, &trial->options, METHOD_SEARCH);
         assert_no_contradiction(outcome, by_search);
     }
-    options.reduce = draw(&dice, 2) == 0;
     if (draw(&dice, 8) == 0)
-        export(path, &options, &dice);
+        export(trial->path, &trial->options, &dice);
+}
+
+/* Always the rules, the plan and the translation. The check costs many times as much. */
+static void try_process(const Trial *trial)
+{
+    Trial rest = *trial;
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Arena) arena = arena_new();
+    const XmlElement *root = xml_parse(arena, trial->path, trial->content, findings);
+    const Process *process =
+        root ? process_read(arena, trial->path, root, &trial->options.read, findings) : NULL;
+    if (process == NULL)
+        return;
+    process_check_rules(process, findings);
+    g_autoptr(Subject) subject = subject_new(process, trial->options.semantics, findings);
+    if (subject != NULL && subject->net->transition_count < SMALL_NET && draw(&rest.dice, 8) == 0)
+        try_model(&rest);
 }
 
 /* A process that uses each kind of definition in inputs/wsdl/shop.wsdl. */
@@ -146,18 +166,19 @@ static const char WSDL_USER[] =
     "</invoke><reply partnerLink='l' operation='buy' faultName='s:refused' variable='m'/>"
     "</sequence></process>";
 
-static void try_wsdl(const char *path)
+static void try_wsdl(const Trial *trial)
 {
-    g_autofree char *user = g_strconcat(path, ".bpel", NULL);
-    put(user, WSDL_USER, strlen(WSDL_USER));
-    try_model(user);
-    g_unlink(user);
+    g_autofree char *path = g_strconcat(trial->path, ".bpel", NULL);
+    g_autoptr(GBytes) content = g_bytes_new_static(WSDL_USER, strlen(WSDL_USER));
+    put(path, WSDL_USER, strlen(WSDL_USER));
+    try_process(&(Trial){path, content, trial->options, trial->dice});
+    g_unlink(path);
 }
 
 static const FuzzTarget TARGETS[] = {
     {"xpath", try_xpath, .is_xml = false}, {"lola", try_model, .is_xml = false},
     {"tpn", try_model, .is_xml = false},   {"owfn", try_model, .is_xml = false},
-    {"pnml", try_model, .is_xml = true},   {"bpel", try_model, .is_xml = true},
+    {"pnml", try_model, .is_xml = true},   {"bpel", try_process, .is_xml = true},
     {"wsdl", try_wsdl, .is_xml = true},    {"bpmn", try_model, .is_xml = true},
     {"uml", try_model, .is_xml = true},    {"workflow", try_model, .is_xml = true},
 };
@@ -175,6 +196,10 @@ void fuzz_run(const FuzzTarget *target, const char *folder, const void *data, si
 {
     g_autofree char *path = g_strconcat(folder, "/input.", target->name, NULL);
     put(path, data, size);
-    target->run(path);
+    g_autoptr(GBytes) content = g_string_free_to_bytes(g_string_new_len(data, (gssize)size));
+    Trial trial = {path, content, .dice = g_bytes_hash(content)};
+    trial.options = draw_options(path, &trial.dice);
+    target->run(&trial);
+    g_strfreev(trial.options.read.import_map);
     g_unlink(path);
 }

@@ -4,9 +4,11 @@
 #include <glib.h>
 #include <stdbool.h>
 
+typedef struct Trial Trial;
+
 typedef struct {
     const char *name; /* also the extension of its inputs, and their folder in tests/fuzz/inputs */
-    void (*run)(const char *path);
+    void (*run)(const Trial *trial);
     bool is_xml;
 } FuzzTarget;
 
