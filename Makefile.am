@@ -13,9 +13,8 @@ nodist_libbpelnet_a_SOURCES = $(GENERATED)
 
 # What flex and bison write: NAME.y gives NAME.tab.c and .h, NAME.l gives NAME.lex.c and .h.
 GENERATED =
-BUILT_SOURCES = $(GENERATED)
 CLEANFILES = $(GENERATED)
-EXTRA_DIST = README.md docs examples scripts bench/run.py bench/measure.py
+EXTRA_DIST = README.md bench docs examples scripts .ci .clang-format .clang-tidy
 
 %.tab.c %.tab.h: %.y
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall -Werror -o $*.tab.c --defines=$*.tab.h $<
@@ -43,3 +42,7 @@ include analyze/process/messages/module.am
 include report/module.am
 include cli/module.am
 include tests/module.am
+include install/module.am
+
+# Unlike BUILT_SOURCES, this holds for every target.
+$(libbpelnet_a_OBJECTS): | $(GENERATED)
