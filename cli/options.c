@@ -22,7 +22,7 @@ static void print_help(const Usage *usage)
         width += printf("--%s", option->name);
         if (option->value != NULL)
             width += printf(" %s", option->value);
-        if (width >= HELP_COLUMN) {
+        if (width + 2 > HELP_COLUMN) { /* two blanks tell the man page where the help begins */
             putchar('\n');
             width = 0;
         }
