@@ -30,6 +30,8 @@ typedef struct {
     Position position;
     const char *message;
     const char *hint; /* optional: how to mend it */
+    /* Optional: the variable or operation for which this is one example among any number. */
+    const char *topic;
     TraceStep *trace; /* a run that shows it */
     uint32_t trace_length;
     bool has_trace; /* a run of no steps is a run too */

@@ -235,8 +235,13 @@ static void compare_runs(Comparer *c)
                  limit_name(c->budget->reached));
 }
 
+/* A check shows one way to get stuck, and one example for each topic. Which one is chance. */
 static char *key_of(const Finding *finding)
 {
+    if (finding->rule == RULE_DEADLOCK || finding->rule == RULE_LIVELOCK)
+        return g_strdup("stuck");
+    if (finding->topic != NULL)
+        return g_strdup_printf("%d on %s", finding->rule, finding->topic);
     return g_strdup_printf("%d %u %s", finding->rule, finding->position.line,
                            finding->position.file);
 }
@@ -253,6 +258,7 @@ static void copy_findings_unless_in(Findings *to, const Findings *from, const Fi
             continue;
         Finding *copy = findings_add(to, finding->rule, finding->severity, finding->position, "%s",
                                      finding->message);
+        copy->hint = arena_strdup(to->arena, finding->hint);
         if (finding->has_trace)
             findings_set_trace(to, copy, finding->trace, finding->trace_length);
     }

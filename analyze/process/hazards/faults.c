@@ -77,7 +77,7 @@ static bool report_uncaught(Inquiry *inquiry, Transition t, const Signal *left)
         return false;
     const Activity *activity = inquiry_step(inquiry, t)->activity;
     const Hazard hazard = {RULE_UNCAUGHT_FAULT, SEVERITY_WARNING, activity,
-                           "add a catch or a catchAll to a scope around it"};
+                           "add a catch or a catchAll to a scope around it", NULL};
     report_witness(inquiry, &witness, hazard, "%s can raise %s, which no handler catches",
                    describe(inquiry, activity), describe_fault(inquiry, activity, left));
     return true;
@@ -98,9 +98,9 @@ static bool report_join_failure(Inquiry *inquiry, Transition t)
     if (witness.run == NULL)
         return false;
     const Activity *activity = inquiry_step(inquiry, t)->activity;
-    const Hazard hazard = {
-        RULE_JOIN_FAILURE, SEVERITY_WARNING, activity,
-        "set suppressJoinFailure=\"yes\" if the activity is meant to be skipped"};
+    const Hazard hazard = {RULE_JOIN_FAILURE, SEVERITY_WARNING, activity,
+                           "set suppressJoinFailure=\"yes\" if the activity is meant to be skipped",
+                           NULL};
     report_witness(inquiry, &witness, hazard,
                    "the join condition of %s can be false, which raises joinFailure",
                    describe(inquiry, activity));

@@ -74,6 +74,7 @@ typedef struct {
     Severity severity;
     const Activity *at;
     const char *hint;
+    const char *topic; /* as in a finding */
 } Hazard;
 
 /* Adds a finding with the witness's run, which gets the question's transition as its last step.

@@ -124,7 +124,8 @@ static void report_competition(Inquiry *inquiry, const Operation *operation, Rul
     const Hazard hazard = {
         rule, conflicting ? severity_of_conflict(inquiry, &witness) : SEVERITY_WARNING, activity,
         conflicting ? "order the two, or give each a correlation set of its own"
-                    : "make sure that no message matches both, or order the two"};
+                    : "make sure that no message matches both, or order the two",
+        activity->message->operation};
     report_witness(
         inquiry, &witness, hazard,
         "%s and %s can wait for \"%s\" on \"%s\" at the same time, with %s correlation sets",
@@ -265,7 +266,8 @@ static bool report_missing_reply(Inquiry *inquiry, const Exchange *exchange)
     const Activity *request = last_request(exchange, witness.run);
     const Severity severity = severity_of(inquiry, closed, &witness);
     const Hazard hazard = {RULE_MISSING_REPLY, severity, request,
-                           "reply on this path too, with a faultName if the request has failed"};
+                           "reply on this path too, with a faultName if the request has failed",
+                           request->message->operation};
     report_witness(inquiry, &witness, hazard, "the request that %s takes %s unanswered%s",
                    describe(inquiry, request),
                    severity == SEVERITY_ERROR ? "is left" : "can be left",
@@ -293,7 +295,8 @@ static void report_conflicting_request(Inquiry *inquiry, const Exchange *exchang
         return;
     const Activity *second = ((const Step *)witness.question.about)->activity;
     const Hazard hazard = {RULE_CONFLICTING_REQUEST, severity_of(inquiry, closed, &witness), second,
-                           "reply first, or give each request a messageExchange of its own"};
+                           "reply first, or give each request a messageExchange of its own",
+                           second->message->operation};
     report_witness(inquiry, &witness, hazard,
                    "%s can take a request for \"%s\" while the one from line %u is unanswered",
                    describe(inquiry, second), second->message->operation,
@@ -310,7 +313,8 @@ static void report_missing_request(Inquiry *inquiry, const Exchange *exchange)
     const Hazard hazard = {
         RULE_MISSING_REQUEST, severity_of(inquiry, &exchange->open, &witness), reply,
         "check that the request has come, has no other reply, and has this reply's "
-        "messageExchange"};
+        "messageExchange",
+        reply->message->operation};
     report_witness(inquiry, &witness, hazard, "%s can run while no request for \"%s\" is open%s",
                    describe(inquiry, reply), reply->message->operation,
                    cause_of_end(inquiry, witness.run));

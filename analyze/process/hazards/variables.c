@@ -170,7 +170,8 @@ static bool report_uninitialized(Inquiry *inquiry, const Instance *instance)
         const Hazard hazard = {RULE_UNINITIALIZED_VARIABLE, severity, use->step->activity,
                                updates
                                    ? "a query needs something to select: copy a literal to it first"
-                                   : "set it on this path too, or give it an initial value"};
+                                   : "set it on this path too, or give it an initial value",
+                               instance->declaration->name};
         report_witness(
             inquiry, &witness, hazard, "%s %s %s before it has a value",
             describe(inquiry, use->step->activity),
@@ -212,7 +213,8 @@ static bool report_race(Inquiry *inquiry, const Instance *instance)
     const Activity *writer = pair->first->step->activity;
     const Hazard hazard = {
         RULE_DATA_RACE, SEVERITY_WARNING, writer,
-        "declare the variable inside the branch, order the two, or put each in an isolated scope"};
+        "declare the variable inside the branch, order the two, or put each in an isolated scope",
+        instance->declaration->name};
     report_witness(inquiry, &witness, hazard, "%s writes %s, and %s can %s it at the same time",
                    describe(inquiry, writer),
                    describe_variable(inquiry, instance->declaration, pair->first->access.part),

@@ -250,6 +250,7 @@ void report_witness(Inquiry *inquiry, Witness *witness, Hazard hazard, const cha
     Finding *finding = findings_add(inquiry->findings, hazard.rule, hazard.severity,
                                     subject_position(inquiry->subject, hazard.at), "%s", message);
     finding->hint = hazard.hint;
+    finding->topic = arena_strdup(inquiry->findings->arena, hazard.topic);
     g_array_append_val(witness->run, witness->question.transition);
     attach_trace(inquiry->subject, witness->run, inquiry->findings, finding);
 }
