@@ -97,6 +97,16 @@ static inline uint32_t arcs_count(Arcs arcs)
     return (uint32_t)(arcs.end - arcs.begin);
 }
 
+/* 0 if no arc of the list has this node. */
+static inline uint32_t arcs_weight(Arcs arcs, uint32_t node)
+{
+    FOR_ARCS (arc, arcs) {
+        if (arc->node == node)
+            return arc->weight;
+    }
+    return 0;
+}
+
 static inline Arcs adjacent(const Adjacency *lists, uint32_t node)
 {
     return (Arcs){lists->arcs + lists->start[node], lists->arcs + lists->start[node + 1]};

@@ -43,15 +43,16 @@ static void add_member(Drawing *drawing, uint32_t member, OriginId origin)
     drawing->first[cluster] = member;
 }
 
+/* The id stands inside, where the layout leaves room for it. */
 static void put_place(GString *out, const PlaceInfo *place, Slice id)
 {
-    put_between(out, "\"", id, "\" [shape=");
-    put(out, place->final_tokens > 0 ? "doublecircle, label=\"" : "circle, label=\"");
+    put_between(out, "\"", id, place->final_tokens > 0 ? "\" [peripheries=2, " : "\" [");
+    put_between(out, "margin=0.01, label=\"", id, place->tokens > 0 ? "\\n" : "");
     if (place->tokens == 1)
-        put(out, "&bull;");
+        put(out, "&#9679;");
     else if (place->tokens > 1)
         put_number(out, place->tokens);
-    put_between(out, "\", xlabel=\"", id, "\"];\n");
+    put(out, "\"];\n");
 }
 
 static void put_transition(GString *out, const TransitionInfo *transition, Slice id)
@@ -97,6 +98,29 @@ static void put_arc(GString *out, Slice source, Slice target, uint32_t weight)
     put(out, ";\n");
 }
 
+static bool is_read_arc(const Arc *arc, Arcs opposite)
+{
+    return arc->weight == 1 && arcs_weight(opposite, arc->node) == 1;
+}
+
+/* A token that is taken and given back is one dashed line with two heads. */
+static void put_arcs(GString *out, const Net *net, const NodeIds *ids, Transition transition)
+{
+    const Slice id = ids->transitions[transition];
+    FOR_ARCS (arc, net_inputs(net, transition)) {
+        if (is_read_arc(arc, net_outputs(net, transition))) {
+            put_between(out, "\"", ids->places[arc->node], "\" -> ");
+            put_between(out, "\"", id, "\" [dir=both, style=dashed];\n");
+        } else {
+            put_arc(out, ids->places[arc->node], id, arc->weight);
+        }
+    }
+    FOR_ARCS (arc, net_outputs(net, transition)) {
+        if (!is_read_arc(arc, net_inputs(net, transition)))
+            put_arc(out, id, ids->places[arc->node], arc->weight);
+    }
+}
+
 static uint32_t *unset_numbers(Arena *arena, size_t count)
 {
     return memset(ARENA_NEW(arena, uint32_t, count), 0xFF, count * sizeof(uint32_t));
@@ -123,15 +147,12 @@ void write_dot(GString *out, const Net *net, const NodeIds *ids)
         add_member(&drawing, p, net->places[p].origin);
 
     put(out, "digraph net {\n"
-             "graph [fontname=Helvetica, color=gray60, style=rounded, newrank=true];\n"
+             "graph [fontname=Helvetica, color=gray60, style=rounded, newrank=true, "
+             "ranksep=0.22, nodesep=0.2];\n"
              "node [fontname=Helvetica, fontsize=8, width=0.25, height=0.25];\n"
              "edge [fontname=Helvetica, fontsize=8, arrowsize=0.6];\n");
     put_members(&drawing, drawing.whole);
-    for (Transition t = 0; t < net->transition_count; t++) {
-        FOR_ARCS (arc, net_inputs(net, t))
-            put_arc(out, ids->places[arc->node], ids->transitions[t], arc->weight);
-        FOR_ARCS (arc, net_outputs(net, t))
-            put_arc(out, ids->transitions[t], ids->places[arc->node], arc->weight);
-    }
+    for (Transition t = 0; t < net->transition_count; t++)
+        put_arcs(out, net, ids, t);
     put(out, "}\n");
 }

@@ -181,19 +181,10 @@ static void survey(Observer *self, Marking marking)
     spend(self, 2 * work);
 }
 
-static uint32_t weight_on(Arcs arcs, Place place)
-{
-    FOR_ARCS (arc, arcs) {
-        if (arc->node == place)
-            return arc->weight;
-    }
-    return 0;
-}
-
 static bool raises(const Net *net, Transition transition, Place place)
 {
-    return weight_on(net_outputs(net, transition), place) >
-           weight_on(net_inputs(net, transition), place);
+    return arcs_weight(net_outputs(net, transition), place) >
+           arcs_weight(net_inputs(net, transition), place);
 }
 
 static void bring_in(Observer *self, Transition transition)
@@ -231,7 +222,7 @@ static void bring_in_rivals(Observer *self, Transition member)
 {
     const Net *net = self->view.net;
     FOR_ARCS (input, net_inputs(net, member)) {
-        if (weight_on(net_outputs(net, member), input->node) >= input->weight)
+        if (arcs_weight(net_outputs(net, member), input->node) >= input->weight)
             continue;
         FOR_ARCS (arc, net_consumers(net, input->node)) {
             if (is_outsider(self, arc->node))
