@@ -29,6 +29,10 @@ static bool decide_firable(Subject *subject)
     search_unmarkable(net, subject->firable);
     search_walks(net, NULL, subject->firable, NULL, &budget);
     if (count_undecided(subject) > 0) {
+        budget = budget_start((Limits){.work = SEARCH_WORK});
+        search_exclusive(net, subject->firable, &budget);
+    }
+    if (count_undecided(subject) > 0) {
         budget = budget_start((Limits){.work = for_walks});
         refute_in_fragments(subject, NULL, &budget);
     }

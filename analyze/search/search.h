@@ -44,13 +44,17 @@ Completion search_completion(const Net *net, SearchMode mode, Budget *budget);
 /* No, for transitions that need a place which nothing can mark. Linear time. */
 void search_unmarkable(const Net *net, Answer *answers);
 
+/* No, for transitions that need two places which are never marked together. It does nothing on a
+ * net of more than a few thousand places. */
+void search_exclusive(const Net *net, Answer *answers, Budget *budget);
+
 /* Yes, for transitions that guided runs enable. Deterministic, near-linear time. If `deadlock` is
  * not NULL, it receives the first deadlock that a run meets, if any. */
 void search_walks(const Net *net, const bool *wanted, Answer *answers, Flaw *deadlock,
                   Budget *budget);
 
-/* Both of these, then a search that is exact on unbounded nets too. SEARCH_FULL is the plain
- * search alone. True if every wanted answer is known. */
+/* search_unmarkable and search_walks, then a search that is exact on unbounded nets too.
+ * SEARCH_FULL is the plain search alone. True if every wanted answer is known. */
 bool search_firable(const Net *net, const bool *wanted, Answer *answers, SearchMode mode,
                     Budget *budget);
 
