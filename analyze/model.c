@@ -136,21 +136,27 @@ static void mark_source_if_unmarked(Net *net, Findings *findings)
                     net_origin(net, net->places[source].origin)->name);
 }
 
+void model_judge(const Model *model, const ModelOptions *options, const CheckOptions *check,
+                 Budget *budget, Outcome *outcome)
+{
+    if (model->process != NULL) {
+        process_check(model->process, options->semantics, check, budget, outcome);
+    } else if (model->graphs.count > 0) {
+        graphs_check(model->graphs, options->semantics, check, budget, outcome);
+    } else if (model->net != NULL) {
+        mark_source_if_unmarked(model->net, outcome->findings);
+        net_check(model->net, check, budget, outcome);
+    } else {
+        outcome->verdict = VERDICT_INVALID;
+    }
+}
+
 Outcome *model_check(const char *file, const ModelOptions *options, const CheckOptions *check,
                      Budget *budget)
 {
     Outcome *outcome = outcome_new(file);
     g_auto(Model) model = model_load(file, &options->read, outcome->findings);
-    if (model.process != NULL) {
-        process_check(model.process, options->semantics, check, budget, outcome);
-    } else if (model.graphs.count > 0) {
-        graphs_check(model.graphs, options->semantics, check, budget, outcome);
-    } else if (model.net != NULL) {
-        mark_source_if_unmarked(model.net, outcome->findings);
-        net_check(model.net, check, budget, outcome);
-    } else {
-        outcome->verdict = VERDICT_INVALID;
-    }
+    model_judge(&model, options, check, budget, outcome);
     return outcome;
 }
 

@@ -34,6 +34,10 @@ bool has_model_extension(const char *path);
 /* A process's net, or the net that the file holds. NULL, with an `unreadable` error, if none. */
 Net *model_compile(const char *file, const ModelOptions *options, Findings *findings);
 
+/* Adds the verdict on a loaded model to the outcome. */
+void model_judge(const Model *model, const ModelOptions *options, const CheckOptions *check,
+                 Budget *budget, Outcome *outcome);
+
 /* Never NULL: a file that gives no model is invalid. */
 Outcome *model_check(const char *file, const ModelOptions *options, const CheckOptions *check,
                      Budget *budget);

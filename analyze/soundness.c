@@ -13,13 +13,13 @@ static OriginId origin_of(const Net *net, uint32_t node)
                                    : net->transitions[node - net->place_count].origin;
 }
 
-static Position position_of(const Net *net, uint32_t node)
+Position net_node_position(const Net *net, uint32_t node)
 {
     const OriginId origin = node == NO_NODE ? NO_NODE : origin_of(net, node);
     return (Position){net->source->file, origin == NO_NODE ? 0 : net_origin(net, origin)->line};
 }
 
-static const char *name_of(const Net *net, uint32_t node)
+const char *net_node_name(const Net *net, uint32_t node)
 {
     const OriginId id = origin_of(net, node);
     const Origin *origin = id == NO_NODE ? &(Origin){.kind = "net"} : net_origin(net, id);
@@ -49,7 +49,7 @@ static char *list_of(const Net *net, const GArray *nodes)
     for (uint32_t i = 0; i < shown; i++) {
         if (i > 0)
             g_string_append(text, i + 1 == nodes->len ? " and " : ", ");
-        g_string_append_printf(text, "'%s'", name_of(net, g_array_index(nodes, uint32_t, i)));
+        g_string_append_printf(text, "'%s'", net_node_name(net, g_array_index(nodes, uint32_t, i)));
     }
     if (shown < nodes->len)
         g_string_append_printf(text, " and %u more", nodes->len - shown);
@@ -60,7 +60,7 @@ static void add_misfit(const Net *net, Findings *findings, const char *problem, 
 {
     g_autofree char *names = list_of(net, nodes);
     findings_add(findings, RULE_NOT_A_WORKFLOW_NET, SEVERITY_ERROR,
-                 position_of(net, first_of(nodes)), "not a workflow net: %s%s%s", problem,
+                 net_node_position(net, first_of(nodes)), "not a workflow net: %s%s%s", problem,
                  nodes->len > 0 ? ": " : "", names);
 }
 
@@ -117,7 +117,7 @@ static void set_trace(const Net *net, const Flaw *flaw, Findings *findings, Find
     for (uint32_t i = 0; i < flaw->run->len; i++) {
         const uint32_t node = net->place_count + run_step(flaw->run, i);
         const bool repeats = flaw->kind == FLAW_UNBOUNDED && i == flaw->pump;
-        steps[i] = (TraceStep){name_of(net, node), position_of(net, node).line,
+        steps[i] = (TraceStep){net_node_name(net, node), net_node_position(net, node).line,
                                repeats ? "the steps from here on can be repeated" : NULL};
     }
     findings_set_trace(findings, finding, steps, flaw->run->len);
@@ -152,7 +152,7 @@ static void add_defect(const Net *net, const Defect *defect, Severity severity, 
 {
     const Wording wording = wording_of(defect->rule);
     g_autofree char *names = list_of(net, defect->places);
-    const Position position = position_of(net, first_of(defect->places));
+    const Position position = net_node_position(net, first_of(defect->places));
     const bool has_run = defect->flaw.run != NULL;
     Finding *finding = defect->places->len == 0
                            ? findings_add(findings, defect->rule, severity, position,
@@ -196,13 +196,14 @@ static void add_dead(const Net *net, const Diagnosis *diagnosis, Outcome *outcom
         const uint32_t node = net->place_count + t;
         all_known &= diagnosis->firable[t] != ANSWER_UNKNOWN;
         if (diagnosis->firable[t] == ANSWER_NO) {
-            g_ptr_array_add(dead, arena_strdup(findings->arena, name_of(net, node)));
+            g_ptr_array_add(dead, arena_strdup(findings->arena, net_node_name(net, node)));
             if (diagnosis->defects->len == 0 || !follows_from_others(net, diagnosis->firable, t))
-                findings_add(findings, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, position_of(net, node),
-                             "transition '%s' can never fire", name_of(net, node));
+                findings_add(findings, RULE_DEAD_ACTIVITY, SEVERITY_ERROR,
+                             net_node_position(net, node), "transition '%s' can never fire",
+                             net_node_name(net, node));
         } else if (diagnosis->useful != NULL && diagnosis->useful[t] == ANSWER_NO) {
-            findings_add(findings, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, position_of(net, node),
-                         "transition '%s' is on no run that completes", name_of(net, node));
+            findings_add(findings, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, net_node_position(net, node),
+                         "transition '%s' is on no run that completes", net_node_name(net, node));
         }
     }
     if (all_known)
@@ -211,7 +212,7 @@ static void add_dead(const Net *net, const Diagnosis *diagnosis, Outcome *outcom
 
 static void explain_undecided(const Net *net, const Budget *budget, Findings *findings)
 {
-    const Position position = position_of(net, NO_NODE);
+    const Position position = net_node_position(net, NO_NODE);
     if (budget->reached == LIMIT_NONE)
         findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, position,
                      "the chosen method does not decide this net");

@@ -127,7 +127,7 @@ static void work_on_all_threads(Batch *batch)
     status_line_erase(&batch->status);
 }
 
-static Status status_of(const Tally *tally, bool strict)
+Status tally_status(const Tally *tally, bool strict)
 {
     if (tally->verdicts[VERDICT_INVALID] > 0)
         return STATUS_BAD_INPUT;
@@ -164,5 +164,5 @@ Status check_command(const Options *options)
         text_summary(g_string_truncate(text, 0), &batch.tally);
         print(options->report == &TEXT_REPORT ? stdout : stderr, text);
     }
-    return status_of(&batch.tally, options->strict);
+    return tally_status(&batch.tally, options->strict);
 }

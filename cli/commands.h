@@ -16,7 +16,11 @@ static inline Status answer_status(Answer holds)
                                 : STATUS_UNDECIDED;
 }
 
+/* Over many inputs; `strict` fails on a warning. */
+Status tally_status(const Tally *tally, bool strict);
+
 typedef Status CommandFunction(const Options *options);
 CommandFunction check_command, compare_command, compile_command, states_command, replay_command;
 CommandFunction contains_command;
+CommandFunction tree_command;
 CommandFunction messages_command;

@@ -32,6 +32,11 @@ static const Command COMMANDS[] = {
       "  bpelnet states kanban.pnml\n"
       "  bpelnet states --stubborn --semantics hub order.bpel\n"},
      states_command},
+    {{"tree", "PATH...", 0, FOR_MODELS | FOR_SEARCH | FOR_TEXT_OR_JSON,
+      "Show the process structure tree with a verdict for each fragment; many give statistics.",
+      "  bpelnet tree order.bpmn\n"
+      "  bpelnet tree library/\n"},
+     tree_command},
     {{"contains", "HIGH LOW", 2, FOR_CONTAINS | FOR_TEXT_OR_JSON,
       "Check that LOW has each node, path and cycle of HIGH.",
       "  bpelnet contains design.uml refinement.uml\n"

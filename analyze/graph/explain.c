@@ -81,6 +81,22 @@ static bool report_run_to_clash(const Explainer *explainer, const Run *run)
     return false;
 }
 
+/* In a plain net nothing records a clash, and the run goes on long after it. Gives the number of
+ * steps until a place first has two tokens, and that place; or zero. */
+static uint32_t steps_to_two_tokens(const Net *net, const Run *run, Place *crowded)
+{
+    g_autofree uint32_t *marking = marking_initial(net);
+    for (uint32_t i = 0; i < run->len; i++) {
+        marking_fire(net, marking, run_step(run, i));
+        FOR_ARCS (arc, net_outputs(net, run_step(run, i))) {
+            *crowded = arc->node;
+            if (marking[arc->node] > 1)
+                return i + 1;
+        }
+    }
+    return 0;
+}
+
 static void report_any_clash(const Explainer *explainer)
 {
     const Judgement *judgement = explainer->judgement;
@@ -176,21 +192,44 @@ static Finding *report_stuck(const Explainer *explainer, const Defect *defect)
     return finding;
 }
 
+/* `reported` holds the merges that have their finding. */
+static void report_defect(const Explainer *explainer, const Defect *defect, GHashTable *reported)
+{
+    const GraphNet *compiled = &explainer->judgement->compiled;
+    const Run *run = defect->flaw.run;
+    uint32_t length = run == NULL ? 0 : run->len;
+    Place crowded = NO_NODE;
+    if (defect->rule == RULE_LACK_OF_SYNCHRONIZATION) {
+        crowded = g_array_index(defect->places, Place, 0);
+    } else if (run != NULL && defect->rule != RULE_DEADLOCK) {
+        Place place = NO_NODE;
+        const uint32_t steps = steps_to_two_tokens(compiled->net, run, &place);
+        if (steps > 0 && sense_at(compiled->places, place).kind == SENSE_TOKEN) {
+            crowded = place;
+            length = steps;
+        }
+    }
+    if (crowded != NO_NODE &&
+        !g_hash_table_add(reported, graph_node(explainer->graph,
+                                               merge_before(explainer->graph,
+                                                            sense_at(compiled->places, crowded)))))
+        return;
+    Finding *finding = crowded == NO_NODE
+                           ? report_stuck(explainer, defect)
+                           : report_clash(explainer, sense_at(compiled->places, crowded));
+    if (run != NULL)
+        set_trace(explainer, finding, run, length);
+}
+
 static void report_defects(const Explainer *explainer)
 {
     const GArray *defects = explainer->judgement->diagnosis.defects;
+    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < defects->len; i++) {
         const Defect *defect = &g_array_index(defects, Defect, i);
-        const Run *run = defect->flaw.run;
-        if (report_run_to_clash(explainer, run))
+        if (report_run_to_clash(explainer, defect->flaw.run))
             return;
-        Finding *finding =
-            defect->rule != RULE_LACK_OF_SYNCHRONIZATION
-                ? report_stuck(explainer, defect)
-                : report_clash(explainer, sense_at(explainer->judgement->compiled.places,
-                                                   g_array_index(defect->places, Place, 0)));
-        if (run != NULL)
-            set_trace(explainer, finding, run, run->len);
+        report_defect(explainer, defect, reported);
     }
     report_any_clash(explainer);
 }
@@ -224,7 +263,8 @@ static bool report_dead(const Explainer *explainer, GPtrArray *dead)
         if (happens == ANSWER_NO) {
             g_ptr_array_add(
                 dead, arena_strdup(findings->arena, element_label(graph->arena, &node->element)));
-            if (!follows_dead_task(explainer, node))
+            if (!follows_dead_task(explainer, node) &&
+                (node->in.count > 0 || node_is_initial(node)))
                 report_node(graph, n, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, findings,
                             "can never run");
         } else if (judgement->completes != NULL && judgement->completes[n] == ANSWER_NO) {

@@ -141,8 +141,10 @@ static void categorize_all(const Nesting *nesting, const CycleClasses *classes)
         count_gate(&censuses[fragment_of[node]], graph->gates[node], nesting->degrees[node]);
     for (uint32_t edge = 0; edge < graph->edge_count; edge++)
         censuses[fragment_of[graph->edges[edge].to]].has_cycle |= classes->closes_cycle[edge];
-    for (uint32_t f = 0; f < nesting->fragments->len; f++)
+    for (uint32_t f = 0; f < nesting->fragments->len; f++) {
         fragment_at(nesting, f)->category = categorize(&censuses[f]);
+        fragment_at(nesting, f)->has_cycle = censuses[f].has_cycle;
+    }
 }
 
 StructureTree *structure_tree_new(const GateGraph *graph)

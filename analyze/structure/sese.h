@@ -52,6 +52,7 @@ typedef struct {
     uint32_t parent, first_child, next_sibling; /* fragments, or NO_INDEX */
     uint32_t first_edge; /* of those between its own nodes and its children, or NO_INDEX */
     Category category;
+    bool has_cycle; /* through its own nodes */
 } Fragment;
 
 /* Fragment 0 is the sequence from start to stop, and a parent comes before its children. A single
