@@ -8,6 +8,8 @@
 #include "frontend/graph/rules.h"
 #include "petri/workflow.h"
 
+static const Landmark THE_STARTS = {"the start", 0}, THE_ENDS = {"the end", 0};
+
 /* A structure tree with what is known about its gates and fragments. */
 typedef struct {
     const GateGraph *gates;
@@ -95,9 +97,12 @@ static Tree scope_tree(Arena *arena, const Graph *graph, const Outline *outline,
     }
     g_auto(Survey) survey = survey_start(&outline->gates, outline->tree);
     for (uint32_t gate = 0; gate < outline->gates.node_count; gate++) {
+        const GateSource source = outline->sources[gate];
         survey.landmarks[gate] =
-            landmark_of(arena, &graph_node(graph, outline->sources[gate].node)->element);
-        survey.is_node[gate] = outline->sources[gate].part == PART_WHOLE;
+            source.part != PART_FRAME ? landmark_of(arena, &graph_node(graph, source.node)->element)
+            : outline->gates.gates[gate] == GATE_ENDS || gate == outline->gates.stop ? THE_ENDS
+                                                                                     : THE_STARTS;
+        survey.is_node[gate] = source.part == PART_WHOLE;
     }
     g_autofree NodeId *scratch = fragment_scratch_new(outline);
     for (uint32_t f = 0; f < outline->tree->fragment_count; f++) {
@@ -128,7 +133,7 @@ static void add_graph_trees(Forest *forest, const Graph *graph, Semantics semant
 static Landmark landmark_in_net(Arena *arena, const Net *net, uint32_t node)
 {
     if (node >= net_node_count(net))
-        return (Landmark){"the ends", 0};
+        return THE_ENDS;
     return (Landmark){arena_strdup(arena, net_node_name(net, node)),
                       net_node_position(net, node).line};
 }

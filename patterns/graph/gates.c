@@ -71,7 +71,7 @@ static void inclusive_split(Loom *loom, NodeId node, Place leaving)
     choose_some(loom, node, conditional, first);
 }
 
-void split_pattern(Loom *loom, NodeId id)
+void node_split_pattern(Loom *loom, NodeId id)
 {
     const Node *node = graph_node(loom->graph, id);
     const Place leaving = loom->ports[id].leaving;
@@ -95,7 +95,7 @@ void split_pattern(Loom *loom, NodeId id)
 /* Up to this many flows, an inclusive join has a transition for each set of them. */
 enum { NARROW_JOIN = 6 };
 
-void join_pattern(Loom *loom, NodeId id)
+void node_join_pattern(Loom *loom, NodeId id)
 {
     const Node *node = graph_node(loom->graph, id);
     Ports *ports = &loom->ports[id];

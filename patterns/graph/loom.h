@@ -97,8 +97,8 @@ bool has_handler_that_spawns(const Graph *graph, const Node *activity);
 bool flow_is_raced(const Graph *graph, EdgeId flow);
 /* Is it an inclusive join with too many flows for the exact pattern? */
 bool join_is_wide(const Node *node);
-void split_pattern(Loom *loom, NodeId node);
-void join_pattern(Loom *loom, NodeId node);
+void node_split_pattern(Loom *loom, NodeId node);
+void node_join_pattern(Loom *loom, NodeId node);
 /* Once all places of the node's siblings exist. */
 void inclusive_join_pattern(Loom *loom, NodeId node);
 

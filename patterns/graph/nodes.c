@@ -179,7 +179,7 @@ void node_pattern(Loom *loom, NodeId id)
     const Node *node = graph_node(loom->graph, id);
     Ports *ports = &loom->ports[id];
     if (ports->ready != NO_NODE)
-        join_pattern(loom, id);
+        node_join_pattern(loom, id);
     const bool sinks_apart = node->kind == NODE_END && ports->entries.count > 1 &&
                              loom->ports[node->parent].ends_apart && node->out.count == 0;
     for (uint32_t i = 0; i < ports->entries.count; i++) {
@@ -189,5 +189,5 @@ void node_pattern(Loom *loom, NodeId id)
     }
     if (!node_is_scope(node) && (ports->busy != NO_NODE || ports->region != NULL))
         happen(loom, id, ports->busy);
-    split_pattern(loom, id);
+    node_split_pattern(loom, id);
 }
