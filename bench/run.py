@@ -9,9 +9,11 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from designs import SHAPES, write_designs
 from measure import Command, Cost, fastest, run_once
 
 PROGRAMS = ("bpelnet", "generate", "xmllint", "bpel2owfn", "lola", "spin", "cc")
@@ -206,6 +208,22 @@ def check_corpus(bench: Bench) -> None:
     bench.within(f"check / xmllint, {len(files)} corpus files", ours, parse, 5)
 
 
+def contains_designs(bench: Bench) -> None:
+    """Another process writes the files, since a child's peak memory starts from this one's."""
+    with ProcessPoolExecutor(1) as writer:
+        for shape in SHAPES:
+            for size in (10_000, 100_000):
+                files = writer.submit(write_designs, bench.folder, shape, bench.scaled(size))
+                high, *lows = files.result()
+                for status, low in enumerate(lows):
+                    ours = bench.ours("contains", high, low, statuses=(status,))
+                    what = f"{shape.__name__}{bench.scaled(size)} {low.stem}"
+                    parse = bench.cost("xmllint", "--noout", high, low)
+                    bench.within(f"contains / xmllint, {what}", ours, parse, 10)
+                    if size == 100_000:
+                        bench.ratio(f"contains memory, {what}", ours.megabytes, 1000, "MB", "<=", 1)
+
+
 BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "compile-peer": compile_peer,
     "compile-growth": compile_growth,
@@ -214,6 +232,7 @@ BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "nets": check_nets,
     "processes": check_processes,
     "corpus": check_corpus,
+    "contains": contains_designs,
 }
 
 

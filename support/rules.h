@@ -10,16 +10,17 @@
     RULE(UNDECLARED_NAME, "undeclared-name", "A variable, part, role or set is not declared") \
     RULE(LIMIT, "limit", "An analysis ended at a limit")
 
-#define SOUNDNESS_RULES(RULE)                                                                 \
-    RULE(NOT_A_WORKFLOW_NET, "not-a-workflow-net", "The net is no workflow net")              \
-    RULE(DEADLOCK, "deadlock", "The model can get stuck before its end")                      \
-    RULE(LIVELOCK, "livelock", "The model can enter a loop that it never leaves")             \
-    RULE(LACK_OF_SYNCHRONIZATION, "lack-of-synchronization", "Parallel paths merge unjoined") \
-    RULE(IMPROPER_COMPLETION, "improper-completion", "The model can end with tokens left")    \
-    RULE(UNBOUNDED, "unbounded", "Tokens can pile up without bound")                          \
-    RULE(IMPLICIT_END, "implicit-end", "A path stops short of an end event")                  \
-    RULE(UNCONSUMED_MESSAGE, "unconsumed-message", "A message can be left at the end")        \
-    RULE(DEAD_ACTIVITY, "dead-activity", "An activity can never run")                         \
+#define SOUNDNESS_RULES(RULE)                                                                  \
+    RULE(NOT_A_WORKFLOW_NET, "not-a-workflow-net", "The net is no workflow net")               \
+    RULE(DEADLOCK, "deadlock", "The model can get stuck before its end")                       \
+    RULE(LIVELOCK, "livelock", "The model can enter a loop that it never leaves")              \
+    RULE(LACK_OF_SYNCHRONIZATION, "lack-of-synchronization", "Parallel paths merge unjoined")  \
+    RULE(IMPROPER_COMPLETION, "improper-completion", "The model can end with tokens left")     \
+    RULE(UNBOUNDED, "unbounded", "Tokens can pile up without bound")                           \
+    RULE(IMPLICIT_START, "implicit-start", "No path from the initial node leads to an action") \
+    RULE(IMPLICIT_END, "implicit-end", "A path stops short of an end event")                   \
+    RULE(UNCONSUMED_MESSAGE, "unconsumed-message", "A message can be left at the end")         \
+    RULE(DEAD_ACTIVITY, "dead-activity", "An activity can never run")                          \
     RULE(DEAD_HANDLER, "dead-handler", "A handler can never run")
 
 #define HAZARD_RULES(RULE)                                                                       \

@@ -2,6 +2,12 @@
 
 uint32_t check_model_add(CheckModel *model, CheckNode node)
 {
+    if (node.kind == CHECK_PLUMBING)
+        node = (CheckNode){0};
+    const char **texts[] = {&node.element.tag, &node.element.name, &node.element.id, &node.type,
+                            &node.detail};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = arena_strdup(model->arena, *texts[i]);
     ARENA_PUSH(model->arena, model->nodes, node);
     return model->nodes.count - 1;
 }
@@ -41,7 +47,7 @@ Neighbours check_model_neighbours(const CheckModel *model, bool forward)
 /* A place has the number that it has in the net. */
 CheckModel check_model_of_net(Arena *arena, const Net *net)
 {
-    CheckModel model = {arena, net->source->file, .notation = "net"};
+    CheckModel model = {arena, arena_strdup(arena, net->source->file), .notation = "net"};
     for (Place p = 0; p < net->place_count; p++)
         check_model_add(&model, (CheckNode){0});
     for (Transition t = 0; t < net->transition_count; t++) {

@@ -38,11 +38,12 @@ typedef struct {
     } edges;
 } CheckModel;
 
-/* Each lives in the arena, and points into its source. */
+/* Each lives in the arena, and outlives its source. */
 CheckModel check_model_of_graphs(Arena *arena, Graphs graphs, Findings *findings);
 CheckModel check_model_of_process(Arena *arena, const Process *process, Findings *findings);
 CheckModel check_model_of_net(Arena *arena, const Net *net);
 
+/* Copies its text. */
 uint32_t check_model_add(CheckModel *model, CheckNode node);
 void check_model_connect(CheckModel *model, uint32_t from, uint32_t to);
 

@@ -1,9 +1,6 @@
 #include "analyze/contain/files.h"
 
-static bool is_loaded(const Model *model)
-{
-    return model->net != NULL || model->process != NULL || model->graphs.count > 0;
-}
+#include "analyze/model.h"
 
 /* A reader's notes and assumptions are about tokens and data, which play no part here. */
 static Model load_quietly(const char *file, Findings *findings)
@@ -19,34 +16,36 @@ static Model load_quietly(const char *file, Findings *findings)
     return model;
 }
 
-static CheckModel check_model_of(Arena *arena, const Model *model, Findings *findings)
+/* The file's model is freed at once, so that only one is in memory at a time. */
+static bool load_check_model(Arena *arena, const char *file, CheckModel *made, Findings *findings)
 {
-    if (model->process != NULL)
-        return check_model_of_process(arena, model->process, findings);
-    return model->net != NULL ? check_model_of_net(arena, model->net)
-                              : check_model_of_graphs(arena, model->graphs, findings);
+    g_auto(Model) model = load_quietly(file, findings);
+    if (model.process != NULL)
+        *made = check_model_of_process(arena, model.process, findings);
+    else if (model.net != NULL)
+        *made = check_model_of_net(arena, model.net);
+    else if (model.graphs.count > 0)
+        *made = check_model_of_graphs(arena, model.graphs, findings);
+    else
+        return false;
+    return true;
 }
 
 FileContainment file_containment(const char *high, const char *low, const char *map, bool is_loose,
                                  Findings *findings)
 {
-    FileContainment files = {.arena = arena_new(), .result = {.high = high, .low = low}};
+    FileContainment files = {arena_new(), .result = {.high = high, .low = low}};
     ContainOptions options = {.is_loose = is_loose};
-    files.high = load_quietly(high, findings);
-    files.low = load_quietly(low, findings);
-    files.is_readable = (map == NULL || name_map_read(files.arena, map, &options.map, findings)) &&
-                        is_loaded(&files.high) && is_loaded(&files.low);
-    if (files.is_readable) {
-        const CheckModel design = check_model_of(files.arena, &files.high, findings);
-        const CheckModel implementation = check_model_of(files.arena, &files.low, findings);
+    CheckModel design = {0}, implementation = {0};
+    files.is_readable = map == NULL || name_map_read(files.arena, map, &options.map, findings);
+    files.is_readable &= load_check_model(files.arena, high, &design, findings);
+    files.is_readable &= load_check_model(files.arena, low, &implementation, findings);
+    if (files.is_readable)
         files.result = containment_check(&design, &implementation, &options, findings);
-    }
     return files;
 }
 
 void file_containment_clear(FileContainment *containment)
 {
     arena_free(containment->arena);
-    model_clear(&containment->high);
-    model_clear(&containment->low);
 }

@@ -2,10 +2,8 @@
 #pragma once
 
 #include "analyze/contain/containment.h"
-#include "analyze/model.h"
 
 typedef struct {
-    Model high, low;
     Arena *arena;
     bool is_readable; /* if not, the result is unknown, and a finding says why */
     Containment result;

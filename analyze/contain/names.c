@@ -49,7 +49,7 @@ uint32_t name_distance(const char *wanted, const char *other, uint64_t *work)
     const uint32_t distance = edit_distance(wanted, length, other, other_length);
     const bool is_part = MIN(length, other_length) >= SHORTEST_PART &&
                          (strstr(wanted, other) != NULL || strstr(other, wanted) != NULL);
-    return is_part || distance <= (length + 1) / 3 ? distance : UINT32_MAX;
+    return is_part || distance <= 2 * length / 5 ? distance : UINT32_MAX;
 }
 
 static bool read_alias(Arena *arena, json_t *value, Alias *alias)

@@ -82,7 +82,7 @@ static Placed place(Builder *b, const Graph *graph, const Node *node, uint32_t s
         if (node->handlers.count > 0)
             placed.flow_stopped = placed.all_stopped = add_plumbing(b, stopped);
     }
-    FOR_EACH (child, node->children) {
+    FOR_EACH (child, node->event_subprocesses) {
         if (placed.flow_stopped == placed.all_stopped &&
             interrupts_parent(graph, graph_node(graph, child)))
             placed.flow_stopped = add_plumbing(b, placed.all_stopped);
@@ -148,6 +148,11 @@ static Piece build_graph(void *builder, const void *body, uint32_t on_fault)
     return placed[0].piece;
 }
 
+static const char *id_of(const Graph *graph)
+{
+    return graph_node(graph, 0)->element.id;
+}
+
 CheckModel check_model_of_graphs(Arena *arena, Graphs graphs, Findings *findings)
 {
     static const char *const notations[] = {
@@ -155,19 +160,20 @@ CheckModel check_model_of_graphs(Arena *arena, Graphs graphs, Findings *findings
     g_autoptr(GHashTable) callees = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) called = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (graph, graphs) {
-        if (graph->element.id != NULL)
-            g_hash_table_insert(callees, (void *)graph->element.id, graph);
+        if (id_of(graph) != NULL)
+            g_hash_table_insert(callees, (void *)id_of(graph), graph);
         FOR_EACH (node, graph->nodes) {
             if (node.calls != NULL)
                 g_hash_table_add(called, (void *)node.calls);
         }
     }
     const Graph *first = graphs.items[0];
-    Builder b = {{arena, first->file, .notation = notations[first->notation]}, .callees = callees};
+    Builder b = {{arena, arena_strdup(arena, first->file), .notation = notations[first->notation]},
+                 .callees = callees};
     b.calls = (Calls){&b.model, findings, build_graph, .builder = &b};
     calls_open(&b.calls);
     FOR_EACH (graph, graphs) {
-        if (graph->element.id == NULL || !g_hash_table_contains(called, graph->element.id))
+        if (id_of(graph) == NULL || !g_hash_table_contains(called, id_of(graph)))
             calls_build_root(&b.calls, graph);
     }
     FOR_EACH (graph, graphs)

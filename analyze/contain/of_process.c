@@ -195,8 +195,7 @@ static Piece build(Builder *b, const Activity *activity, uint32_t on_fault)
     else
         build_sequence(b, activity, self, on_fault);
 
-    FOR_EACH(link, activity->links)
-    {
+    FOR_EACH (link, activity->links) {
         const Piece source = b->pieces[link->source->index],
                     target = b->pieces[link->target->index];
         /* An end in a compensation handler, against the standard, may not be built yet. */
@@ -214,7 +213,9 @@ static Piece build_body(void *builder, const void *body, uint32_t on_fault)
 CheckModel check_model_of_process(Arena *arena, const Process *process, Findings *findings)
 {
     g_autofree Piece *pieces = g_new0(Piece, process->activity_count);
-    Builder b = {{arena, process->file, .notation = "BPEL"}, .process = process, .pieces = pieces};
+    Builder b = {{arena, arena_strdup(arena, process->file), .notation = "BPEL"},
+                 .process = process,
+                 .pieces = pieces};
     b.calls = (Calls){&b.model, findings, build_body, .builder = &b};
     calls_open(&b.calls);
     calls_build_root(&b.calls, process->root);

@@ -49,6 +49,24 @@ static const struct {
      "*different  stop      ./late-stop.bpel\n*same*invalid*sound.lola\n", "*no BPEL process*"},
     {"bpelnet compare .", 2, "", "*has no BPEL process\n"},
 
+    {"cd \"$SOURCE_DIR/examples/travel-agency\"; bpelnet contains design.uml refinement.uml", 0,
+     "refinement.uml: contains design.uml\n", ""},
+    {"cd \"$SOURCE_DIR/examples/travel-agency\"; bpelnet contains design.uml missing-node.uml", 1,
+     "design.uml:13: error: *'BookHotel' [missing-node]*hint: *'BookHotels' (line 16)*"
+     "does not contain design.uml; it lacks 1 node, 0 paths and 0 cycles\n",
+     ""},
+    {"cd \"$SOURCE_DIR/examples/travel-agency\"; "
+     "bpelnet contains --format json design.uml missing-cycle.uml",
+     1,
+     "{*\"contained\": false, \"missing_nodes\": [], \"missing_paths\": [{\"from\": {\"name\": "
+     "\"c_booked=no\"*\"missing_cycles\": [[{\"name\": \"BookCar\"*\"line\": 10}*}\n",
+     ""},
+    {"bpelnet contains sound.lola sound.lola", 0, "sound.lola: contains sound.lola\n", ""},
+    {"bpelnet contains --format json sound.lola absent", 2,
+     "*\"contained\": null, \"missing_nodes\": null*\"unreadable\"*", ""},
+    {"echo 'a = b' >map; bpelnet contains --map map sound.lola sound.lola", 2, "",
+     "map:1: error: the map is no JSON object*"},
+
     {"bpelnet states sound.lola", 0, "sound.lola: 3 states, 2 edges\n", ""},
     {"bpelnet states --format json sound.lola", 0, "{*\"states\": 3, \"edges\": 2*}\n", ""},
     {"bpelnet states --format json growing.lola", 1, "*\"states\": null*\"unbounded\"*", ""},

@@ -100,6 +100,9 @@ bool uml_is_inside(UmlNode *node, const UmlNode *scope);
 /* The flows that reach or leave it from outside, those at its pins too. */
 UmlFlows uml_outer_flows(Arena *arena, const UmlNode *node, bool leaving);
 
+/* Warns of the actions that lack an edge where their scope has an initial or a final node. */
+void uml_check_edges(const UmlFile *file, const UmlActivity *activity);
+
 void uml_settle_scopes(const UmlFile *file, UmlActivity *activity);
 
 /* A finished graph. */

@@ -6,6 +6,8 @@ typedef struct {
     Graph *graph;
 } Lowering;
 
+static const char EXCEPTION[] = "exception"; /* the error code of all that are raised */
+
 static const struct {
     NodeKind kind;
     Logic join, split;
@@ -95,6 +97,8 @@ static Logic split_of(const Lowering *l, const UmlNode *node)
     uint32_t guarded = 0;
     FOR_EACH (flow, node->out)
         guarded += flow->guard != NULL;
+    if (guarded == 1 && node->out.count == 1)
+        uml_assume(l->file, &node->element, "always takes its only edge, whatever the guard");
     if (RULES[node->role].split == LOGIC_ONE || guarded == 0 || node->out.count == 1)
         return RULES[node->role].split;
     if (node->role == UML_BAR || guarded < node->out.count)
@@ -167,10 +171,12 @@ static void add_node(Lowering *l, UmlNode *node)
     if (decision_input(l, node) != NULL)
         lowered.join = LOGIC_ALL;
     node->node = node->entry = node->exit = graph_add_node(l->graph, lowered);
-    if (has_exit) {
+    if (has_exit)
         node->exit = add_helper(l, node->element, parent, LOGIC_ONE, split);
+    else if (node->role == UML_RAISE)
+        node->exit = add_throw(l, &node->element, parent, EXCEPTION); /* its edges get no token */
+    if (node->exit != node->node)
         connect(l, node->node, node->exit, false);
-    }
 }
 
 static bool is_optional(const Lowering *l, const UmlNode *pin)
@@ -262,13 +268,16 @@ static void route(Lowering *l, Edge edge, UmlNode *from, UmlNode *to, bool inter
     graph_add_edge(l->graph, edge);
 }
 
-static bool is_read_by_token(const UmlNode *store)
+/* An object from which no token goes on holds any number of values. */
+static bool only_collects(const UmlNode *node)
 {
-    FOR_EACH (flow, store->out) {
+    if (RULES[node->role].kind != NODE_OBJECT)
+        return false;
+    FOR_EACH (flow, node->out) {
         if (!flow->passive)
-            return true;
+            return false;
     }
-    return false;
+    return true;
 }
 
 static void add_flow(Lowering *l, const UmlFlow *flow)
@@ -288,7 +297,7 @@ static void add_flow(Lowering *l, const UmlFlow *flow)
                  .is_default = g_strcmp0(flow->guard, "else") == 0};
     if (flow->source->role == UML_PIN)
         edge.source = port_of(l, flow->source, flow->target, true);
-    if (flow->passive || (to->role == UML_STORE && !is_read_by_token(to))) {
+    if (flow->passive || only_collects(flow->target)) {
         edge.target =
             add_helper(l, flow->target->element, parent_of(l, edge.source), LOGIC_ONE, LOGIC_ALL);
         ARENA_PUSH(l->file->arena, l->graph->orders, ((Order){edge.target, to->node}));
@@ -316,16 +325,14 @@ static void add_handlers(Lowering *l, UmlNode *node)
 }
 
 /* The nearest handler catches it. With none, the activity ends. */
-static void add_raise(Lowering *l, const UmlNode *raise)
+static void catch_raise(Lowering *l, const UmlNode *raise)
 {
-    static const char code[] = "exception";
-    connect(l, raise->node, add_throw(l, &raise->element, parent_of(l, raise->node), code), false);
     UmlNode *scope = raise->scope;
     while (scope != NULL && scope->handlers.count == 0)
         scope = scope->scope;
     if (scope != NULL && !scope->catches_raise) {
         scope->catches_raise = true;
-        connect(l, add_boundary(l, &scope->element, scope->node, TRIGGER_ERROR, code),
+        connect(l, add_boundary(l, &scope->element, scope->node, TRIGGER_ERROR, EXCEPTION),
                 scope->catcher, false);
     }
 }
@@ -334,7 +341,7 @@ static void add_raise(Lowering *l, const UmlNode *raise)
 static void add_implied(Lowering *l, UmlNode *node)
 {
     if (node->role == UML_RAISE && node->handlers.count == 0)
-        add_raise(l, node);
+        catch_raise(l, node);
     if (node->interrupts != NULL)
         connect(l, add_boundary(l, &node->element, node->interrupts->node, TRIGGER_OUTSIDE, NULL),
                 node->entry, false);

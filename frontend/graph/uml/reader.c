@@ -321,7 +321,7 @@ static Graphs lower_groups(Reader *r)
     g_autoptr(GPtrArray) activities = g_ptr_array_new();
     FOR_EACH (node, r->nodes) {
         Group *group = group_of(node);
-        if (node->role == UML_REGION && node->members.count == 0)
+        if (node->role == UML_REGION && node->members.count + node->in.count + node->out.count == 0)
             continue;
         if (group->activity == NULL) {
             const XmlElement *owner = group->owner != NULL ? group->owner : node->xml->parent;
@@ -337,6 +337,7 @@ static Graphs lower_groups(Reader *r)
     }
     Graphs graphs = {0};
     for (guint i = 0; i < activities->len; i++) {
+        uml_check_edges(&r->file, activities->pdata[i]);
         uml_settle_scopes(&r->file, activities->pdata[i]);
         ARENA_PUSH(arena, graphs, uml_lower(&r->file, activities->pdata[i]));
     }

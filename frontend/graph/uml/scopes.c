@@ -58,8 +58,9 @@ static UmlNodes move_into_region(const UmlFile *file, UmlNode *region)
     UmlNodes moved = {0};
     FOR_EACH (member, region->members) {
         const UmlRole role = member->role;
-        if (role != UML_INITIAL && role != UML_ACTIVITY_FINAL && role != UML_PIN &&
-            role != UML_PARAMETER && role != UML_REGION && member->scope == region->scope) {
+        if ((role != UML_INITIAL || region->in.count > 0) && role != UML_ACTIVITY_FINAL &&
+            role != UML_PIN && role != UML_PARAMETER && role != UML_REGION &&
+            member->scope == region->scope) {
             member->scope = region;
             ARENA_PUSH(file->arena, moved, member);
         }
@@ -93,7 +94,7 @@ static void settle_exits(const UmlFile *file, UmlNode *region)
         FOR_EACH (flow, out)
             exits += !flow->interrupts && !uml_is_inside(flow->target, region);
     }
-    region->leaves_at_end = exits == 1 && !may_stay;
+    region->leaves_at_end = exits == 1 && !may_stay && region->out.count == 0;
     if (!region->leaves_at_end && exits > 0)
         uml_assume(file, &region->element, "is interrupted by every edge that leaves it");
 }
@@ -104,7 +105,8 @@ static void settle_region(const UmlFile *file, UmlNode *region)
     uint32_t entries = 0;
     FOR_EACH (member, region->members)
         entries += count_crossing(file->arena, member, region, false);
-    if (entries == 1) {
+    /* Enterprise Architect lets an edge end at the region itself. */
+    if (entries == 1 || region->in.count + region->out.count > 0) {
         settle_exits(file, region);
         return;
     }
