@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { PROCESSES = 120, MOST_STATES = 4000, WIDTH = 40 };
+enum { PROCESSES = 200, MOST_STATES = 4000, WIDTH = 40 };
 
 #define FIG_5                                                                \
     "<flow>{=AtoB BtoC}{A >AtoB}<if>{?}{B <AtoB >BtoC}<else>{E}</else></if>" \
@@ -95,6 +95,19 @@ START_TEST(parallel_fragments_are_compared_alone)
         widened("<flow>", "<flow>{=l#}<if>{?}{a# >l#}</if>{b# <l#}</flow>", "</flow>");
     g_autoptr(Comparison) result = compare_content(content, FAULTS_EXPLICIT);
     ck_assert(result->same == ANSWER_YES && result->proof == PROOF_FRAGMENTS);
+}
+END_TEST
+
+START_TEST(branches_that_no_link_joins_are_compared_alone)
+{
+    g_autofree char *same =
+        widened("<flow>{=l}<if>{?}{a >l}</if>{b <l}", "<sequence>{c#}{d#}</sequence>", "</flow>");
+    g_autoptr(Comparison) result = compare_content(same, FAULTS_EXPLICIT);
+    ck_assert(result->same == ANSWER_YES && result->proof == PROOF_FRAGMENTS);
+
+    g_autofree char *different = widened(FIG_5, "<sequence>{c#}{d#}</sequence>", "</flow>");
+    g_autoptr(Comparison) other = compare_content(different, FAULTS_EXPLICIT);
+    expect_run(&other->only[SIDE_HUB].runs.items[0], "D A", CAUSE_DPE, "BtoC");
 }
 END_TEST
 
@@ -250,6 +263,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_late_stop_lets_a_branch_go_on);
     tcase_add_test(cases, equal_nets_need_no_search);
     tcase_add_test(cases, parallel_fragments_are_compared_alone);
+    tcase_add_test(cases, branches_that_no_link_joins_are_compared_alone);
     tcase_add_test(cases, a_wide_flow_is_searched_a_few_branches_at_a_time);
     tcase_add_test(cases, a_deadlock_that_only_qut_has);
     TCase *random = add_case(suite, "random");

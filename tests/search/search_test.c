@@ -2,6 +2,7 @@
 #include "analyze/search/effects.h"
 #include "petri/builder.h"
 #include "tests/common/reference.h"
+#include "tests/common/sketch.h"
 #include "tests/search/tests.h"
 
 #include <stdlib.h>
@@ -203,6 +204,15 @@ START_TEST(search_decides_what_the_fixpoint_and_the_walks_leave)
 }
 END_TEST
 
+START_TEST(places_that_exclude_each_other_enable_nothing)
+{
+    g_autoptr(Net) net = net_sketch("i -> a c; i -> b c; a c -> o; a b -> o");
+    Answer answers[4] = {0};
+    search_exclusive(net, answers, &(Budget){0});
+    ck_assert(answers[2] == ANSWER_UNKNOWN && answers[3] == ANSWER_NO);
+}
+END_TEST
+
 START_TEST(only_wanted_transitions_are_pursued)
 {
     g_autoptr(Net) net = net_of("i > a ; a > b ; b > o");
@@ -333,6 +343,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, token_counts_beyond_32_bits_are_a_limit);
     tcase_add_loop_test(tests, a_limit_leaves_the_answer_unknown, 0, G_N_ELEMENTS(LIMITS));
     tcase_add_test(tests, search_decides_what_the_fixpoint_and_the_walks_leave);
+    tcase_add_test(tests, places_that_exclude_each_other_enable_nothing);
     tcase_add_test(tests, only_wanted_transitions_are_pursued);
     tcase_add_loop_test(tests, walks_cover_large_nets_with_linear_work, 0, 2);
     tcase_add_test(tests, walks_find_the_one_run_without_a_fault);

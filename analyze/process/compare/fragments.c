@@ -1,6 +1,7 @@
 #include "analyze/process/compare/fragments.h"
 
 #include "analyze/process/compare/lists.h"
+#include "analyze/process/compare/strands.h"
 #include "petri/builder.h"
 
 /* Fragments are numbered from 1. */
@@ -237,7 +238,7 @@ static bool fragment_agrees(const Cut *cut, Fragment fragment, Budget *budget)
     View views[SIDE_COUNT];
     g_autoptr(Net) qut = cut_out(cut, SIDE_QUT, fragment, &exits, &views[SIDE_QUT]);
     g_autoptr(Net) hub = cut_out(cut, SIDE_HUB, fragment, &exits, &views[SIDE_HUB]);
-    return contrast_search(cut->arena, views, WANT_ANY, budget).complete;
+    return strands_agree(views, budget);
 }
 
 static Cut cut_start(Arena *arena, const Process *process)
