@@ -4,6 +4,7 @@
 
 #include "frontend/data.h"
 #include "frontend/xpath/constant.h"
+#include "support/leaders.h"
 #include "support/xml.h"
 
 #include <math.h>
@@ -65,13 +66,6 @@ typedef struct {
     uint32_t *leaders; /* union-find over conditions; the leader is the lowest */
     uint32_t *test_counts;
 } Translator;
-
-static uint32_t leader_of(uint32_t *leaders, uint32_t member)
-{
-    while (leaders[member] != member)
-        member = leaders[member] = leaders[leaders[member]];
-    return member;
-}
 
 /* A function of an extension may give another value at each call. */
 static bool may_vary(const XPath *node)

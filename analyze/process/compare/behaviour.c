@@ -54,7 +54,7 @@ static Budget share_of(const Comparer *c, uint64_t work)
 }
 
 /* Has the net this word? A yes comes with a run that has been replayed on the whole net. */
-static Run *run_for(const Comparer *c, const Subject *subject, Word word, Budget budget)
+static Run *run_for(const Comparer *c, const Subject *subject, Word word)
 {
     if (subject == NULL)
         return NULL;
@@ -62,6 +62,8 @@ static Run *run_for(const Comparer *c, const Subject *subject, Word word, Budget
     g_auto(SliceView) slice = slice_at_most(arena, subject, c->frozen);
     g_autoptr(Run) run = run_new();
     g_array_append_vals(run, &(Transition){0}, 1);
+    Budget budget = share_of(c, CHECK_WORK);
+    budget.limits.seconds = 0; /* a run found at the last moment still gets its cause */
     if (view_has(slice.view, word, run, &budget) != ANSWER_YES)
         return NULL;
     for (guint i = 1; i < run->len; i++)
@@ -79,7 +81,7 @@ static Word with_overtaken(const Comparer *c, const Subject *subject, Word word,
     FOR_EACH (letter, word)
         ARENA_PUSH(c->arena, longer, letter);
     ARENA_PUSH(c->arena, longer, blame.overtaken->index);
-    g_autoptr(Run) run = run_for(c, subject, longer, share_of(c, SHORT_WORK));
+    g_autoptr(Run) run = run_for(c, subject, longer);
     return run != NULL ? longer : word;
 }
 
@@ -104,13 +106,13 @@ static Blame find_cause(Comparer *c, Side side, Word word, const Run *run, uint3
     g_autoptr(Findings) unused = findings_new();
     const Subject *by_dpe = subject_under(c, hub ? DPE_IMMEDIATE : DPE_RECURSIVE,
                                           hub ? STOP_GLOBAL : STOP_ASYNC, unused);
-    g_autoptr(Run) dpe_run = run_for(c, by_dpe, word, *c->budget);
+    g_autoptr(Run) dpe_run = run_for(c, by_dpe, word);
     *causes = CAUSE_DPE;
     if (dpe_run != NULL)
         return blame_dpe(text, by_dpe, dpe_run, last);
     const Subject *by_stop = subject_under(c, hub ? DPE_RECURSIVE : DPE_IMMEDIATE,
                                            hub ? STOP_ASYNC : STOP_GLOBAL, unused);
-    g_autoptr(Run) stop_run = run_for(c, by_stop, word, *c->budget);
+    g_autoptr(Run) stop_run = run_for(c, by_stop, word);
     *causes = CAUSE_STOP;
     if (stop_run != NULL)
         return blame_stop(text, by_stop, stop_run);
@@ -122,7 +124,7 @@ static Blame find_cause(Comparer *c, Side side, Word word, const Run *run, uint3
 static void add_difference(Comparer *c, Side side, Word word)
 {
     Arena *text = c->result->findings->arena;
-    g_autoptr(Run) run = run_for(c, c->sides[side], word, *c->budget);
+    g_autoptr(Run) run = run_for(c, c->sides[side], word);
     if (run == NULL)
         return;
     Difference difference = {.shared = word.count - 1};

@@ -1,6 +1,7 @@
 #include "analyze/process/compare/strands.h"
 
 #include "petri/builder.h"
+#include "support/leaders.h"
 
 /* The fragment under one semantics. */
 typedef struct {
@@ -33,13 +34,6 @@ static bool find_ends(Rope *rope)
     return view->letters[rope->split] == SILENT &&
            arcs_count(net_inputs(view->net, rope->split)) == 1 &&
            arcs_count(net_outputs(view->net, rope->join)) == 0;
-}
-
-static uint32_t leader_of(uint32_t *leaders, uint32_t node)
-{
-    while (leaders[node] != node)
-        node = leaders[node] = leaders[leaders[node]];
-    return node;
 }
 
 static void unite(uint32_t *leaders, uint32_t one, uint32_t other)
