@@ -9,6 +9,10 @@ Answer condition_value(const Expression *condition);
 /* The value of a constant expression as a number; false if it is not constant. */
 bool expression_number(const Expression *expression, double *number);
 
+/* The length of a literal duration such as 'PT1M30S'. 0 for any other expression, and for one in
+ * months or years, whose length varies. */
+int64_t expression_milliseconds(const Expression *expression);
+
 /* The text of the expression on one line, for messages. */
 const char *expression_text(const Expression *expression);
 

@@ -21,6 +21,7 @@ struct Declaration {
      * event or forEach, whose accesses write it. */
     const Activity *owner;
     bool implicit;
+    bool external; /* Apache ODE: a database gives it its value */
 
     /* Variables: local is NULL in those that do not apply. */
     QName message_type, element_type, type;
@@ -79,6 +80,7 @@ struct Copy {
     const XmlElement *element; /* <copy>, or the <variable> that it initializes */
     const Activity *activity;
     CopyEnd from, to;
+    Accesses accesses; /* its share of the activity's */
 };
 
 /* A variable that is used where none of its name is declared. */

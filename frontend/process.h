@@ -162,6 +162,8 @@ struct Activity {
 
     const Expression *condition;
     const Expression *skip_condition; /* Oracle: if it holds, the activity counts as done */
+    /* Of a wait or alarm whose times are all constant, in milliseconds; else 0. */
+    int64_t delay, period;
     const Fault *fault;
     const Message *message;
     const Counter *counter;

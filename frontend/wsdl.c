@@ -219,6 +219,24 @@ bool definitions_share_type(const Definition *a, const Definition *b)
            qname_equal(a->element_type, b->element_type) || qname_equal(a->type, b->type);
 }
 
+Answer imports_may_substitute(Arena *arena, const Imports *imports, QName element, QName head,
+                              uint32_t *distance)
+{
+    for (uint32_t step = 0; step < LONGEST_DERIVATION; step++) {
+        if (qname_equal(element, head)) {
+            *distance = step;
+            return ANSWER_YES;
+        }
+        const Definition *definition = imports_find(imports, DEFINED_ELEMENT, element);
+        if (definition == NULL)
+            return ANSWER_UNKNOWN;
+        element = xml_qname_attribute(arena, definition->element, "substitutionGroup");
+        if (element.local == NULL)
+            return ANSWER_NO;
+    }
+    return ANSWER_UNKNOWN;
+}
+
 const Definition *imports_find_alias(const Imports *imports, QName property,
                                      const Definition *types)
 {

@@ -1,10 +1,13 @@
 /* The WSDL 1.1 and XML Schema files that a process uses, and what they define. */
 #pragma once
 
+#include "support/answer.h"
 #include "support/xml.h"
 
 #define WSDL_SPACE "http://schemas.xmlsoap.org/wsdl/"
 #define XSD_SPACE "http://www.w3.org/2001/XMLSchema"
+
+enum { LONGEST_DERIVATION = 64 }; /* of types or substitution groups, which may run in a circle */
 
 typedef enum {
     DEFINED_MESSAGE,
@@ -83,6 +86,11 @@ const Definition *document_find(const Document *document, DefinitionKind kind, Q
 /* The first definition of the name. NULL if there is none, or if files that merely lie beside the
  * process disagree on it. */
 const Definition *imports_find(const Imports *imports, DefinitionKind kind, QName name);
+
+/* May the element stand for `head`? With a yes, `distance` receives the number of substitution
+ * groups between them. Unknown where an element is not defined, or its groups run in a circle. */
+Answer imports_may_substitute(Arena *arena, const Imports *imports, QName element, QName head,
+                              uint32_t *distance);
 
 /* The first alias of the property for any of the types that `types` states, or NULL. */
 const Definition *imports_find_alias(const Imports *imports, QName property,

@@ -66,7 +66,8 @@ static void event_handler_pattern(Builder *b, Site site, Ports self)
     const Place arrived = place(b, event->body, "ready");
     event_pattern(b, site, self.ready, arrived);
     if (!event->repeats)
-        transition(b, event, "expire", FROM(self.ready), TO(self.finished));
+        means(b, transition(b, event, "expire", FROM(self.ready), TO(self.finished)), EVENT_LAPSE,
+              event);
     translate(b, at(site, event->body), between(arrived, self.finished));
 }
 

@@ -253,10 +253,20 @@ static void build_tree(TreeBuilder *b, const char *data, int size)
     xmlFreeParserCtxt(b->parser);
 }
 
+/* libxml2 counts only line feeds. Gives a copy with those for a text whose lines end in carriage
+ * returns alone, and NULL for any other. */
+static char *with_line_feeds(const char *data, size_t size)
+{
+    if (size == 0 || memchr(data, '\n', size) != NULL || memchr(data, '\0', size) != NULL)
+        return NULL;
+    return g_strdelimit(g_strndup(data, size), "\r", '\n');
+}
+
 const XmlElement *xml_parse(Arena *arena, const char *file, GBytes *content, Findings *findings)
 {
     gsize size = 0;
     const char *data = g_bytes_get_data(content, &size);
+    g_autofree char *mended = with_line_feeds(data, size);
     g_autofree OpenElement *open = g_new(OpenElement, XML_NESTING_LIMIT + 1);
     g_autoptr(GString) text = g_string_new(NULL);
     TreeBuilder b = {.arena = arena, .open = open, .text = text};
@@ -265,7 +275,7 @@ const XmlElement *xml_parse(Arena *arena, const char *file, GBytes *content, Fin
     if (size == 0 || size > INT_MAX)
         b.error = size == 0 ? "the file is empty" : "the file is too large";
     else
-        build_tree(&b, data, (int)size);
+        build_tree(&b, mended != NULL ? mended : data, (int)size);
     if (b.error == NULL)
         return open[0].last_child;
     findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, b.error_line}, "%s",

@@ -2,6 +2,8 @@
 
 typedef struct {
     const Subject *subject;
+    const Run *run;
+    uint32_t at; /* in the run */
     TraceStep *items;
     uint32_t count;
 } Trace;
@@ -13,30 +15,127 @@ static void add(Trace *trace, const Activity *activity, const char *detail)
                ((TraceStep){activity_label(arena, activity), activity->line, detail}));
 }
 
-/* The net does not carry a fault's name unless a handler needs it, but the source may have it. */
-static const char *fault_name(const Meaning *meaning)
+static const Meaning *meaning_at(const Subject *subject, const Run *run, uint32_t index)
 {
-    const Activity *activity = meaning->step->activity;
-    if (meaning->event == EVENT_RAISE && activity->fault != NULL &&
-        activity->fault->name.local != NULL)
-        return activity->fault->name.local;
-    if (meaning->event == EVENT_JOIN_FALSE)
-        return "joinFailure";
-    const Faults faults = meaning->signal->faults;
-    return faults.count == 1 && faults.items[0]->name.local != NULL ? faults.items[0]->name.local
-                                                                    : "a fault";
+    return &subject->meanings[run_step(run, index)];
 }
 
-static const char *describe_signal(const Subject *subject, const Meaning *meaning)
+/* The first handler of the process's own that starts after the index for a fault of the step. */
+static const Step *next_handler(const Subject *subject, const Run *run, uint32_t index,
+                                const Step *step)
 {
-    if (meaning->signal == NULL || meaning->signal->kind == SIGNAL_JUMP ||
-        meaning->signal->kind == SIGNAL_TERMINATED)
-        return NULL;
-    if (meaning->signal->kind == SIGNAL_EXIT)
+    for (uint32_t i = index + 1; i < run->len; i++) {
+        const Meaning *later = meaning_at(subject, run, i);
+        if (later->event == EVENT_HANDLE && step_is_fault_handler(later->step) &&
+            !later->step->implicit && step_contains(later->step->parent->body, step))
+            return later->step;
+    }
+    return NULL;
+}
+
+static bool looks_for(const Activity *handler, const Fault *fault)
+{
+    if (handler->kind != ACTIVITY_CATCH)
+        return false;
+    return handler->fault->name.local != NULL
+               ? qname_equal(handler->fault->name, fault->name)
+               : qname_equal(handler->fault->message_type, fault->message_type) ||
+                     qname_equal(handler->fault->element, fault->element);
+}
+
+/* The first catch around the activity that looks for the fault, up to the scope of `last`. */
+static const Activity *catch_for(const Activity *activity, const Fault *fault, const Step *last)
+{
+    for (; activity->scope != NULL; activity = activity->scope) {
+        FOR_CHILDREN (handler, activity->scope) {
+            if (!activity_is_in_own_handler(activity) && looks_for(handler, fault))
+                return handler;
+        }
+        if (last != NULL && activity->scope == last->activity->parent)
+            break;
+    }
+    return NULL;
+}
+
+/* One transition stands for all the faults of a step; where the run goes on tells them apart. */
+static const char *fault_of_failure(const Meaning *meaning, const Step *handler)
+{
+    const Activity *activity = meaning->step->activity;
+    const Activity *catcher =
+        handler != NULL && handler->kind == ACTIVITY_CATCH ? handler->activity : NULL;
+    FOR_EACH (fault, meaning->signal->faults) {
+        if (catcher != NULL && qname_equal(catcher->fault->name, fault->name))
+            return fault->name.local;
+    }
+    for (uint32_t i = 0; activity->kind == ACTIVITY_INVOKE && i < activity->message->fault_count;
+         i++) {
+        if (catch_for(activity, &activity->message->faults[i], handler) == catcher)
+            return activity->message->faults[i].name.local;
+    }
+    return meaning->signal->faults.count == 1 ? meaning->signal->faults.items[0]->name.local : NULL;
+}
+
+/* That of the last step in the handler's scope that raised one. */
+static const char *fault_rethrown(const Subject *subject, const Run *run, uint32_t index,
+                                  const Step *handler)
+{
+    if (handler->kind == ACTIVITY_CATCH && handler->activity->fault->name.local != NULL)
+        return handler->activity->fault->name.local;
+    while (index-- > 0) {
+        const Meaning *earlier = meaning_at(subject, run, index);
+        if (meaning_raises_fault(earlier) && step_contains(handler->parent->body, earlier->step))
+            return fault_raised(subject, run, index, earlier);
+    }
+    return NULL;
+}
+
+const char *fault_raised(const Subject *subject, const Run *run, uint32_t index,
+                         const Meaning *meaning)
+{
+    const Step *step = meaning->step;
+    if (meaning->event == EVENT_JOIN_FALSE)
+        return "joinFailure";
+    if (meaning->event == EVENT_FAIL)
+        return fault_of_failure(meaning, next_handler(subject, run, index, step));
+    if (step->kind == ACTIVITY_FOR_EACH)
+        return step->rounds->invalid != NULL ? step->rounds->invalid : "completionConditionFailure";
+    if (step->kind == ACTIVITY_RETHROW)
+        return step->target == NULL ? NULL : fault_rethrown(subject, run, index, step->target);
+    return step->activity->fault == NULL ? NULL : step->activity->fault->name.local;
+}
+
+static const char *describe_signal(const Trace *trace, const Meaning *meaning)
+{
+    if (meaning->signal != NULL && meaning->signal->kind == SIGNAL_EXIT)
         return "ends the process";
-    return arena_printf(subject->arena,
+    if (!meaning_raises_fault(meaning))
+        return NULL;
+    const char *name = fault_raised(trace->subject, trace->run, trace->at, meaning);
+    return arena_printf(trace->subject->arena,
                         meaning->event == EVENT_FAIL ? "fails with %s" : "raises %s",
-                        fault_name(meaning));
+                        name != NULL ? name : "a fault");
+}
+
+static bool has_a_round(const Trace *trace, const Step *loop)
+{
+    for (uint32_t i = trace->at + 1; i < trace->run->len; i++) {
+        const Step *step = meaning_at(trace->subject, trace->run, i)->step;
+        if (step != NULL && step != loop && step_contains(loop, step))
+            return true;
+    }
+    return trace->at + 1 == trace->run->len;
+}
+
+static void add_loop(Trace *trace, const Meaning *meaning)
+{
+    const Activity *loop = meaning->step->activity;
+    const bool holds = (meaning->event == EVENT_REPEAT) == (loop->kind == ACTIVITY_WHILE);
+    if (loop->condition != NULL)
+        add(trace, loop,
+            arena_printf(trace->subject->arena, holds ? "%s holds" : "%s does not hold",
+                         expression_text(loop->condition)));
+    else if (!has_a_round(trace, meaning->step))
+        add(trace, loop, "has no rounds");
 }
 
 static void add_branch(Trace *trace, const Step *branch)
@@ -74,10 +173,14 @@ static void add_transition(Trace *trace, Transition t)
     case EVENT_PERFORM:
     case EVENT_RAISE:
     case EVENT_FAIL:
-        add(trace, meaning->step->activity, describe_signal(trace->subject, meaning));
+        add(trace, meaning->step->activity, describe_signal(trace, meaning));
         break;
     case EVENT_BRANCH:
         add_branch(trace, meaning->step);
+        break;
+    case EVENT_REPEAT:
+    case EVENT_LEAVE:
+        add_loop(trace, meaning);
         break;
     case EVENT_LINKS:
         add_links(trace, t);
@@ -85,7 +188,7 @@ static void add_transition(Trace *trace, Transition t)
     case EVENT_JOIN_FALSE:
         add(trace, meaning->step->activity,
             meaning->signal == NULL ? "is skipped: its join condition is false"
-                                    : describe_signal(trace->subject, meaning));
+                                    : describe_signal(trace, meaning));
         break;
     case EVENT_HANDLE:
         if (!meaning->step->implicit)
@@ -98,8 +201,8 @@ static void add_transition(Trace *trace, Transition t)
 
 void attach_trace(const Subject *subject, const Run *run, Findings *findings, Finding *finding)
 {
-    Trace trace = {.subject = subject};
-    for (uint32_t i = 0; i < run->len; i++)
-        add_transition(&trace, run_step(run, i));
+    Trace trace = {.subject = subject, .run = run};
+    for (; trace.at < run->len; trace.at++)
+        add_transition(&trace, run_step(run, trace.at));
     findings_set_trace(findings, finding, trace.items, trace.count);
 }

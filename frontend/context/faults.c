@@ -4,7 +4,7 @@
 
 #define BY(source) (1U << SOURCE_##source)
 #define BY_MESSAGES (BY(INBOUND) | BY(REPLY) | BY(INVOKE))
-#define BY_EXPRESSIONS (BY(EXPRESSION) | BY(ASSIGN) | BY(COUNTER))
+#define BY_EXPRESSIONS (BY(EXPRESSION) | BY(ALARM) | BY(ASSIGN) | BY(COUNTER))
 
 /* Who can raise each standard fault. No source raises those that are modelled exactly. */
 static const struct {
@@ -26,7 +26,7 @@ static const struct {
     {"missingReply", BY(SCOPE_END)},
     {"missingRequest", BY(REPLY)},
     {"repeatedCompensation", BY(COMPENSATE)},
-    {"scopeInitializationFailure", BY(INITIALIZER)},
+    {"scopeInitializationFailure", BY(INITIALIZER) | BY(ALARM)},
     {"selectionFailure", BY_EXPRESSIONS | BY_MESSAGES | BY(INITIALIZER)},
     {"subLanguageExecutionFault", BY_EXPRESSIONS | BY_MESSAGES | BY(INITIALIZER)},
     {"uninitializedPartnerRole", BY(INVOKE) | BY(ASSIGN)},
@@ -39,7 +39,7 @@ static const struct {
 
 /* Engines raise faults of their own namespaces at any activity that does some work. */
 static const char *const ENGINE_SPACES[] = {
-    "oracle.com",           "apache.org",     "sun.com",
+    "schemas.oracle.com",   "apache.org",     "sun.com",
     "active-endpoints.com", "activebpel.org", "jboss.org",
     "ibm.com/xmlns/prod",   "wso2.org",       "sap.com",
 };
@@ -318,7 +318,7 @@ Signals signals_at(FaultBook *book, const Signal *signal, const Activity *activi
     return signals;
 }
 
-/* The order in which handlers are tried (F3 to F5). */
+/* The order in which handlers are tried (F3 to F6). */
 typedef enum {
     MATCH_NAME_AND_TYPE,
     MATCH_NAME_AND_PART,
@@ -331,53 +331,78 @@ typedef enum {
 
 typedef struct {
     Rank rank;
-    bool sure; /* false where a type is not known */
+    bool sure;         /* false where a type is not known */
+    uint32_t distance; /* the substitution groups between the data and the catch's element */
 } Match;
 
-static Answer same_type(const Fault *caught, const Fault *raised)
+static bool is_closer(Match a, Match b)
+{
+    return a.rank != b.rank ? a.rank < b.rank : a.distance < b.distance;
+}
+
+static Answer same_type(const Plan *plan, const Fault *caught, const Fault *raised,
+                        uint32_t *distance)
 {
     const bool by_message = caught->message_type.local != NULL;
     const QName wanted = by_message ? caught->message_type : caught->element;
     const QName found = by_message ? raised->message_type : raised->element;
-    if (wanted.local != NULL && found.local != NULL)
-        return same_name(wanted, found) ? ANSWER_YES : ANSWER_NO;
+    if (wanted.local != NULL && found.local != NULL) {
+        const bool fits = by_message
+                              ? same_name(wanted, found)
+                              : imports_may_substitute(plan->arena, &plan->process->imports, found,
+                                                       wanted, distance) == ANSWER_YES;
+        return fits ? ANSWER_YES : ANSWER_NO;
+    }
     if (wanted.local == NULL && same_fault(caught, raised))
         return ANSWER_YES;
     return by_message && raised->element.local != NULL ? ANSWER_NO : ANSWER_UNKNOWN;
 }
 
-static Match match(const Step *handler, const Fault *raised, Dialect dialect)
+static bool has_catch_all(const Activity *scope)
 {
-    const Match none = {MATCH_NONE, false};
+    FOR_CHILDREN (part, scope) {
+        if (part->kind == ACTIVITY_CATCH_ALL)
+            return true;
+    }
+    return false;
+}
+
+static Match match(const Plan *plan, const Step *handler, const Fault *raised)
+{
+    const Match none = {MATCH_NONE, false, 0};
     if (handler->kind != ACTIVITY_CATCH)
-        return handler->kind == ACTIVITY_CATCH_ALL ? (Match){MATCH_ALL, true} : none;
+        return handler->kind == ACTIVITY_CATCH_ALL ? (Match){MATCH_ALL, true, 0} : none;
     const Fault *caught = handler->activity->fault;
     const bool named = caught->name.local != NULL;
     if (named && !same_name(caught->name, raised->name))
         return none;
-    if (!caught->has_data && !named)
-        return (Match){MATCH_PART, false};
+    if (!caught->has_data && !named) /* the engines that accept it take it for a catchAll */
+        return (Match){MATCH_PART, !has_catch_all(handler->activity->parent), 0};
     if (!caught->has_data)
-        return raised->has_data && dialect == DIALECT_1_1 ? none : (Match){MATCH_NAME, true};
-    const Answer typed = raised->has_data ? same_type(caught, raised) : ANSWER_NO;
+        return raised->has_data && plan->process->dialect == DIALECT_1_1
+                   ? none
+                   : (Match){MATCH_NAME, true, 0};
+    uint32_t distance = 0;
+    const Answer typed = raised->has_data ? same_type(plan, caught, raised, &distance) : ANSWER_NO;
     if (typed == ANSWER_NO)
         return none;
     const bool by_part = caught->message_type.local == NULL && raised->message_type.local != NULL;
     const Rank rank = named ? (by_part ? MATCH_NAME_AND_PART : MATCH_NAME_AND_TYPE)
                             : (by_part ? MATCH_PART : MATCH_TYPE);
-    return (Match){rank, typed == ANSWER_YES};
+    return (Match){rank, typed == ANSWER_YES, distance};
 }
 
-/* The first handler of the best rank that is sure to catch the fault, or NULL. */
-static const Step *sure_handler(const Step *scope, const Fault *fault, Dialect dialect, Rank *rank)
+/* The first handler with the closest match that is sure to catch the fault, or NULL. */
+static const Step *sure_handler(const Plan *plan, const Step *scope, const Fault *fault,
+                                Match *closest)
 {
     const Step *best = NULL;
-    *rank = MATCH_NONE;
+    *closest = (Match){MATCH_NONE, false, 0};
     FOR_CHILDREN (handler, scope) {
-        const Match found = match(handler, fault, dialect);
-        if (found.sure && found.rank < *rank) {
+        const Match found = match(plan, handler, fault);
+        if (found.sure && is_closer(found, *closest)) {
             best = handler;
-            *rank = found.rank;
+            *closest = found;
         }
     }
     return best;
@@ -385,21 +410,20 @@ static const Step *sure_handler(const Step *scope, const Fault *fault, Dialect d
 
 const Signal *route_to_handlers(FaultBook *book, const Signal *signal, Step *scope)
 {
-    const Dialect dialect = book->plan->process->dialect;
     const uint32_t count = signal->faults.count;
     const Step **sure = ARENA_NEW(book->arena, const Step *, count);
-    Rank *ranks = ARENA_NEW(book->arena, Rank, count);
+    Match *matches = ARENA_NEW(book->arena, Match, count);
     Faults uncaught = {0};
     for (uint32_t i = 0; i < count; i++) {
-        sure[i] = sure_handler(scope, signal->faults.items[i], dialect, &ranks[i]);
+        sure[i] = sure_handler(book->plan, scope, signal->faults.items[i], &matches[i]);
         if (sure[i] == NULL)
             faults_add(book, &uncaught, signal->faults.items[i]);
     }
     FOR_CHILDREN (handler, scope) {
         Faults caught = {0};
         for (uint32_t i = 0; i < count; i++) {
-            const Match found = match(handler, signal->faults.items[i], dialect);
-            if (handler == sure[i] || (!found.sure && found.rank < ranks[i]))
+            const Match found = match(book->plan, handler, signal->faults.items[i]);
+            if (handler == sure[i] || (!found.sure && is_closer(found, matches[i])))
                 faults_add(book, &caught, signal->faults.items[i]);
         }
         if (caught.count > 0) {
@@ -416,7 +440,7 @@ Step *catcher_of_termination(const Plan *plan, const Step *scope)
     if (plan->process->dialect != DIALECT_1_1)
         return NULL;
     const Fault forced = {.name = {BPEL_FAULT_SPACE, "forcedTermination"}};
-    Rank rank = MATCH_NONE;
-    const Step *handler = sure_handler(scope, &forced, DIALECT_1_1, &rank);
+    Match closest;
+    const Step *handler = sure_handler(plan, scope, &forced, &closest);
     return handler != NULL && !handler->implicit ? (Step *)handler : NULL;
 }

@@ -6,6 +6,7 @@
 /* What can go wrong without a throw. */
 typedef enum {
     SOURCE_EXPRESSION,
+    SOURCE_ALARM, /* of a scope, which sets it as it starts */
     SOURCE_ASSIGN,
     SOURCE_VALIDATE,
     SOURCE_INBOUND,

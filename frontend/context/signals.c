@@ -92,8 +92,9 @@ static FaultSource source_of(const Step *step)
     case ACTIVITY_COMPENSATE:
         return step->implicit ? SOURCE_COUNT : SOURCE_COMPENSATE;
     case ACTIVITY_WAIT:
-    case ACTIVITY_ON_ALARM:
         return SOURCE_EXPRESSION;
+    case ACTIVITY_ON_ALARM:
+        return step_is_event_handler(step) ? SOURCE_ALARM : SOURCE_EXPRESSION;
     case ACTIVITY_ASSERT:
     case ACTIVITY_WHILE:
     case ACTIVITY_REPEAT_UNTIL:

@@ -1,4 +1,5 @@
 /* The variables and parts that each activity and expression reads and writes. */
+#include "frontend/conditions.h"
 #include "frontend/reader/reader.h"
 
 #include <string.h>
@@ -152,13 +153,40 @@ static CopyEnd read_copy_end(const Site *site, const XmlElement *element, Access
     return end;
 }
 
-static void read_copy(const Site *site, const XmlElement *element)
+/* Those that have been collected from this index on. */
+static Accesses accesses_from(const Reader *r, uint32_t first)
 {
+    const uint32_t count = r->accesses->len - first;
+    if (count == 0)
+        return (Accesses){0};
+    return (Accesses){
+        arena_copy(r->arena, &g_array_index(r->accesses, Access, first), count * sizeof(Access)),
+        count};
+}
+
+/* `initialized` is the variable whose declaration the element is, or NULL for a <copy>. */
+static void read_copy(const Site *site, const XmlElement *element, const Declaration *initialized)
+{
+    GArray *accesses = site->reader->accesses;
+    const uint32_t first = accesses->len;
     Copy *copy = ARENA_NEW(site->reader->arena, Copy, 1);
     copy->element = element;
     copy->activity = site->activity;
     copy->from = read_copy_end(site, xml_child(element, "from"), ACCESS_READ);
+    /* With these switches, engines put up with a source or a target that has no value. */
+    if (is_yes(element, "ignoreUninitializedFromVariable") ||
+        is_yes(element, "ignoreMissingFromData"))
+        g_array_set_size(accesses, first);
     copy->to = read_copy_end(site, xml_child(element, "to"), ACCESS_WRITE);
+    for (uint32_t i = first; i < accesses->len; i++) {
+        Access *access = &g_array_index(accesses, Access, i);
+        if (access->kind == ACCESS_UPDATE && is_yes(element, "insertMissingToData"))
+            access->kind = ACCESS_WRITE;
+    }
+    if (initialized != NULL)
+        copy->to.variable = initialized;
+    add_access(site, ACCESS_WRITE, element, initialized, NULL);
+    copy->accesses = accesses_from(site->reader, first);
     g_ptr_array_add(site->reader->copies, copy);
 }
 
@@ -169,7 +197,7 @@ static void read_operations(const Site *site, const XmlElement *assign)
     FOR_ELEMENTS (operation, assign) {
         Role role = reader_tag(site->reader, operation).role;
         if (role == ROLE_DETAIL && xml_is(operation, "copy")) {
-            read_copy(site, operation);
+            read_copy(site, operation, NULL);
         } else if (xml_is(operation, "extensionAssignOperation")) {
             read_operations(site, operation);
         } else if (strcmp(operation->name.space, ORACLE_SPACE) == 0 &&
@@ -235,12 +263,24 @@ static void access_message(const Site *site, AccessKind kind, VariableAttribute 
                                           site->activity->message->two_way != ANSWER_NO;
 }
 
+static const Expression *read_time(const Site *site, const char *name)
+{
+    const Expression *time = read_expression(site->reader, site->activity, site->activity->element,
+                                             name, EXPRESSION_VALUE);
+    read_value(site, time);
+    return time;
+}
+
 static void read_times(const Site *site)
 {
-    static const char *const names[] = {"for", "until", "repeatEvery"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        read_value(site, read_expression(site->reader, site->activity, site->activity->element,
-                                         names[i], EXPRESSION_VALUE));
+    const Expression *first = read_time(site, "for");
+    const Expression *until = read_time(site, "until");
+    const Expression *every = read_time(site, "repeatEvery");
+    Activity *timer = site->activity;
+    if (until != NULL || (first == NULL && every == NULL) || timer->times_out)
+        return;
+    timer->period = expression_milliseconds(every != NULL ? every : first);
+    timer->delay = timer->period == 0 ? 0 : expression_milliseconds(first != NULL ? first : every);
 }
 
 static int compare_indices(const void *left, const void *right)
@@ -258,10 +298,7 @@ static void read_initializers(const Site *site)
     g_ptr_array_sort(variables, compare_indices);
     for (guint i = 0; i < variables->len; i++) {
         const Declaration *variable = variables->pdata[i];
-        read_copy(site, variable->element);
-        ((Copy *)site->reader->copies->pdata[site->reader->copies->len - 1])->to.variable =
-            variable;
-        add_access(site, ACCESS_WRITE, variable->element, variable, NULL);
+        read_copy(site, variable->element, variable);
     }
 }
 
@@ -282,7 +319,6 @@ static void read_step(const Site *site)
     case ACTIVITY_INVOKE:
         access_message(site, ACCESS_READ, VARIABLE_INPUT);
         access_message(site, ACCESS_WRITE, VARIABLE_OUTPUT);
-
         break;
     case ACTIVITY_ASSIGN:
         read_operations(site, element);
@@ -319,10 +355,7 @@ static void read_step(const Site *site)
 
 static Accesses take_accesses(Reader *r)
 {
-    uint32_t count = r->accesses->len;
-    if (count == 0)
-        return (Accesses){0};
-    Accesses accesses = {arena_copy(r->arena, r->accesses->data, count * sizeof(Access)), count};
+    Accesses accesses = accesses_from(r, 0);
     g_array_set_size(r->accesses, 0);
     return accesses;
 }

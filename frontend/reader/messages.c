@@ -127,10 +127,12 @@ static Message *read_message(Reader *r, const Activity *activity)
                                ? activity->body
                                : activity;
     Message *message = ARENA_NEW(r->arena, Message, 1);
-    message->partner_link = xml_attribute(element, "partner");
+    /* Oracle's business events go by a name of their own. */
+    const char *event = foreign_attribute(element, "eventName");
+    message->partner_link = event != NULL ? "" : xml_attribute(element, "partner");
     if (message->partner_link == NULL)
         message->partner_link = required_attribute(r, element, "partnerLink");
-    message->operation = required_attribute(r, element, "operation");
+    message->operation = event != NULL ? "" : required_attribute(r, element, "operation");
     message->partner = declaration_find(from, DECLARED_PARTNER_LINK, message->partner_link);
     message->exchange_name = xml_attribute(element, "messageExchange");
     if (message->exchange_name != NULL && message->exchange_name[0] == '\0')

@@ -5,8 +5,6 @@
 #include "frontend/flow_graph.h"
 #include "frontend/vocabulary.h"
 
-enum { LONGEST_DERIVATION = 64 }; /* of types or substitution groups, which may run in a circle */
-
 typedef struct {
     Arena *arena;
     const Process *process;

@@ -144,23 +144,6 @@ static bool is_surely_no_element(const CopyEnd *end)
                                      strcmp(end->variable->type.local, "anyType") != 0);
 }
 
-/* Unknown where an element is not defined, or its groups run in a circle. */
-static Answer may_substitute(Checker *c, QName name, QName head)
-{
-
-    for (int step = 0; step < LONGEST_DERIVATION; step++) {
-        if (qname_equal(name, head))
-            return ANSWER_YES;
-        const Definition *element = imports_find(&c->process->imports, DEFINED_ELEMENT, name);
-        if (element == NULL)
-            return ANSWER_UNKNOWN;
-        name = xml_qname_attribute(c->arena, element->element, "substitutionGroup");
-        if (name.local == NULL)
-            return ANSWER_NO;
-    }
-    return ANSWER_UNKNOWN;
-}
-
 static void check_kept_name(Checker *c, const Copy *copy)
 {
     if (is_surely_no_element(&copy->from) || is_surely_no_element(&copy->to)) {
@@ -173,7 +156,9 @@ static void check_kept_name(Checker *c, const Copy *copy)
         return;
     QName source = copy->from.variable->element_type;
     QName target = copy->to.variable->element_type;
-    if (target.local != NULL && may_substitute(c, source, target) == ANSWER_NO)
+    uint32_t distance = 0;
+    if (target.local != NULL && imports_may_substitute(c->arena, &c->process->imports, source,
+                                                       target, &distance) == ANSWER_NO)
         REPORT(c, RULE_SA00094, copy->element, "element '%s' cannot stand for '%s'", source.local,
                target.local);
 }

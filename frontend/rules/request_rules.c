@@ -54,22 +54,41 @@ static void check_pair(Checker *c, const Pending *first, const Pending *second)
            a->message->operation, (unnamed == a ? b : a)->line);
 }
 
+/* The nearest message event around the reply that is for its operation, or NULL. */
+static const Activity *event_around(const Activity *reply)
+{
+    const Activity *event = reply->parent;
+    while (event != NULL && (event->kind != ACTIVITY_ON_MESSAGE ||
+                             !message_operation_equal(event->message, reply->message)))
+        event = event->parent;
+    return event;
+}
+
 static void check_replies(Checker *c, const GPtrArray *activities)
 {
     g_autoptr(GHashTable) exchanges = g_hash_table_new(NULL, NULL); /* of the requests */
+    g_autoptr(GHashTable) answered = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < activities->len; i++) {
         const Activity *activity = activities->pdata[i];
         if (activity->message->exchange_name != NULL && activity->message->exchange == NULL)
             return;
-        if (activity->kind != ACTIVITY_REPLY)
-            g_hash_table_add(exchanges, (void *)activity->message->exchange);
+        g_hash_table_add(activity->kind == ACTIVITY_REPLY ? answered : exchanges,
+                         (void *)activity->message->exchange);
     }
     for (guint i = 0; i < activities->len && g_hash_table_size(exchanges) > 0; i++) {
         const Activity *reply = activities->pdata[i];
+        if (reply->kind != ACTIVITY_REPLY)
+            continue;
+        const Activity *event = event_around(reply);
         if (!g_hash_table_contains(exchanges, reply->message->exchange))
             REPORT(c, RULE_SA00061, reply,
                    "no request on '%s' has the message exchange of this reply",
                    reply->message->operation);
+        else if (event != NULL && !g_hash_table_contains(answered, event->message->exchange))
+            REPORT(c, RULE_SA00061, reply,
+                   "this reply does not have the message exchange of the %s at line %u, and no "
+                   "other has",
+                   event->tag, event->line);
     }
 }
 

@@ -1,37 +1,36 @@
 /* Faults that the process does not reckon with: a failed join, and any that no handler catches. */
 #include "analyze/process/hazards/inquiry.h"
+#include "analyze/process/trace.h"
 
 /* Each comes with a run, so a process full of them would give output of quadratic size. */
 enum { MOST_OF_A_KIND = 50 };
 
-static bool escapes_from(const Step *step, const Signal *signal, const Signal **left);
+static bool escapes_from(const Step *step, const Signal *signal);
 
 /* A default handler compensates and rethrows, which is no handling. */
-static bool escapes_region(const Step *region, const Step *from, const Signal *signal,
-                           const Signal **left)
+static bool escapes_region(const Step *region, const Step *from, const Signal *signal)
 {
     FOR_EACH (route, region->routes) {
         const bool passes = route.handler == NULL || route.handler->implicit;
         if (route.signal == signal && passes && route.as->kind == SIGNAL_FAULT &&
-            escapes_from(from, route.as, left))
+            escapes_from(from, route.as))
             return true;
     }
     return false;
 }
 
-/* Can a fault that the step raises leave the process? `left` receives what does. The process's own
- * handlers end it abnormally anyway, and a fault there is meant for whoever started it. */
-static bool escapes_from(const Step *step, const Signal *signal, const Signal **left)
+/* Can a fault that the step raises leave the process? The process's own handlers end it abnormally
+ * anyway, and a fault there is meant for whoever started it. */
+static bool escapes_from(const Step *step, const Signal *signal)
 {
     for (; step->parent != NULL; step = step->parent) {
         const Step *around = step->parent;
         if (step_is_handler(around))
             return step_is_fault_handler(around) && around->parent->parent != NULL &&
-                   escapes_region(around, around->parent, signal, left);
+                   escapes_region(around, around->parent, signal);
         if (around->scope != NULL)
-            return escapes_region(around, around, signal, left);
+            return escapes_region(around, around, signal);
     }
-    *left = signal;
     return true;
 }
 
@@ -40,26 +39,13 @@ static bool is_named(const Signal *signal)
     return signal->kind == SIGNAL_FAULT && signal->faults.items[0]->name.local != NULL;
 }
 
-static const char *describe_fault(const Inquiry *inquiry, const Activity *activity,
-                                  const Signal *left)
-{
-    const Fault *fault = activity->fault;
-    if (activity->kind == ACTIVITY_INVOKE && activity->message->fault_count == 1)
-        fault = &activity->message->faults[0];
-    if (fault == NULL && is_named(left))
-        fault = left->faults.items[0];
-    if (fault == NULL || fault->name.local == NULL)
-        return activity->kind == ACTIVITY_INVOKE ? "a fault that the WSDL declares" : "a fault";
-    return arena_printf(inquiry->arena, "the fault \"%s\"", fault->name.local);
-}
-
 static Witness reach(Inquiry *inquiry, Transition t)
 {
     Question question = {t, NO_NODE, NULL};
     return find_witness(inquiry, NULL, (Questions){&question, 1}, RELY_ON_LIKELY);
 }
 
-static bool may_go_uncaught(const Meaning *meaning, const Signal **left)
+static bool may_go_uncaught(const Meaning *meaning)
 {
     if (meaning->signal == NULL || meaning->signal->kind != SIGNAL_FAULT || meaning->step == NULL ||
         meaning->step->implicit)
@@ -67,10 +53,10 @@ static bool may_go_uncaught(const Meaning *meaning, const Signal **left)
     const bool declared = meaning->event == EVENT_FAIL && meaning->step->kind == ACTIVITY_INVOKE &&
                           meaning->step->activity->message->fault_count > 0;
     return (meaning->event == EVENT_RAISE || declared) &&
-           escapes_from(meaning->step, meaning->signal, left);
+           escapes_from(meaning->step, meaning->signal);
 }
 
-static bool report_uncaught(Inquiry *inquiry, Transition t, const Signal *left)
+static bool report_uncaught(Inquiry *inquiry, Transition t)
 {
     g_auto(Witness) witness = reach(inquiry, t);
     if (witness.run == NULL)
@@ -78,8 +64,12 @@ static bool report_uncaught(Inquiry *inquiry, Transition t, const Signal *left)
     const Activity *activity = inquiry_step(inquiry, t)->activity;
     const Hazard hazard = {RULE_UNCAUGHT_FAULT, SEVERITY_WARNING, activity,
                            "add a catch or a catchAll to a scope around it", NULL};
+    const char *name = fault_raised(inquiry->subject, witness.run, witness.run->len,
+                                    &inquiry->subject->meanings[t]);
     report_witness(inquiry, &witness, hazard, "%s can raise %s, which no handler catches",
-                   describe(inquiry, activity), describe_fault(inquiry, activity, left));
+                   describe(inquiry, activity),
+                   name == NULL ? "a fault"
+                                : arena_printf(inquiry->arena, "the fault \"%s\"", name));
     return true;
 }
 
@@ -88,8 +78,7 @@ static bool is_unexpected_join_failure(const Meaning *meaning)
 {
     if (meaning->event != EVENT_JOIN_FALSE || meaning->signal == NULL)
         return false;
-    const Signal *left = NULL;
-    return !is_named(meaning->signal) || escapes_from(meaning->step, meaning->signal, &left);
+    return !is_named(meaning->signal) || escapes_from(meaning->step, meaning->signal);
 }
 
 static bool report_join_failure(Inquiry *inquiry, Transition t)
@@ -115,17 +104,16 @@ void find_fault_hazards(Inquiry *inquiry)
     uint32_t uncaught_count = 0, failing_count = 0;
     for (Transition t = 0; t < subject->net->transition_count; t++) {
         const Meaning *meaning = &subject->meanings[t];
-        const Signal *left = NULL;
         if (!inquiry_may_fire(inquiry, t))
             continue;
         const bool join = is_unexpected_join_failure(meaning);
-        if (!join && !may_go_uncaught(meaning, &left))
+        if (!join && !may_go_uncaught(meaning))
             continue;
         bool *reported = &(join ? failing : uncaught)[meaning->step->activity->index];
         uint32_t *count = join ? &failing_count : &uncaught_count;
         inquiry->incomplete |= !*reported && *count == MOST_OF_A_KIND;
         if (!*reported && *count < MOST_OF_A_KIND) {
-            *reported = join ? report_join_failure(inquiry, t) : report_uncaught(inquiry, t, left);
+            *reported = join ? report_join_failure(inquiry, t) : report_uncaught(inquiry, t);
             *count += *reported;
         }
     }

@@ -12,6 +12,11 @@ typedef struct {
     uint64_t work_left;
     bool incomplete;     /* a suspect could be neither convicted nor cleared */
     const bool *steered; /* made on first use by steering.c */
+
+    /* Kept by reliance.c. */
+    const bool *fallible; /* for each activity: a partner or some data can make it fail */
+    GHashTable *thrown;   /* the local names of the faults that the process throws */
+    bool *doomed;         /* for each step: it always fails, and a handler awaits that */
 } Inquiry;
 
 /* Can this transition be enabled, and the other one too if there is one? */
@@ -41,15 +46,15 @@ typedef struct {
     uint32_t count;
 } Facts;
 
-/* Removes from `needed` the places where a fact is true on every path. A fact that can be cleared
- * must not be changed by anything that runs in parallel. */
+/* Removes from `needed` the places where a fact is true on every path. If a fact can be cleared,
+ * nothing may change it in parallel with those places. */
 void sift_facts(Inquiry *inquiry, Facts facts);
 
 /* Which of the faults that no throw raises a run may rely on. */
 typedef enum {
     RELY_ON_NONE,
     RELY_ON_LIKELY, /* those of partners and extensions, and those that a catch names */
-    RELY_ON_ANY, /* also any other that a catchAll would catch, except in receiving or replying */
+    RELY_ON_ANY,    /* also any other that a catchAll would catch */
 } Reliance;
 
 typedef struct {

@@ -2,6 +2,7 @@
  */
 #include "analyze/process/hazards/pairs.h"
 #include "analyze/process/hazards/steering.h"
+#include "analyze/process/trace.h"
 
 /* All that receives or answers one operation of one copy of a partner link. */
 typedef struct {
@@ -16,7 +17,6 @@ typedef struct {
     const Step *owner; /* the innermost of what declares its partner link and its exchange */
     Uses inbound, replies;
     Fact open, closed;
-    bool parallel;
 } Exchange;
 
 typedef struct {
@@ -192,8 +192,6 @@ static void add_to_exchange(Inquiry *inquiry, Exchanges *exchanges, const Operat
     ARENA_PUSH(inquiry->arena, *uses, use);
     ARENA_PUSH(inquiry->arena, made_true->sets, use.transition);
     ARENA_PUSH(inquiry->arena, made_false->clears, use.transition);
-    ARENA_PUSH(inquiry->arena, made_false->needed, ((Question){use.transition, NO_NODE, use.step}));
-    exchange->parallel |= runs_in_parallel(use.step, exchange->owner);
 }
 
 /* Its request arrives before it starts. */
@@ -241,17 +239,23 @@ static Questions only(Inquiry *inquiry, Questions questions, bool deadlines)
     return chosen;
 }
 
-/* " after throw "x" at line 3", if that is why the run ends early. */
+/* " after throw "x" at line 3", for the last step that has left the normal path. */
 static const char *cause_of_end(const Inquiry *inquiry, const Run *run)
 {
-    for (uint32_t i = 0; i < run->len; i++) {
-        const Meaning meaning = inquiry->subject->meanings[run_step(run, run->len - 1 - i)];
-        const bool fails = meaning.event == EVENT_FAIL ||
-                           (meaning.event == EVENT_JOIN_FALSE && meaning.signal != NULL);
-        if (fails || (meaning.event == EVENT_RAISE && !meaning.step->implicit))
-            return arena_printf(
-                inquiry->arena, " after %s%s at line %u", fails ? "a fault in " : "",
-                describe(inquiry, meaning.step->activity), meaning.step->activity->line);
+    for (uint32_t i = run->len; i-- > 0;) {
+        const Meaning *meaning = &inquiry->subject->meanings[run_step(run, i)];
+        const bool faults = meaning_raises_fault(meaning);
+        const bool exits = meaning->signal != NULL && meaning->signal->kind == SIGNAL_EXIT &&
+                           (meaning->event == EVENT_RAISE || meaning->event == EVENT_FAIL);
+        if ((!faults && !exits) || (meaning->event == EVENT_RAISE && meaning->step->implicit))
+            continue;
+        const Activity *activity = meaning->step->activity;
+        const char *name = faults ? fault_raised(inquiry->subject, run, i, meaning) : NULL;
+        const char *what = name != NULL ? arena_printf(inquiry->arena, "the fault \"%s\" in ", name)
+                           : activity->kind == ACTIVITY_EXIT ? ""
+                                                             : "a fault in ";
+        return arena_printf(inquiry->arena, " after %s%s at line %u", what,
+                            describe(inquiry, activity), activity->line);
     }
     return "";
 }
@@ -348,11 +352,38 @@ static Exchanges exchanges_of(Inquiry *inquiry, const Operation *operation)
     return exchanges;
 }
 
+/* A request needs its exchange closed, and a reply needs it open. */
+static void add_needs(Inquiry *inquiry, Exchange *exchange, bool parallel)
+{
+    for (int replies = 0; replies < 2; replies++) {
+        Fact *needed = replies ? &exchange->open : &exchange->closed;
+        const Uses uses = replies ? exchange->replies : exchange->inbound;
+        FOR_EACH (use, uses) {
+            if (runs_in_parallel(use.step, exchange->owner) == parallel)
+                ARENA_PUSH(inquiry->arena, needed->needed,
+                           ((Question){use.transition, NO_NODE, use.step}));
+        }
+    }
+}
+
+/* What runs in parallel stays a suspect. */
+static void sift_exchanges(Inquiry *inquiry, Exchanges exchanges)
+{
+    Facts facts = {0};
+    FOR_EACH (exchange, exchanges) {
+        add_needs(inquiry, exchange, false);
+        ARENA_PUSH(inquiry->arena, facts, &exchange->open);
+        ARENA_PUSH(inquiry->arena, facts, &exchange->closed);
+    }
+    sift_facts(inquiry, facts);
+    FOR_EACH (exchange, exchanges)
+        add_needs(inquiry, exchange, true);
+}
+
 void find_request_hazards(Inquiry *inquiry)
 {
     g_autoptr(GPtrArray) operations = operations_of(inquiry);
     Exchanges exchanges = {0};
-    Facts sequential = {0};
     for (guint i = 0; i < operations->len; i++) {
         report_competition(inquiry, operations->pdata[i], RULE_CONFLICTING_RECEIVE);
         report_competition(inquiry, operations->pdata[i], RULE_AMBIGUOUS_RECEIVE);
@@ -364,13 +395,7 @@ void find_request_hazards(Inquiry *inquiry)
             ARENA_PUSH(inquiry->arena, exchanges, exchange);
     }
     add_deadlines(inquiry, exchanges);
-    FOR_EACH (exchange, exchanges) {
-        if (!exchange->parallel) {
-            ARENA_PUSH(inquiry->arena, sequential, &exchange->open);
-            ARENA_PUSH(inquiry->arena, sequential, &exchange->closed);
-        }
-    }
-    sift_facts(inquiry, sequential);
+    sift_exchanges(inquiry, exchanges);
     FOR_EACH (exchange, exchanges)
         report_exchange(inquiry, exchange);
 }

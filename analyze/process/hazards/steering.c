@@ -2,22 +2,31 @@
 
 #include "frontend/data.h"
 
-static bool is_constant(const CopyEnd *from)
+static bool is_preset(const Copy *copy, const bool *preset)
 {
-    return from->element != NULL && from->variable == NULL &&
-           condition_value(from->expression) != ANSWER_UNKNOWN;
+    const CopyEnd *from = &copy->from;
+    if (from->element != NULL && from->variable == NULL &&
+        condition_value(from->expression) != ANSWER_UNKNOWN)
+        return true;
+    bool reads = false;
+    FOR_EACH (access, copy->accesses) {
+        if (access.kind == ACCESS_READ && !preset[access.variable->index])
+            return false;
+        reads |= access.kind == ACCESS_READ;
+    }
+    return reads;
 }
 
-/* For each declaration: does a copy give it a constant? */
+/* For each declaration: does a copy give it a constant, or a value computed from such variables? */
 static bool *find_preset_variables(const Inquiry *inquiry)
 {
     const Process *process = inquiry->subject->process;
     bool *preset = ARENA_NEW(inquiry->arena, bool, process->declarations.count);
     FOR_EACH (copy, process->copies) {
-        const XmlElement *target = copy->to.element != NULL ? copy->to.element : copy->element;
-        FOR_EACH (access, copy->activity->accesses) {
-            if (access.kind != ACCESS_READ && access.line == target->line &&
-                is_constant(&copy->from))
+        if (!is_preset(copy, preset))
+            continue;
+        FOR_EACH (access, copy->accesses) {
+            if (access.kind != ACCESS_READ)
                 preset[access.variable->index] = true;
         }
     }

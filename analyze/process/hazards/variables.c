@@ -1,5 +1,6 @@
 /* Variables that are read before they are set (M11, M12), or used by parallel branches. */
 #include "analyze/process/hazards/pairs.h"
+#include "analyze/process/hazards/reliance.h"
 #include "analyze/process/hazards/steering.h"
 
 #include <string.h>
@@ -21,7 +22,11 @@ typedef struct {
     Inquiry *inquiry;
     Instance **instances; /* for each declaration, a list */
     Indices writes_unknown;
-    bool updates_read; /* does a write through a query need a value to change? */
+    Answer updates_read; /* does a write through a query need a value to change? */
+    struct {
+        const Step **items;
+        uint32_t count;
+    } failing; /* they never find a value */
 } Survey;
 
 static Instance *instance_of(Survey *s, const Declaration *declaration, const Step *user)
@@ -67,6 +72,10 @@ static void survey_transition(Survey *s, Transition t)
         if (activity->writes_unknown)
             ARENA_PUSH(s->inquiry->arena, s->writes_unknown, t);
         break;
+    case EVENT_HANDLE:
+        if (meaning.step->kind == ACTIVITY_CATCH)
+            add_uses(s, t, activity->accesses);
+        break;
     case EVENT_BRANCH:
         add_reads(s, t,
                   activity->kind == ACTIVITY_BRANCH ? activity->condition
@@ -103,7 +112,7 @@ static bool needs_every_part(const Use *use)
 static bool is_read(const Survey *s, const Use *use)
 {
     return use->access.kind == ACCESS_READ ||
-           (use->access.kind == ACCESS_UPDATE && s->updates_read);
+           (use->access.kind == ACCESS_UPDATE && s->updates_read != ANSWER_NO);
 }
 
 static void add_fact(Survey *s, Instance *instance, const char *part)
@@ -135,7 +144,8 @@ static void add_fact(Survey *s, Instance *instance, const char *part)
 static void add_facts(Survey *s, Instance *instance)
 {
     const Definition *message = instance->declaration->message;
-    if (instance->declaration->implicit || (message != NULL && message->part_count == 0))
+    if (instance->declaration->implicit || instance->declaration->external ||
+        (message != NULL && message->part_count == 0))
         return;
     FOR_EACH (use, instance->uses) {
         for (uint32_t i = 0; needs_every_part(&use) && is_read(s, &use) && i < message->part_count;
@@ -155,31 +165,72 @@ static const char *describe_variable(const Inquiry *inquiry, const Declaration *
     return arena_printf(inquiry->arena, "part \"%s\" of variable \"%s\"", part, variable->name);
 }
 
-static bool report_uninitialized(Inquiry *inquiry, const Instance *instance)
+static Witness find_early_access(Inquiry *inquiry, const Fact *fact, AccessKind kind)
+{
+    Questions questions = {0};
+    FOR_EACH (question, fact->needed) {
+        if (((const Use *)question.about)->access.kind == kind)
+            ARENA_PUSH(inquiry->arena, questions, question);
+    }
+    return find_witness(inquiry, fact, questions, RELY_ON_LIKELY);
+}
+
+static bool report_early_read(Survey *s, const Fact *fact, const char *variable)
+{
+    Inquiry *inquiry = s->inquiry;
+    g_auto(Witness) witness = find_early_access(inquiry, fact, ACCESS_READ);
+    if (witness.run == NULL)
+        return false;
+    const Use *use = witness.question.about;
+    const Step *step = use->step;
+    const Hazard hazard = {RULE_UNINITIALIZED_VARIABLE, severity_of(inquiry, fact, &witness),
+                           step->activity, "set it on this path too, or give it an initial value", use->access.variable->name};
+    if (hazard.severity == SEVERITY_ERROR)
+        ARENA_PUSH(inquiry->arena, s->failing, step);
+    report_witness(inquiry, &witness, hazard, "%s %s %s before it has a value",
+                   describe(inquiry, step->activity),
+                   hazard.severity == SEVERITY_ERROR ? "reads" : "can read", variable);
+    return true;
+}
+
+static bool report_early_update(const Survey *s, const Fact *fact, const char *variable)
+{
+    g_auto(Witness) witness = find_early_access(s->inquiry, fact, ACCESS_UPDATE);
+    if (witness.run == NULL)
+        return false;
+    const Use *use = witness.question.about;
+    const bool strict = s->updates_read == ANSWER_YES;
+    const Hazard hazard = {RULE_UNINITIALIZED_VARIABLE, strict ? SEVERITY_WARNING : SEVERITY_NOTE,
+                           use->step->activity,
+                           "a query needs something to select: copy a literal to it first", use->access.variable->name};
+    report_witness(s->inquiry, &witness, hazard, "%s can write into %s before it has a value%s",
+                   describe(s->inquiry, hazard.at), variable,
+                   strict ? "" : ", which only some engines allow");
+    return true;
+}
+
+static bool is_written_by_parts(const Instance *instance)
+{
+    FOR_EACH (use, instance->uses) {
+        if (use.access.kind != ACCESS_READ && use.access.part != NULL)
+            return true;
+    }
+    return false;
+}
+
+static bool report_uninitialized(Survey *s, const Instance *instance)
 {
     for (uint32_t i = 0; i < instance->parts.count; i++) {
         Fact *fact = instance->parts.items[i];
-        trust_steered_guards(inquiry, fact);
-        obscure_ways_around(inquiry, fact);
-        g_auto(Witness) witness = find_witness(inquiry, fact, fact->needed, RELY_ON_LIKELY);
-        if (witness.run == NULL)
+        if (fact->needed.count == 0)
             continue;
-        const Use *use = witness.question.about;
-        const bool updates = use->access.kind == ACCESS_UPDATE;
-        const Severity severity = updates ? SEVERITY_WARNING : severity_of(inquiry, fact, &witness);
-        const Hazard hazard = {RULE_UNINITIALIZED_VARIABLE, severity, use->step->activity,
-                               updates
-                                   ? "a query needs something to select: copy a literal to it first"
-                                   : "set it on this path too, or give it an initial value",
-                               instance->declaration->name};
-        report_witness(
-            inquiry, &witness, hazard, "%s %s %s before it has a value",
-            describe(inquiry, use->step->activity),
-            updates                      ? "can write into"
-            : severity == SEVERITY_ERROR ? "reads"
-                                         : "can read",
-            describe_variable(inquiry, instance->declaration, instance->part_names.items[i]));
-        return true;
+        trust_steered_guards(s->inquiry, fact);
+        obscure_ways_around(s->inquiry, fact);
+        const char *variable =
+            describe_variable(s->inquiry, instance->declaration,
+                              is_written_by_parts(instance) ? instance->part_names.items[i] : NULL);
+        if (report_early_read(s, fact, variable) || report_early_update(s, fact, variable))
+            return true;
     }
     return false;
 }
@@ -223,17 +274,35 @@ static bool report_race(Inquiry *inquiry, const Instance *instance)
     return true;
 }
 
-/* These engines create whatever a query's path lacks, and so did those of BPEL 1.1. */
-static bool updates_read(const Process *process)
+static bool names_any(const Process *process, const char *const *domains)
 {
-    static const char *const lenient[] = {
-        "oracle.com",           "sun.com", "netbeans.org", "activebpel.org",
-        "active-endpoints.com", "ibm.com", "intalio.com"};
-    for (size_t i = 0; i < G_N_ELEMENTS(lenient); i++) {
-        if (xml_sees_namespace(process->root->element, lenient[i]))
-            return false;
+    const XmlElement *root = process->root->element;
+    const char *own = xml_attribute(root, "targetNamespace");
+    for (; *domains != NULL; domains++) {
+        if (xml_sees_namespace(root, *domains) || (own != NULL && strstr(own, *domains) != NULL))
+            return true;
     }
-    return process->dialect == DIALECT_2_0 && !process->draft;
+    return false;
+}
+
+/* Some engines create whatever a query's path lacks, and so did those of BPEL 1.1. A process for
+ * one that follows the standard shows it by its namespaces, or by filling in XML literals. */
+static Answer updates_read(const Process *process)
+{
+    static const char *const lenient[] = {"oracle.com",    "sun.com",        "netbeans.org",
+                                          "seebeyond.com", "activebpel.org", "active-endpoints.com",
+                                          "ibm.com",       "intalio.com",    NULL};
+    static const char *const strict[] = {"apache.org", "eclipse.org", "jboss.org", "wso2.org",
+                                         NULL};
+    if (process->dialect == DIALECT_1_1 || process->draft || names_any(process, lenient))
+        return ANSWER_NO;
+    FOR_EACH (copy, process->copies) {
+        const XmlElement *from = copy->from.element;
+        const XmlElement *literal = from == NULL ? NULL : xml_child(from, "literal");
+        if (literal != NULL && literal->first_child != NULL)
+            return ANSWER_YES;
+    }
+    return names_any(process, strict) ? ANSWER_YES : ANSWER_UNKNOWN;
 }
 
 /* Not if values may come from where the model cannot see. */
@@ -270,8 +339,10 @@ void find_variable_hazards(Inquiry *inquiry)
         bool uninitialized = false, races = false;
         for (const Instance *instance = s.instances[i]; instance != NULL;
              instance = instance->next) {
-            uninitialized = uninitialized || report_uninitialized(inquiry, instance);
+            uninitialized = uninitialized || report_uninitialized(&s, instance);
             races = races || report_race(inquiry, instance);
         }
     }
+    FOR_EACH (step, s.failing)
+        doom_step(inquiry, step);
 }

@@ -1,10 +1,12 @@
 /* A question becomes a transition of a copy of the net, and a fact a pair of places. */
-#include "analyze/process/hazards/inquiry.h"
+#include "analyze/process/hazards/reliance.h"
+#include "analyze/process/hazards/timing.h"
 #include "analyze/process/trace.h"
 #include "frontend/data.h"
 #include "petri/builder.h"
 
 enum { WORK_PER_SEARCH = 5 * 1000 * 1000, WORK_PER_TRANSITION = 200, WORK_TO_COPY = 40 };
+enum { WORK_ON_TIME = 20 * 1000 * 1000, MOST_WAYPOINTS = 3 };
 
 typedef enum { EFFECT_NONE, EFFECT_SET, EFFECT_CLEAR, EFFECT_LEAVE_OUT } Effect;
 
@@ -14,27 +16,6 @@ typedef struct {
     Place is_true, is_false, found;
     GArray *originals; /* for each transition its original, or the index of its question */
 } Monitor;
-
-static bool names_a_fault(const Signal *signal)
-{
-    FOR_EACH (fault, signal->faults) {
-        if (fault->name.local != NULL || fault->has_data)
-            return true;
-    }
-    return false;
-}
-
-static bool may_rely_on(const Meaning *meaning, Reliance reliance)
-{
-    if (meaning->event != EVENT_FAIL)
-        return true;
-    const ActivityKind kind = meaning->step->kind;
-    if (reliance == RELY_ON_NONE || kind == ACTIVITY_RECEIVE || kind == ACTIVITY_ON_MESSAGE ||
-        kind == ACTIVITY_REPLY)
-        return false;
-    return reliance == RELY_ON_ANY || kind == ACTIVITY_INVOKE || kind == ACTIVITY_EXTENSION ||
-           names_a_fault(meaning->signal);
-}
 
 static Effect *effects_of(const Inquiry *inquiry, const Fact *fact, Reliance reliance)
 {
@@ -47,7 +28,7 @@ static Effect *effects_of(const Inquiry *inquiry, const Fact *fact, Reliance rel
     FOR_EACH (t, fact->obscures)
         effects[t] = EFFECT_LEAVE_OUT;
     for (Transition t = 0; t < subject->net->transition_count; t++) {
-        if (!inquiry_may_fire(inquiry, t) || !may_rely_on(&subject->meanings[t], reliance))
+        if (!inquiry_may_fire(inquiry, t) || !may_rely_on(inquiry, t, reliance))
             effects[t] = EFFECT_LEAVE_OUT;
     }
     return effects;
@@ -107,11 +88,11 @@ static void add_question(Monitor *m, Question question, uint32_t index, Place va
 }
 
 /* Its last transition can fire just after a question holds while the fact has this value. */
-static Net *monitored_net(const Inquiry *inquiry, const Fact *fact, bool value, Questions questions,
-                          Reliance reliance, GArray *originals)
+static Monitored monitored_net(const Inquiry *inquiry, const Fact *fact, bool value,
+                               Questions questions, Reliance reliance)
 {
     const Net *net = inquiry->subject->net;
-    Monitor m = {net, builder_derive(net), .originals = originals};
+    Monitor m = {net, builder_derive(net), .originals = run_new()};
     for (Place p = 0; p < net->place_count; p++)
         builder_add_place(m.builder, net->places[p]);
     m.is_true =
@@ -122,34 +103,113 @@ static Net *monitored_net(const Inquiry *inquiry, const Fact *fact, bool value, 
     g_autofree Effect *effects = effects_of(inquiry, fact, reliance);
     for (Transition t = 0; t < net->transition_count; t++)
         copy_with_effect(&m, t, effects[t], fact->alternates);
+    const Transition first_question = m.originals->len;
     for (uint32_t i = 0; i < questions.count; i++)
         add_question(&m, questions.items[i], i, value ? m.is_true : m.is_false);
     builder_add_input(m.builder,
                       builder_add_transition(m.builder, (TransitionInfo){.role = "report"}),
                       m.found, 1);
-    return builder_finish(m.builder);
+    return (Monitored){builder_finish(m.builder), m.originals, first_question,
+                       !value && fact->clears.count == 0 ? m.is_true : NO_NODE};
+}
+
+static void monitored_clear(Monitored *monitored)
+{
+    net_free(monitored->net);
+    g_array_unref(monitored->originals);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Monitored, monitored_clear)
+
+/* Gives a run in which timers expire on time, or NULL if there is none. Where that is too hard to
+ * tell, the given run stands. Takes that run. */
+static Run *keep_time(Inquiry *inquiry, const Monitored *monitored, Run *run)
+{
+    bool waits = false;
+    for (uint32_t i = 0; run_step(run, i) < monitored->first_question; i++)
+        waits |= is_expiry(
+            &inquiry->subject->meanings[run_step(monitored->originals, run_step(run, i))]);
+    if (!waits)
+        return run;
+    Budget budget = budget_start((Limits){.work = WORK_ON_TIME});
+    Run *timed = NULL;
+    const Answer answer = search_on_time(inquiry->subject, monitored, &timed, &budget);
+    inquiry->work_left -= MIN(inquiry->work_left, budget.work / 4);
+    if (answer == ANSWER_UNKNOWN)
+        return run;
+    g_array_unref(run);
+    return timed;
+}
+
+static Answer search_to(Inquiry *inquiry, const Net *net, Transition goal, Run **run)
+{
+    const uint64_t size = inquiry->subject->net->transition_count;
+    if (inquiry->work_left == 0)
+        return ANSWER_UNKNOWN;
+    Budget budget = budget_start((Limits){.work = WORK_PER_SEARCH + WORK_PER_TRANSITION * size});
+    const Answer answer = search_witness(net, goal, run, &budget);
+    inquiry->work_left -= MIN(inquiry->work_left, budget.work + WORK_TO_COPY * size);
+    return answer;
+}
+
+/* A run to the net's last transition that passes the waypoint, or NULL. */
+static Run *search_by_way_of(Inquiry *inquiry, Net *net, Transition waypoint)
+{
+    g_autoptr(Run) there = NULL;
+    g_autoptr(Run) onward = NULL;
+    search_to(inquiry, net, waypoint, &there);
+    if (there == NULL)
+        return NULL;
+    g_autofree uint32_t *initial = marking_initial(net);
+    g_autofree uint32_t *reached = run_replay(net, there);
+    for (Place p = 0; p < net->place_count; p++)
+        net->places[p].tokens = reached[p];
+    search_to(inquiry, net, net->transition_count - 1, &onward);
+    for (Place p = 0; p < net->place_count; p++)
+        net->places[p].tokens = initial[p];
+    return onward == NULL ? NULL
+                          : g_array_append_vals(g_steal_pointer(&there), onward->data, onward->len);
+}
+
+/* A guided run misses a choice that pays off only much later, so it is led to a step that gives
+ * the fact its value. */
+static Run *search_in_stages(Inquiry *inquiry, const Monitored *monitored, Indices changes)
+{
+    Run *run = NULL;
+    for (uint32_t i = 0; run == NULL && i < MIN(changes.count, MOST_WAYPOINTS); i++) {
+        Transition copy = 0;
+        while (copy < monitored->first_question &&
+               run_step(monitored->originals, copy) != changes.items[i])
+            copy++;
+        if (copy < monitored->first_question)
+            run = search_by_way_of(inquiry, monitored->net, copy);
+    }
+    return run;
 }
 
 static Answer search(Inquiry *inquiry, const Fact *fact, bool value, Questions questions,
                      Reliance reliance, Witness *witness)
 {
-    const uint64_t size = inquiry->subject->net->transition_count;
     if (inquiry->work_left == 0)
         return ANSWER_UNKNOWN;
-    g_autoptr(GArray) originals = g_array_new(FALSE, FALSE, sizeof(Transition));
-    g_autoptr(Net) net = monitored_net(inquiry, fact, value, questions, reliance, originals);
-    Budget budget = budget_start((Limits){.work = WORK_PER_SEARCH + WORK_PER_TRANSITION * size});
+    g_auto(Monitored) monitored = monitored_net(inquiry, fact, value, questions, reliance);
     Run *run = NULL;
-    const Answer answer = search_witness(net, net->transition_count - 1, &run, &budget);
-    inquiry->work_left -= MIN(inquiry->work_left, budget.work + WORK_TO_COPY * size);
+    const Answer answer =
+        search_to(inquiry, monitored.net, monitored.net->transition_count - 1, &run);
+    if (run == NULL && answer != ANSWER_NO)
+        run = search_in_stages(inquiry, &monitored, value ? fact->sets : fact->clears);
     if (run == NULL)
         return answer == ANSWER_NO ? ANSWER_NO : ANSWER_UNKNOWN;
 
+    run = keep_time(inquiry, &monitored, run);
+    if (run == NULL)
+        return ANSWER_NO;
+
     /* The first question in the run ends it. */
-    const Transition first_question = net->transition_count - 1 - questions.count;
+    const Transition first_question = monitored.first_question;
     uint32_t length = 0;
     for (; run_step(run, length) < first_question; length++)
-        g_array_index(run, Transition, length) = run_step(originals, run_step(run, length));
+        g_array_index(run, Transition, length) =
+            run_step(monitored.originals, run_step(run, length));
     *witness = (Witness){run, questions.items[run_step(run, length) - first_question]};
     g_array_set_size(run, length);
     g_autofree uint32_t *marking = run_replay(inquiry->subject->net, run);
