@@ -34,8 +34,9 @@ static Source *read_source(const char *file)
     source->text = g_bytes_unref_to_data(content, &size);
     if (size == 0 || strlen(source->text) < size) /* UTF-16 is not shown */
         return source;
+    const char *line_end = strchr(source->text, '\n') != NULL ? "\n" : "\r";
     for (char *rest = source->text; rest != NULL;)
-        g_ptr_array_add(source->lines, g_strstrip(strsep(&rest, "\n")));
+        g_ptr_array_add(source->lines, g_strstrip(strsep(&rest, line_end)));
     return source;
 }
 

@@ -1,6 +1,6 @@
 /* Conditions and joins, against the XPath interpreter of libxml2. */
 #include "frontend/conditions.h"
-#include "tests/frontend/project.h"
+#include "tests/frontend/tests.h"
 
 #include <libxml/xpathInternals.h>
 
@@ -22,6 +22,16 @@ START_TEST(the_grammar_is_xpath_1)
         ck_assert_msg(xpath_parse(arena, good[i]) != NULL, "%s", good[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
         ck_assert_msg(xpath_parse(arena, bad[i]) == NULL, "%s", bad[i]);
+}
+END_TEST
+
+START_TEST(a_literal_duration_has_a_length)
+{
+    static const char *const unknown[] = {"'P1M'", "'-PT1S'", "'PT'", "'PT1'", "'PT1e99S'", "$a"};
+    g_autoptr(Arena) arena = arena_new();
+    ck_assert_int_eq(expression_milliseconds(expression(arena, "'P0Y0M1DT2H3M4.5S'")), 93784500);
+    for (size_t i = 0; i < G_N_ELEMENTS(unknown); i++)
+        ck_assert_int_eq(expression_milliseconds(expression(arena, unknown[i])), 0);
 }
 END_TEST
 
@@ -233,6 +243,7 @@ void add_condition_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "conditions");
     tcase_add_test(tests, the_grammar_is_xpath_1);
+    tcase_add_test(tests, a_literal_duration_has_a_length);
     tcase_add_test(tests, chains_are_flat_and_nesting_is_limited);
     tcase_add_loop_test(tests, siblings_relate, 0, G_N_ELEMENTS(PAIRS));
     tcase_add_test(tests, a_thousand_branches_stay_one_group);

@@ -1,4 +1,4 @@
-#include "tests/frontend/project.h"
+#include "tests/frontend/tests.h"
 
 #define PROCESS(space, head)                                                                   \
     "<process xmlns='" space "' xmlns:t='urn:t'>" head                                         \

@@ -1,6 +1,6 @@
 #include "frontend/flow_graph.h"
 #include "tests/common/shorthand.h"
-#include "tests/frontend/project.h"
+#include "tests/frontend/tests.h"
 
 /* One letter for each ActivityKind, with the children in parentheses. */
 static void write_shape(GString *shape, const Activity *activity)
@@ -170,4 +170,14 @@ void add_reader_tests(Suite *suite)
     tcase_add_test(tests, an_inner_link_hides_an_outer_and_a_broken_one_is_left_out);
     tcase_add_test(tests, the_order_breaks_only_the_links_of_a_cycle);
     tcase_add_loop_test(tests, accesses_come_in_order, 0, G_N_ELEMENTS(ACCESSES));
+}
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("frontend");
+    add_reader_tests(suite);
+    add_condition_tests(suite);
+    add_import_tests(suite);
+    add_rule_tests(suite);
+    return suite;
 }

@@ -1,7 +1,7 @@
 /* Each sample has one fault, and must get that one finding. */
 #include "frontend/rules/rules.h"
 #include "support/file.h"
-#include "tests/frontend/project.h"
+#include "tests/frontend/tests.h"
 
 #define EMPTY "<empty/>"
 #define EXIT "<exit/>"
@@ -165,6 +165,11 @@ static const struct {
       .body = "<receive variable='in'" ON("ask") "/><receive variable='in' messageExchange='m'" ON(
           "ask") "/>"}},
     {"SA00061", {.body = "<receive variable='in' messageExchange='m'" ON("ask") "/>"}},
+    {"SA00061",
+     {.head = IN("messageExchanges", "<messageExchange name='m'/>"),
+      .start = "<receive createInstance='yes' variable='in'" ON("ask") "/><reply variable='out'" ON("ask") "/>",
+      .body = "<pick><onMessage variable='in' messageExchange='m'" ON("ask") "><reply variable='out'" ON("ask") "/></onMessage></pick>"}},
+    {"", {.body = "<invoke o:eventName='t:done' inputVariable='e'/>"}},
     {"SA00061",
      {.head = IN("messageExchanges", "<messageExchange name='m'/>"),
       .body = "<receive variable='in'" ON("ask") "/><reply variable='out' messageExchange='m'" ON(

@@ -8,4 +8,6 @@ Outcome *check_document(const char *document, Semantics semantics, Methods metho
 
 void add_verdict_tests(Suite *suite);
 void add_hazard_tests(Suite *suite);
+void add_hazard_run_tests(Suite *suite);
+void add_hazard_random_tests(Suite *suite);
 void add_random_tests(Suite *suite);

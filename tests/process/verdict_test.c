@@ -183,6 +183,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("process");
     add_verdict_tests(suite);
     add_hazard_tests(suite);
+    add_hazard_run_tests(suite);
+    add_hazard_random_tests(suite);
     add_random_tests(suite);
     return suite;
 }

@@ -27,10 +27,10 @@ static void assert_refused(const char *text, const char *cause)
 
 START_TEST(a_line_is_where_the_start_tag_begins)
 {
-    static const char *const encodings[] = {"UTF-8", "UTF-16"};
+    static const char *const encodings[] = {"UTF-8", "UTF-16", "UTF-8"};
     g_autoptr(GString) text = g_string_new("<a>");
     for (int i = 0; i < 35000; i++)
-        g_string_append(text, "<b x='1\r\n>'\r\n/>");
+        g_string_append(text, _i < 2 ? "<b x='1\r\n>'\r\n/>" : "<b x='1\r>'\r/>");
     g_string_append(text, "</a>");
     gsize size = 0;
     g_autofree char *saved = g_convert(text->str, -1, encodings[_i], "UTF-8", NULL, &size, NULL);
@@ -100,7 +100,7 @@ END_TEST
 void add_xml_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "xml");
-    tcase_add_loop_test(tests, a_line_is_where_the_start_tag_begins, 0, 2);
+    tcase_add_loop_test(tests, a_line_is_where_the_start_tag_begins, 0, 3);
     tcase_add_test(tests, names_text_and_entities_are_resolved);
     tcase_add_test(tests, bad_files_get_one_error);
     tcase_add_loop_test(tests, entities_expand_within_a_limit, 0, 2);

@@ -1,4 +1,4 @@
-#include "tests/frontend/project.h"
+#include "tests/common/project.h"
 
 #include <glib/gstdio.h>
 
@@ -105,14 +105,4 @@ char *rule_ids(const Findings *findings)
         g_string_append_printf(ids, "%s%s", i > 0 ? " " : "",
                                rule_id(((const Finding *)findings->items->pdata[i])->rule));
     return g_string_free(ids, false);
-}
-
-Suite *test_suite(void)
-{
-    Suite *suite = suite_create("frontend");
-    add_reader_tests(suite);
-    add_condition_tests(suite);
-    add_import_tests(suite);
-    add_rule_tests(suite);
-    return suite;
 }

@@ -39,7 +39,3 @@ char *rule_ids(const Findings *findings);
 #define ON(operation) " partnerLink='p' operation='" operation "' "
 #define XSD " xmlns:x='" XSD_SPACE "' "
 
-void add_reader_tests(Suite *suite);
-void add_condition_tests(Suite *suite);
-void add_import_tests(Suite *suite);
-void add_rule_tests(Suite *suite);
