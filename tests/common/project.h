@@ -38,4 +38,3 @@ char *rule_ids(const Findings *findings);
 
 #define ON(operation) " partnerLink='p' operation='" operation "' "
 #define XSD " xmlns:x='" XSD_SPACE "' "
-

@@ -167,8 +167,10 @@ static const struct {
     {"SA00061", {.body = "<receive variable='in' messageExchange='m'" ON("ask") "/>"}},
     {"SA00061",
      {.head = IN("messageExchanges", "<messageExchange name='m'/>"),
-      .start = "<receive createInstance='yes' variable='in'" ON("ask") "/><reply variable='out'" ON("ask") "/>",
-      .body = "<pick><onMessage variable='in' messageExchange='m'" ON("ask") "><reply variable='out'" ON("ask") "/></onMessage></pick>"}},
+      .start = "<receive createInstance='yes' variable='in'" ON("ask") "/><reply variable='out'" ON(
+          "ask") "/>",
+      .body = "<pick><onMessage variable='in' messageExchange='m'" ON(
+          "ask") "><reply variable='out'" ON("ask") "/></onMessage></pick>"}},
     {"", {.body = "<invoke o:eventName='t:done' inputVariable='e'/>"}},
     {"SA00061",
      {.head = IN("messageExchanges", "<messageExchange name='m'/>"),

@@ -35,7 +35,8 @@ static char *hazardous_process(uint32_t seed)
         g_string_replace(text, "</empty>", closing, 1);
     }
     g_string_replace(text, "<variables>",
-                     "<messageExchanges><messageExchange name='e'/></messageExchanges><variables>", 1);
+                     "<messageExchanges><messageExchange name='e'/></messageExchanges><variables>",
+                     1);
     g_string_replace(text, "<for>'PT1S'</for>", "<until>'2030-01-01'</until>", 0);
     return g_string_free(text, FALSE);
 }
@@ -111,7 +112,9 @@ static uint32_t hazards_of_state(const Subject *subject, const uint32_t *state)
         if (!marking_enables(net, state, t))
             continue;
         hazards |= hazards_of_step(&subject->meanings[t], flags);
-        for (Transition other = 0; subject->meanings[t].event == EVENT_PERFORM && other < net->transition_count; other++) {
+        for (Transition other = 0;
+             subject->meanings[t].event == EVENT_PERFORM && other < net->transition_count;
+             other++) {
             if (marking_enables(net, state, other))
                 hazards |= hazards_of_pair(&subject->meanings[t], &subject->meanings[other], flags);
         }
@@ -148,6 +151,7 @@ static bool explore(const Subject *subject, uint32_t *hazards)
     return queue->len < MOST_STATES;
 }
 
+/* Not those about the variable x or the events of the plain process. */
 static uint32_t hazards_found(const Findings *findings)
 {
     uint32_t hazards = 0;
@@ -155,7 +159,8 @@ static uint32_t hazards_found(const Findings *findings)
         const Finding *finding = findings->items->pdata[i];
         ck_assert_int_ne(finding->rule, RULE_LIMIT);
         if (finding->rule >= RULE_MISSING_REPLY && finding->rule <= RULE_DATA_RACE &&
-            strstr(finding->message, "variable \"x\"") == NULL)
+            strstr(finding->message, "variable \"x\"") == NULL &&
+            strstr(finding->message, "wait for \"e") == NULL)
             hazards |= 1U << (finding->rule - RULE_MISSING_REPLY);
     }
     return hazards;
@@ -178,7 +183,7 @@ START_TEST(the_hazards_are_those_of_the_reachability_graph)
             expected &= ~(BIT(MISSING_REPLY) | BIT(CONFLICTING_REQUEST));
         g_autoptr(Outcome) outcome = check_document(document, semantics, 0);
         const uint32_t found = hazards_found(outcome->findings);
-        if (found != expected) g_printerr("DBG seed %u: found %#x, expected %#x %s\n", seed, found, expected, strstr(document,"</variables>"));
+        ck_assert_msg(found == expected, "seed %u: found %#x, expected %#x", seed, found, expected);
         compared++;
         ever |= found;
         harmless += found == 0;
@@ -191,5 +196,6 @@ END_TEST
 
 void add_hazard_random_tests(Suite *suite)
 {
-    tcase_add_test(add_case(suite, "random hazards"), the_hazards_are_those_of_the_reachability_graph);
+    tcase_add_test(add_case(suite, "random hazards"),
+                   the_hazards_are_those_of_the_reachability_graph);
 }

@@ -11,9 +11,13 @@
 #define COPY(from, to) "<assign><copy><from>" from "</from><to>" to "</to></copy></assign>"
 #define SET(to) COPY("$x", to)
 #define USE(from) "<wait><for>" from "</for></wait>"
-#define AFTER(seconds, body) "<sequence><wait><for>'PT" #seconds "S'</for></wait>" body "</sequence>"
-#define ALARM(times, handler, body) "<scope><eventHandlers><onAlarm>" times "<scope>" handler "</scope></onAlarm></eventHandlers>" body "</scope>"
-#define CATCH(name, body) "<faultHandlers><catch faultName='" name "'>" body "</catch></faultHandlers>"
+#define AFTER(seconds, body) \
+    "<sequence><wait><for>'PT" #seconds "S'</for></wait>" body "</sequence>"
+#define ALARM(times, handler, body)                           \
+    "<scope><eventHandlers><onAlarm>" times "<scope>" handler \
+    "</scope></onAlarm></eventHandlers>" body "</scope>"
+#define CATCH(name, body) \
+    "<faultHandlers><catch faultName='" name "'>" body "</catch></faultHandlers>"
 #define ISOLATED(body) "<scope isolated='yes'>" body "</scope>"
 #define LOCAL(name, body) \
     "<scope><variables><variable name='" name "' element='t:x'/></variables>" body "</scope>"
@@ -70,13 +74,22 @@ static const struct {
     {SEQUENCE("<while>{?}" SET("$y.a") "</while>\n" USE("$y.a")), "uninitialized-variable@2"},
     /* A write through a query needs a value only on some engines. */
     {SEQUENCE("\n" SET("$y.a/field")), "uninitialized-variable@2?"},
-    {SEQUENCE(COPY("<literal><t:x/></literal>", "$x") "\n" SET("$y.a/field")), "uninitialized-variable@2"},
+    {SEQUENCE(COPY("<literal><t:x/></literal>", "$x") "\n" SET("$y.a/field")),
+     "uninitialized-variable@2"},
     {SEQUENCE(SET("$y.a/node")), ""},
-    {SEQUENCE("<assign><copy insertMissingToData='yes'><from>1</from><to>$y.a/field</to></copy></assign>"), ""},
-    {SEQUENCE("<assign><copy ignoreUninitializedFromVariable='yes'><from>$y.a</from><to>$x</to></copy></assign>"), ""},
-    {"<scope><variables><variable name='row' element='t:x' t:relates-to='x'/></variables>" USE("$row") "</scope>", ""},
+    {SEQUENCE("<assign><copy "
+              "insertMissingToData='yes'><from>1</from><to>$y.a/field</to></copy></assign>"),
+     ""},
+    {SEQUENCE("<assign><copy "
+              "ignoreUninitializedFromVariable='yes'><from>$y.a</from><to>$x</to></copy></assign>"),
+     ""},
+    {"<scope><variables><variable name='row' element='t:x' t:relates-to='x'/></variables>" USE(
+         "$row") "</scope>",
+     ""},
     /* As in BPEL 1.1, a catch writes a variable from outside. */
-    {"<faultHandlers><catch faultName='t:f' faultVariable='y'>" USE("$y.a") "</catch></faultHandlers>" SEQUENCE(CALL), ""},
+    {"<faultHandlers><catch faultName='t:f' faultVariable='y'>" USE(
+         "$y.a") "</catch></faultHandlers>" SEQUENCE(CALL),
+     ""},
     {CATCH_ALL("\n" USE("$y.a")) SEQUENCE("<invoke {on call} outputVariable='y'/>"),
      "uninitialized-variable@2"},
     {CATCH_ALL("{h}")
@@ -94,25 +107,39 @@ static const struct {
          "$y.a") "</if><if><condition>$x/a = 1</condition>" USE("$y.a") "</if>"),
      ""},
 
-    {SEQUENCE(LOCAL("n", LOCAL("m", "<sequence>" COPY("0", "$n") COPY("$n + 1", "$m") "<if><condition>$m = 1</condition>" SET("$y.a") "</if>" USE("$y.a") "</sequence>"))), ""},
+    {SEQUENCE(
+         LOCAL("n", LOCAL("m", "<sequence>" COPY("0", "$n")
+                                   COPY("$n + 1", "$m") "<if><condition>$m = 1</condition>" SET(
+                                       "$y.a") "</if>" USE("$y.a") "</sequence>"))),
+     ""},
 
     /* Only a copy that selects can fail, and one that always fails does not go on. */
     {CATCH_ALL("{h}") SEQUENCE(ASK COPY("concat($x, 1)", "$x") ANSWER), ""},
     {CATCH_ALL("{h}") SEQUENCE("\n" ASK COPY("$x/a", "$x") ANSWER), "missing-reply@2"},
     {CATCH("bpel:uninitializedVariable", "{h}") SEQUENCE(ASK COPY("$x/a", "$x") ANSWER), ""},
-    {CATCH_ALL(ANSWER) "<sequence>" ASK "\n" SET("$y.a") "</sequence>", "uninitialized-variable@2!"},
+    {CATCH_ALL(ANSWER) "<sequence>" ASK "\n" SET("$y.a") "</sequence>",
+     "uninitialized-variable@2!"},
     /* Oracle's projects have namespaces like that of its own faults. */
-    {"<scope xmlns:my='http://xmlns.oracle.com/shop'>" CATCH("my:f", "{h}") SEQUENCE(ASK COPY("$x/a", "$x") ANSWER) "</scope>", ""},
+    {"<scope xmlns:my='http://xmlns.oracle.com/shop'>" CATCH("my:f", "{h}")
+         SEQUENCE(ASK COPY("$x/a", "$x") ANSWER) "</scope>",
+     ""},
 
     /* Timers expire in their order; partners take any time. */
     {SEQUENCE("<flow>" AFTER(1, SET("$y.a")) AFTER(5, USE("$y.a")) "</flow>"), ""},
-    {SEQUENCE("<flow>" AFTER(1, AFTER(4, "\n" SET("$y.a"))) AFTER(5, SET("$y.a")) "</flow>"), "data-race@2"},
-    {SEQUENCE("<flow>" AFTER(1, CALL AFTER(3, "\n" SET("$y.a"))) AFTER(5, SET("$y.a")) "</flow>"), "data-race@2"},
+    {SEQUENCE("<flow>" AFTER(1, AFTER(4, "\n" SET("$y.a"))) AFTER(5, SET("$y.a")) "</flow>"),
+     "data-race@2"},
+    {SEQUENCE("<flow>" AFTER(1, CALL AFTER(3, "\n" SET("$y.a"))) AFTER(5, SET("$y.a")) "</flow>"),
+     "data-race@2"},
     {SEQUENCE("<flow>" AFTER(3, CALL AFTER(3, SET("$y.a"))) AFTER(5, SET("$y.a")) "</flow>"), ""},
-    {CATCH_ALL(ANSWER) "<sequence>" ASK "<flow>" AFTER(5, ANSWER) AFTER(1, "{!f}") "</flow></sequence>", ""},
-    {CATCH_ALL("\n" ANSWER) "<sequence>" ASK "<flow>" AFTER(1, ANSWER) AFTER(5, "{!f}") "</flow></sequence>", "missing-request@2"},
+    {CATCH_ALL(ANSWER) "<sequence>" ASK "<flow>" AFTER(5, ANSWER)
+         AFTER(1, "{!f}") "</flow></sequence>",
+     ""},
+    {CATCH_ALL("\n" ANSWER) "<sequence>" ASK "<flow>" AFTER(1, ANSWER)
+         AFTER(5, "{!f}") "</flow></sequence>",
+     "missing-request@2!"},
     {SEQUENCE(ALARM("<for>'PT1S'</for>", SET("$y.a"), AFTER(5, "{a}")) USE("$y.a")), ""},
-    {SEQUENCE(ALARM("<for>'PT9S'</for>", SET("$y.a"), AFTER(5, "{a}")) "\n" USE("$y.a")), "uninitialized-variable@2!"},
+    {SEQUENCE(ALARM("<for>'PT9S'</for>", SET("$y.a"), AFTER(5, "{a}")) "\n" USE("$y.a")),
+     "uninitialized-variable@2!"},
     {SEQUENCE("\n" ASK ALARM("<for>'PT9S'</for>", "<exit/>", CALL) ANSWER), "missing-reply@2"},
     {SEQUENCE(ALARM("<for>'PT9S'</for><repeatEvery>'PT2S'</repeatEvery>", SET("$y.a"), CALL)), ""},
 
@@ -121,6 +148,9 @@ static const struct {
     {SEQUENCE("<flow>" ISOLATED(SET("$y.a")) ISOLATED(SET("$y.a")) "</flow>"), ""},
     {SEQUENCE("<if>{?}" SET("$y.a") "<else>" SET("$y.a") "</else></if>"), ""},
     {SEQUENCE(EACH("<scope>\n" SET("$y.a") "</scope>")), "data-race@2"},
+    {CATCH_ALL("<flow><compensate/>\n" SET("$y.a") "</flow>") SEQUENCE(
+         "<scope><compensationHandler>" SET("$y.a") "</compensationHandler>{a}</scope>{!f}"),
+     "data-race@2"},
     {SEQUENCE(EACH(LOCAL("own", SET("$own")))), ""},
     {SEQUENCE("<bpelx:flowN N='$x/n' indexVariable='i'>\n" SET("$y.a") "</bpelx:flowN>"),
      "data-race@2"},
@@ -148,7 +178,9 @@ static char *hazards_of(const Outcome *outcome)
         ck_assert(finding->has_trace);
         g_string_append_printf(text, "%s%s@%u%s", text->len > 0 ? " " : "", rule_id(finding->rule),
                                finding->position.line,
-                               finding->severity == SEVERITY_ERROR ? "!" : finding->severity == SEVERITY_NOTE ? "?" : "");
+                               finding->severity == SEVERITY_ERROR  ? "!"
+                               : finding->severity == SEVERITY_NOTE ? "?"
+                                                                    : "");
     }
     return g_string_free(text, FALSE);
 }

@@ -10,8 +10,9 @@ typedef struct {
     Findings *findings;
     GHashTable *reported;
     uint64_t work_left;
-    bool incomplete;     /* a suspect could be neither convicted nor cleared */
-    const bool *steered; /* made on first use by steering.c */
+    bool incomplete;            /* a suspect could be neither convicted nor cleared */
+    const bool *steered;        /* made on first use by steering.c */
+    const bool *undoes_in_fork; /* likewise by pairs.c */
 
     /* Kept by reliance.c. */
     const bool *fallible; /* for each activity: a partner or some data can make it fail */

@@ -37,8 +37,17 @@ static uint32_t first_from(Uses uses, uint32_t step_index)
     return low;
 }
 
-/* With the uses by steps in a range. Two writers are paired from the earlier one only. */
-static void pair_with(Pairing *p, const Use *writer, uint32_t first_step, uint32_t end_step)
+static bool is_in_compensation(const Step *step)
+{
+    while (step != NULL && step->kind != ACTIVITY_COMPENSATION_HANDLER)
+        step = step->parent;
+    return step != NULL;
+}
+
+/* With the uses by steps in a range; with `undoing`, only if one of the two is in a compensation
+ * handler. Two writers are paired from the earlier one only. */
+static void pair_with(Pairing *p, const Use *writer, uint32_t first_step, uint32_t end_step,
+                      bool undoing)
 {
     const uint32_t end = first_from(p->uses, end_step);
     for (uint32_t i = first_from(p->uses, first_step); i < end; i++) {
@@ -47,6 +56,9 @@ static void pair_with(Pairing *p, const Use *writer, uint32_t first_step, uint32
             p->inquiry->incomplete = true;
             return;
         }
+        if (undoing && (other->step->parent == writer->step->parent ||
+                        (!is_in_compensation(writer->step) && !is_in_compensation(other->step))))
+            continue;
         if ((other > writer || other->access.kind == ACCESS_READ) && p->clash(writer, other)) {
             const UsePair *pair =
                 arena_copy(p->inquiry->arena, &(UsePair){writer, other}, sizeof(UsePair));
@@ -54,6 +66,21 @@ static void pair_with(Pairing *p, const Use *writer, uint32_t first_step, uint32
                        ((Question){writer->transition, other->transition, pair}));
         }
     }
+}
+
+/* For each scope: does a handler of it compensate while it does something else? Then compensation
+ * handlers run beside steps that the tree does not put beside them. */
+static const bool *undoes_in_fork(Inquiry *inquiry)
+{
+    if (inquiry->undoes_in_fork != NULL)
+        return inquiry->undoes_in_fork;
+    const Steps steps = inquiry->subject->plan->steps;
+    bool *forked = ARENA_NEW(inquiry->arena, bool, steps.count);
+    FOR_EACH (step, steps) {
+        for (const Step *at = step; step->undo != NULL && at != step->undo->scope; at = at->parent)
+            forked[step->undo->scope->index] |= at->forks && !step_is_choice(at);
+    }
+    return inquiry->undoes_in_fork = forked;
 }
 
 Questions parallel_pairs(Inquiry *inquiry, Uses uses, bool (*clash)(const Use *, const Use *))
@@ -70,9 +97,11 @@ Questions parallel_pairs(Inquiry *inquiry, Uses uses, bool (*clash)(const Use *,
             const bool waits =
                 fork->kind == ACTIVITY_PICK && branch == use->step && use->access.variable == NULL;
             if (waits || (fork->forks && !step_is_choice(fork))) {
-                pair_with(&p, use, branch->end, fork->end);
-                pair_with(&p, use, fork->index + 1, branch->index);
+                pair_with(&p, use, branch->end, fork->end, false);
+                pair_with(&p, use, fork->index + 1, branch->index, false);
             }
+            if (undoes_in_fork(inquiry)[fork->index])
+                pair_with(&p, use, fork->index, fork->end, true);
         }
     }
     return p.questions;

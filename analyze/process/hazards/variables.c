@@ -184,7 +184,8 @@ static bool report_early_read(Survey *s, const Fact *fact, const char *variable)
     const Use *use = witness.question.about;
     const Step *step = use->step;
     const Hazard hazard = {RULE_UNINITIALIZED_VARIABLE, severity_of(inquiry, fact, &witness),
-                           step->activity, "set it on this path too, or give it an initial value", use->access.variable->name};
+                           step->activity, "set it on this path too, or give it an initial value",
+                           use->access.variable->name};
     if (hazard.severity == SEVERITY_ERROR)
         ARENA_PUSH(inquiry->arena, s->failing, step);
     report_witness(inquiry, &witness, hazard, "%s %s %s before it has a value",
@@ -202,7 +203,8 @@ static bool report_early_update(const Survey *s, const Fact *fact, const char *v
     const bool strict = s->updates_read == ANSWER_YES;
     const Hazard hazard = {RULE_UNINITIALIZED_VARIABLE, strict ? SEVERITY_WARNING : SEVERITY_NOTE,
                            use->step->activity,
-                           "a query needs something to select: copy a literal to it first", use->access.variable->name};
+                           "a query needs something to select: copy a literal to it first",
+                           use->access.variable->name};
     report_witness(s->inquiry, &witness, hazard, "%s can write into %s before it has a value%s",
                    describe(s->inquiry, hazard.at), variable,
                    strict ? "" : ", which only some engines allow");
