@@ -119,6 +119,8 @@ static const struct {
     {CATCH("bpel:uninitializedVariable", "{h}") SEQUENCE(ASK COPY("$x/a", "$x") ANSWER), ""},
     {CATCH_ALL(ANSWER) "<sequence>" ASK "\n" SET("$y.a") "</sequence>",
      "uninitialized-variable@2!"},
+    /* What some fault would avert is no error. */
+    {CATCH_ALL(ANSWER) "<sequence>\n" ASK COPY("1", "$x") "</sequence>", "missing-reply@2"},
     /* Oracle's projects have namespaces like that of its own faults. */
     {"<scope xmlns:my='http://xmlns.oracle.com/shop'>" CATCH("my:f", "{h}")
          SEQUENCE(ASK COPY("$x/a", "$x") ANSWER) "</scope>",
@@ -136,7 +138,7 @@ static const struct {
      ""},
     {CATCH_ALL("\n" ANSWER) "<sequence>" ASK "<flow>" AFTER(1, ANSWER)
          AFTER(5, "{!f}") "</flow></sequence>",
-     "missing-request@2!"},
+     "missing-request@2"},
     {SEQUENCE(ALARM("<for>'PT1S'</for>", SET("$y.a"), AFTER(5, "{a}")) USE("$y.a")), ""},
     {SEQUENCE(ALARM("<for>'PT9S'</for>", SET("$y.a"), AFTER(5, "{a}")) "\n" USE("$y.a")),
      "uninitialized-variable@2!"},

@@ -56,6 +56,7 @@ typedef enum {
     RELY_ON_NONE,
     RELY_ON_LIKELY, /* those of partners and extensions, and those that a catch names */
     RELY_ON_ANY,    /* also any other that a catchAll would catch */
+    RELY_ON_ALL,    /* even those that no partner or data can cause */
 } Reliance;
 
 typedef struct {

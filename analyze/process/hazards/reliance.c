@@ -93,7 +93,7 @@ bool may_rely_on(const Inquiry *inquiry, Transition transition, Reliance relianc
     const Meaning meaning = inquiry->subject->meanings[transition];
     if (meaning.event != EVENT_FAIL)
         return meaning.event != EVENT_PERFORM || !inquiry->doomed[meaning.step->index];
-    if (inquiry->doomed[meaning.step->index])
+    if (reliance == RELY_ON_ALL || inquiry->doomed[meaning.step->index])
         return true;
     if (reliance == RELY_ON_NONE || !inquiry->fallible[meaning.step->activity->index])
         return false;

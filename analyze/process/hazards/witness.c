@@ -294,7 +294,7 @@ Severity severity_of(Inquiry *inquiry, const Fact *fact, const Witness *witness)
     if (fact->obscures.count > 0 || run_depends_on_data(inquiry->subject, witness->run))
         return SEVERITY_WARNING;
     const Answer can_go_well =
-        search(inquiry, fact, true, (Questions){&question, 1}, RELY_ON_ANY, &harmless);
+        search(inquiry, fact, true, (Questions){&question, 1}, RELY_ON_ALL, &harmless);
     return can_go_well == ANSWER_NO ? SEVERITY_ERROR : SEVERITY_WARNING;
 }
 
