@@ -18,6 +18,12 @@ static bool is_folder(const struct dirent *entry, const char *path)
     return !g_file_test(path, G_FILE_TEST_IS_SYMLINK) && g_file_test(path, G_FILE_TEST_IS_DIR);
 }
 
+/* A pipe or device could block, or never end. A broken link stays, for its reader to report. */
+static bool is_special(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
 /* What cannot be listed is an input itself: a file, or a folder whose error its reader reports. */
 static void add_inputs(GPtrArray *inputs, const char *path)
 {
@@ -29,7 +35,7 @@ static void add_inputs(GPtrArray *inputs, const char *path)
         g_autofree char *inner = g_build_filename(path, entries[i]->d_name, NULL);
         if (is_folder(entries[i], inner))
             add_inputs(inputs, inner);
-        else if (entries[i]->d_type != DT_FIFO && has_model_extension(inner))
+        else if (has_model_extension(inner) && !is_special(inner))
             g_ptr_array_add(inputs, g_steal_pointer(&inner));
         free(entries[i]);
     }

@@ -3,6 +3,7 @@
 #include "cli/console.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -41,9 +42,14 @@ static bool replace(const char *path, const GString *content, mode_t mode)
     if (target != NULL && access(target, W_OK) != 0)
         return cannot_write(path);
     g_autoptr(GError) error = NULL;
-    if (g_file_set_contents_full(target != NULL ? target : path, content->str, (gssize)content->len,
-                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                 (int)mode, &error))
+    sigset_t all, before; /* Ctrl-C waits, or it would leave the temporary file behind */
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    g_file_set_contents_full(target != NULL ? target : path, content->str, (gssize)content->len,
+                             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                             (int)mode, &error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (error == NULL)
         return true;
     const char *cause = g_strrstr(error->message, ": "); /* before it stands a temporary name */
     return complain("cannot write '%s': %s", path, cause != NULL ? cause + 2 : error->message);

@@ -151,9 +151,10 @@ static Import follow(Loader *l, const char *importer, const XmlElement *referenc
     if (document != NULL && document->error == NULL)
         return (Import){document, arena_strdup(l->arena, path), origin};
     report_unresolved(l, reference, origin, location,
-                      document != NULL ? document->error
-                      : path != NULL   ? "no such file"
-                                       : "not a local file");
+                      document != NULL                        ? document->error
+                      : path == NULL                          ? "not a local file"
+                      : g_file_test(path, G_FILE_TEST_EXISTS) ? "not a regular file"
+                                                              : "no such file");
     return (Import){0};
 }
 

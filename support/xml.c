@@ -59,6 +59,20 @@ static void refuse(void *context, const char *reason)
     xmlStopParser(context);
 }
 
+/* Counts what a DTD adds to the document. False past the limit, or after any error. */
+static bool charge(void *context, size_t bytes)
+{
+    TreeBuilder *b = builder_of(context);
+    b->expanded += bytes;
+    if (b->error == NULL && b->expanded <= XML_EXPANSION_LIMIT)
+        return true;
+    refuse(context,
+           arena_printf(b->arena,
+                        "default attributes and entities expand to more than the limit of %d MiB",
+                        XML_EXPANSION_LIMIT >> 20));
+    return false;
+}
+
 /* Errors below fatal are those of namespaces, which engines read past. */
 static void on_error(void *builder, xmlError *error)
 {
@@ -129,9 +143,20 @@ static const XmlAttribute *keep_attributes(TreeBuilder *b, const xmlChar **field
     return attributes;
 }
 
+/* Default attributes come last. Default bindings cannot be told from written ones. */
+static size_t size_of_defaults(const xmlChar **attributes, int count, int defaulted, int bindings)
+{
+    size_t size = (size_t)(defaulted + bindings) * REFERENCE_COST;
+    for (size_t i = (size_t)(count - defaulted); i < (size_t)count; i++) {
+        const xmlChar **fields = attributes + i * ATTRIBUTE_SIZE;
+        size += (size_t)(fields[VALUE_END] - fields[VALUE_START]);
+    }
+    return size;
+}
+
 static void on_start(void *context, const xmlChar *local, const xmlChar *prefix,
                      const xmlChar *space, int binding_count, const xmlChar **bindings,
-                     int attribute_count, G_GNUC_UNUSED int defaulted, const xmlChar **attributes)
+                     int attribute_count, int defaulted, const xmlChar **attributes)
 {
     TreeBuilder *b = builder_of(context);
     if (b->depth == XML_NESTING_LIMIT) {
@@ -139,6 +164,9 @@ static void on_start(void *context, const xmlChar *local, const xmlChar *prefix,
                                      XML_NESTING_LIMIT));
         return;
     }
+    if (b->parser->attsDefault != NULL &&
+        !charge(context, size_of_defaults(attributes, attribute_count, defaulted, binding_count)))
+        return;
     OpenElement *outer = &b->open[b->depth];
     XmlElement *element = ARENA_NEW(b->arena, XmlElement, 1);
     element->name = (QName){keep_name(b, space ? space : prefix), keep_name(b, local)};
@@ -188,13 +216,7 @@ static void on_entity_declared(void *context, const xmlChar *name, int type,
 
 static xmlEntity *charge_expansion(void *context, xmlEntity *entity)
 {
-    TreeBuilder *b = builder_of(context);
-    b->expanded += REFERENCE_COST + (entity ? (size_t)entity->length : 0);
-    if (b->error == NULL && b->expanded <= XML_EXPANSION_LIMIT)
-        return entity;
-    refuse(context, arena_printf(b->arena, "entities expand to more than the limit of %d MiB",
-                                 XML_EXPANSION_LIMIT >> 20));
-    return NULL;
+    return charge(context, REFERENCE_COST + (entity ? (size_t)entity->length : 0)) ? entity : NULL;
 }
 
 static xmlEntity *on_entity_used(void *context, const xmlChar *name)

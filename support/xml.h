@@ -8,7 +8,7 @@
 
 enum {
     XML_NESTING_LIMIT = 2048,       /* elements inside one another */
-    XML_EXPANSION_LIMIT = 16 << 20, /* bytes that the entities of one file expand to */
+    XML_EXPANSION_LIMIT = 16 << 20, /* bytes that entities and default attributes add */
 };
 
 typedef struct {

@@ -25,6 +25,15 @@ typedef struct {
 
 static Step *unfold(Unfolder *u, const Activity *activity, Step *parent);
 
+static void refuse(Unfolder *u, const Step *step, const char *cause, int limit)
+{
+    if (!u->too_large)
+        findings_add(u->findings, RULE_UNREADABLE, SEVERITY_ERROR,
+                     (Position){u->plan->process->file, step->activity->line}, "%s %d", cause,
+                     limit);
+    u->too_large = true;
+}
+
 static Step *add_step(Unfolder *u, ActivityKind kind, const Activity *activity, Step *parent)
 {
     Plan *plan = u->plan;
@@ -43,7 +52,11 @@ static Step *add_step(Unfolder *u, ActivityKind kind, const Activity *activity, 
         step->depth = parent->depth + 1;
     }
     const uint64_t most = (uint64_t)plan->process->activity_count * STEPS_PER_ACTIVITY;
-    u->too_large |= step->depth > MOST_DEPTH || step->index > most + MOST_ADDED_STEPS;
+    if (step->depth > MOST_DEPTH)
+        refuse(u, step, "activities are nested deeper than the limit of", MOST_DEPTH);
+    if (step->index > most + MOST_ADDED_STEPS)
+        refuse(u, step, "calls and overlapping instances add more activities than the limit of",
+               MOST_ADDED_STEPS);
     return step;
 }
 
@@ -406,13 +419,8 @@ bool plan_unfold(Plan *plan, Findings *findings)
     u.links = link_table_new(plan, restarted, findings);
     plan->root = is_compensated_from_outside(process) ? unfold_with_outside(&u, process->root)
                                                       : unfold(&u, process->root, NULL);
-    if (u.too_large) {
-        findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){process->file, 0},
-                     "calls and overlapping instances add more than %d activities, or nest them "
-                     "more than %d deep",
-                     MOST_ADDED_STEPS, MOST_DEPTH);
+    if (u.too_large)
         return false;
-    }
     for (uint32_t i = plan->steps.count; i-- > 0;) {
         const Step *last = u.last_child.items[i];
         plan->steps.items[i]->end = last == NULL ? i + 1 : last->end;

@@ -19,7 +19,7 @@
 
 %%
 
-[ \t\r\f]+|\xEF\xBB\xBF|"--".*
+[ \t\r\f]+|\xEF\xBB\xBF|"--"[^\r\n]*
 \n              yyextra->line++;
 
 place           return TPN_PLACE;

@@ -3,12 +3,7 @@
 #include <jansson.h>
 #include <string.h>
 
-/* The outputs are glob patterns. */
-static const struct {
-    const char *script;
-    int status;
-    const char *out, *err;
-} SESSIONS[] = {
+static const Session SESSIONS[] = {
     {"bpelnet --version", 0, "bpelnet *.*\n", ""},
     {"bpelnet --help", 0, "Usage:*check*compile*states*", ""},
     {"bpelnet compile --help", 0, "Usage:*--output OUT*--semantics qut|hub*Examples:*", ""},
@@ -109,12 +104,7 @@ static const struct {
 
 START_TEST(behaves_as_documented)
 {
-    g_auto(Result) result = shell(SESSIONS[_i].script);
-    ck_assert_msg(result.status == SESSIONS[_i].status &&
-                      g_pattern_match_simple(SESSIONS[_i].out, result.out) &&
-                      g_pattern_match_simple(SESSIONS[_i].err, result.err),
-                  "%s\nstatus %d\n%.1000s%.1000s", SESSIONS[_i].script, result.status, result.out,
-                  result.err);
+    assert_session("", &SESSIONS[_i]);
 }
 END_TEST
 
@@ -211,6 +201,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, misuse_gets_one_line_and_status_2, 0, G_N_ELEMENTS(MISUSES));
     tcase_add_test(tests, json_has_one_object_for_each_input);
     tcase_add_test(tests, sarif_is_one_document_with_code_flows);
+    add_fault_tests(suite);
+    add_install_tests(suite);
+    add_saved_tests(suite);
     add_spin_tests(suite);
     return suite;
 }

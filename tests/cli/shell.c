@@ -41,6 +41,16 @@ Result shell(const char *script)
     return result;
 }
 
+void assert_session(const char *prelude, const Session *session)
+{
+    g_autofree char *script = g_strconcat(prelude, session->script, NULL);
+    g_auto(Result) result = shell(script);
+    ck_assert_msg(
+        result.status == session->status && g_pattern_match_simple(session->out, result.out) &&
+            g_pattern_match_simple(session->err, result.err),
+        "%s\nstatus %d\n%.1000s%.1000s", session->script, result.status, result.out, result.err);
+}
+
 static void enter_folder(void)
 {
     g_autofree char *folder = g_dir_make_tmp("bpelnet-test-XXXXXX", NULL);
