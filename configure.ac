@@ -14,6 +14,7 @@ AS_IF([test -z "$BISON" || test -z "$FLEX"], [AC_MSG_ERROR([flex and bison are r
 PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 libxml-2.0 jansson gmp])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check is missing: make check needs it])])
 AC_SEARCH_LIBS([floor], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
 # Warnings in the libraries' headers are not ours to fix.
 DEPS_CFLAGS=`echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g'`
 

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "cli/stack.h"
 
 typedef struct {
     GString *text; /* NULL until the input is checked */
@@ -115,15 +116,13 @@ static void *work(void *data)
 
 static void work_on_all_threads(Batch *batch)
 {
-    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
-    for (guint i = 1; i < batch->thread_count; i++) {
-        GThread *helper = g_thread_try_new("check", work, batch, NULL);
-        if (helper != NULL)
-            g_ptr_array_add(helpers, helper);
-    }
+    g_autofree pthread_t *helpers = g_new(pthread_t, batch->thread_count);
+    guint count = 0;
+    while (count + 1 < batch->thread_count && start_thread(&helpers[count], work, batch))
+        count++;
     work(batch);
-    for (guint i = 0; i < helpers->len; i++)
-        g_thread_join(helpers->pdata[i]);
+    while (count > 0)
+        pthread_join(helpers[--count], NULL);
     status_line_erase(&batch->status);
 }
 

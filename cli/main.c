@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/stack.h"
 
 #include <signal.h>
 #include <string.h>
@@ -111,6 +112,7 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     g_set_prgname(PACKAGE_NAME);
+    enlarge_stack();
 
     const Status status = dispatch(argv + MIN(argc, 1));
     if (fflush(stdout) == 0 && !ferror(stdout))

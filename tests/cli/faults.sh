@@ -36,9 +36,10 @@ capped() (
     bpelnet "$@"
 )
 
-# Checks stdin twice at once, so that a worker thread has it too.
+# Checks stdin twice at once, so that a worker thread has it too. Stacks are small by default.
 on_threads() {
-    cat >one && cp one two && bpelnet check -j 2 --max-time 0.1 one two | tail -n 1
+    cat >one && cp one two && ulimit -S -s 512 &&
+        bpelnet check -j 2 --max-time 0.1 one two | tail -n 1
 }
 
 # Presses Ctrl-C during a command that would not end.
