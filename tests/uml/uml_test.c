@@ -78,6 +78,14 @@ static const Case ACTIVITIES[] = {
      "inputElement='x' outputElement='y'>{Action a}</node>{in=x=a=y=out}",
      VERDICT_SOUND, "*repeats all*"},
 
+    {ENDS "{Action b}{Initial k}{ActivityFinal e}{k>e}{i>s>b>o}<group "
+          "xmi:type='uml:StructuredActivityNode' xmi:id='s'><node xmi:idref='k'/><node "
+          "xmi:idref='e'/></group>",
+     VERDICT_SOUND, ""},
+    {ENDS NODE("SequenceNode", "s",
+               "{Action a}" NODE("RaiseExceptionAction", "r", "") "{Action b}") "{i>s>o}",
+     VERDICT_UNSOUND, "*dead-activity*"},
+
     /* Exceptions and interruptions. */
     {ENDS ACTION("a", HANDLER("h")) "{Action h b}{i>a>b>o}", VERDICT_SOUND, "*may fail*"},
     {ENDS BLOCK("s", HANDLER("h") NODE("RaiseExceptionAction", "r", "")) "{Action h b}{i>s>b>o}",

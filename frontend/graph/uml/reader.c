@@ -271,11 +271,19 @@ static UmlNodes nodes_in(Reader *r, UmlNode *node, const XmlElement *xml, const 
     return nodes;
 }
 
+/* Versions of UML differ in what they call the nodes of a group. */
+static UmlNodes members_of(Reader *r, UmlNode *group)
+{
+    static const char *const features[] = {"executableNode", "node", "containedNode"};
+    UmlNodes members = {0};
+    for (size_t i = 0; members.count == 0 && i < G_N_ELEMENTS(features); i++)
+        members = nodes_in(r, group, group->xml, features[i]);
+    return members;
+}
+
 static void read_region(Reader *r, UmlNode *region)
 {
-    region->members = nodes_in(r, region, region->xml, "node");
-    if (region->members.count == 0)
-        region->members = nodes_in(r, region, region->xml, "containedNode");
+    region->members = members_of(r, region);
     FOR_EACH (member, region->members)
         unite(group_of(member), group_of(region));
     const XmlElements edges = xmi_all(r->file.xmi, region->xml, "interruptingEdge");
@@ -293,11 +301,14 @@ static void read_structured(Reader *r, UmlNode *node)
                 attach_pin(r, element, node);
         }
     }
-    if (strcmp(node->element.tag, "SequenceNode") == 0) {
-        node->members = nodes_in(r, node, node->xml, "executableNode");
-        if (node->members.count == 0)
-            node->members = nodes_in(r, node, node->xml, "node");
+    /* It may list nodes that the activity owns. */
+    const UmlNodes members = members_of(r, node);
+    FOR_EACH (member, members) {
+        if (member->scope == NULL && member->role != UML_PIN && !uml_is_inside(node, member))
+            member->scope = node;
     }
+    if (strcmp(node->element.tag, "SequenceNode") == 0)
+        node->members = members;
 }
 
 static void read_handlers(Reader *r, UmlNode *node)

@@ -28,6 +28,7 @@ typedef struct {
 static const Branch *common_branch(const Branch *a, const Branch *b)
 {
     while (a != b) {
+        g_assert(a != NULL && b != NULL); /* all lie inside one outermost branch */
         if (a->depth > b->depth)
             a = a->outer;
         else
