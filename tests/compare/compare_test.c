@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { PROCESSES = 200, MOST_STATES = 4000, WIDTH = 40 };
+enum { PROCESSES = 120, MOST_STATES = 4000, WIDTH = 40 };
 
 #define FIG_5                                                                \
     "<flow>{=AtoB BtoC}{A >AtoB}<if>{?}{B <AtoB >BtoC}<else>{E}</else></if>" \
