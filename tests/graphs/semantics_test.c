@@ -1,0 +1,200 @@
+/* What each element of BPMN means. */
+#include "tests/graphs/diagram.h"
+#include "tests/graphs/tests.h"
+
+#define SOUND VERDICT_SOUND
+#define UNSOUND VERDICT_UNSOUND
+#define TWO_TOKENS "lack-of-synchronization"
+#define SEVEN(target)                                                                        \
+    "task:a>" target " task:b>" target " task:c>" target " task:d>" target " task:f>" target \
+    " task:g>" target " task:h>" target
+
+static const struct {
+    const char *words;
+    Verdict verdict;
+    const char *rules;
+} CASES[] = {
+    /* Gateways, and splits and joins without one. */
+    {"start:s>x xor:x>a,b task:a>j task:b>j and:j>e end:e", UNSOUND, "deadlock"},
+    {"start:s>x and:x>a,b task:a>j task:b>j xor:j>e end:e", UNSOUND, TWO_TOKENS},
+    {"start:s>t task:t>a,b task:a>j task:b>j and:j>e end:e", SOUND, ""},
+    {"start:s>t task:t>a,b task:a>u task:b>u task:u>e end:e", UNSOUND, TWO_TOKENS},
+    {"start:s>t task:t>a?,b! task:a>u task:b>u task:u>e end:e", SOUND, ""},
+    {"start:s>t task:t>a?,b? task:a>u task:b>u task:u>e end:e", UNSOUND, TWO_TOKENS},
+    {"start:s>t task:t>a?,b task:a>j task:b>j and:j>e end:e", UNSOUND, "deadlock"},
+    {"start:s>x and:x>e,f end:e end:f", SOUND, ""},
+    {"start:s>x and:x>e,e end:e", UNSOUND, TWO_TOKENS},
+    {"start:s>e start:t>e end:e", SOUND, ""},
+    {"start:s>j start:t>j and:j>e end:e", UNSOUND, "deadlock"},
+    {"task:a>j task:b>j and:j>c task:c", SOUND, ""},
+    {"start:s>a task:a>b task:b>a", UNSOUND, "livelock"},
+    /* Inclusive joins. */
+    {"start:s>x or:x>a,b task:a>j task:b>j or:j>e end:e", SOUND, ""},
+    {"start:s>x or:x>a,b task:a>j task:b>j and:j>e end:e", UNSOUND, "deadlock"},
+    {"start:s>x complex:x>a,b task:a>j task:b>j xor:j>e end:e", UNSOUND, TWO_TOKENS},
+    {"start:s>x and:x>a,y xor:y>j,f task:a>j or:j>e end:e end:f", SOUND, ""},
+    {"start:s>m xor:m>p and:p>x,k or:x>a,j task:a>j or:j>k and:k>y xor:y>m,e end:e", SOUND, ""},
+    {"start:s>x and:x>a,b,c,d,f,g,y xor:y>h,q end:q " SEVEN("j") " or:j>e end:e", SOUND, ""},
+    {"start:s>t task:t>j on:b.timer.beside@t>j or:j>e end:e", SOUND, ""},
+    /* Missing edges. */
+    {"start:s>e end:e task:a>f end:f", UNSOUND, "not-a-workflow-net"},
+    {"start:s>x xor:x", UNSOUND, "not-a-workflow-net"},
+    {"start:s>x xor:x>a,e task:a end:e", SOUND, "implicit-end"},
+    {"start:s>t throw:t.link catch:c.link>a task:a>e end:e", SOUND, ""},
+    {"start:s>t throw:t.link", UNSOUND, "not-a-workflow-net"},
+    /* Subprocesses, and what ends them. */
+    {"start:s>p sub:p>e { start:i>x and:x>f,g end:f end:g } end:e", SOUND, ""},
+    {"start:s>p sub:p>e { start:i>x xor:x>j,j and:j>f end:f } end:e", UNSOUND, "deadlock"},
+    {"start:s>p sub:p>e { start:i>x xor:x>j,j and:j>f end:f } end:e on:b.timer@p>g end:g", SOUND,
+     ""},
+    {"start:s>p sub:p>e { start:i>t task:t>x xor:x>j,j and:j>f end:f } end:e on:b.error@p>g end:g",
+     UNSOUND, "deadlock"},
+    {"start:s>p sub:p>a { start:i>f end:f.error } task:a>e end:e on:b.error@p>g end:g", UNSOUND,
+     "dead-activity"},
+    {"start:s>p sub:p>e { start:i>f end:f.errorA } end:e on:b.errorA@p>g end:g on:c.errorB@p>h "
+     "end:h",
+     SOUND, "dead-handler"},
+    {"start:s>p sub:p>e { sub:q { start:i>f end:f.cancel } } end:e on:b.cancel@p>a task:a>g end:g",
+     SOUND, ""},
+    {"start:s>p sub:p>a { start:i>x and:x>f,l task:l>l end:f.terminate } task:a>e end:e", SOUND,
+     "AP4"},
+    {"start:s>p sub:p>a { start:i>t throw:t.escalation>u task:u>f end:f } task:a>e end:e "
+     "on:b.escalation.beside@p>c task:c>g end:g",
+     SOUND, ""},
+    {"start:s>p sub:p>e { start:i>t throw:t.escalation>u task:u>f end:f } end:e "
+     "on:b.escalation@p>g end:g",
+     UNSOUND, "dead-activity"},
+    {"start:s>t task:t.loop>p sub:p.many>e { task:a } end:e", SOUND, ""},
+    {"start:s>t task:t>c on:b.compensate@t task:u.undo throw:c.compensate>e end:e", SOUND, ""},
+    /* Handlers that run beside their scope. */
+    {"start:s>t task:t>x xor:x>t,e end:e on:b.cycle.beside@t>r task:r>f end:f", SOUND, ""},
+    {"start:s>t task:t>u task:u>e end:e on:b.timer.beside@t>u", UNSOUND, TWO_TOKENS},
+    {"start:s>t task:t>e end:e sub:h.event { start:i.cycle.beside>r task:r>f end:f }", SOUND, ""},
+    {"start:s>t task:t>e end:e sub:h.event { start:i.signal.beside>x xor:x>j,j and:j>f end:f }",
+     UNSOUND, "deadlock"},
+    {"start:s>p sub:p>a { start:i>f end:f.error sub:h.event { start:j.error>r task:r>g end:g } } "
+     "task:a>e end:e",
+     SOUND, ""},
+    /* Messages. */
+    {"start:s>a task:a>b task:b>e end:e | start:t>c task:c>d task:d>f end:f a=c d=b", SOUND, ""},
+    {"start:s>a task:a>b task:b>e end:e | start:t>c task:c>d task:d>f end:f b=c d=a", UNSOUND,
+     "dead-activity deadlock"},
+    {"start:s>x xor:x>a,e task:a>e end:e | start:t>c task:c>f end:f a=c", UNSOUND, "deadlock"},
+    {"start:s>x xor:x>a,e task:a>e end:e | start:t.message>f end:f a=t", SOUND, ""},
+    {"start:s>x xor:x>a,e task:a>e end:e | receive:c.instantiate>f end:f a=c", SOUND, ""},
+    {"start:s>x xor:x>a,e task:a>e end:e | race:r.instantiate>c,d catch:c>f catch:d>f end:f a=c "
+     "a=d",
+     SOUND, ""},
+    {"start:s>x xor:x>a,b task:a>e task:b>e end:e | start:t>r race:r>c,d catch:c>f catch:d>f end:f "
+     "a=c b=d",
+     SOUND, ""},
+    {"start:s>a task:a>e end:e | start:t>r race:r>c,d catch:c>f catch:d.timer>f end:f a=c", SOUND,
+     "unconsumed-message"},
+    {"start:s>a task:a>x xor:x>a,e end:e | start:t>c task:c>f end:f a=c", SOUND,
+     "unconsumed-message"},
+    {"start:s>a task:a>x xor:x>a,e end:e | start:t.message>c task:c>f end:f a=t", SOUND, ""},
+    {"start:s>a task:a>e end:e | start:t.message>f end:f.message a=t f=a", SOUND, ""},
+    {"start:s>c catch:c.message>e end:e outside=c", SOUND, ""},
+    /* Anti-patterns. */
+    {"start:s>e end:e.terminate>a task:a>f end:f", UNSOUND, "AP1 dead-activity"},
+    {"start:s>p sub:p.loop>e { start:i>f end:f.error } end:e", SOUND, "AP3"},
+    {"start:s>x and:x>y,j xor:y>j,t end:t.terminate and:j>e end:e", SOUND, "AP4"},
+    {"start:s>x and:x>j,j and:j>t end:t.terminate", SOUND, ""},
+    {"start:s>x or:x>y,j xor:y>j,t end:t.terminate or:j>e end:e", SOUND, "AP5"},
+    {"start:s>x and:x>a,j task:a>j on:b.timer@a>t end:t.terminate and:j>e end:e", SOUND, "AP6"},
+    {"start:s>x or:x>a,j task:a>j on:b.timer@a>t end:t.terminate or:j>e end:e", SOUND, "AP7"},
+    {"start:s>p sub:p.many>e { start:i>x xor:x>f,g end:f.error end:g } end:e", SOUND, "AP9"},
+    {"start:s>p sub:p.many>e { start:i>a task:a>g on:b.timer@a>f end:f.error end:g } end:e", SOUND,
+     "AP10"},
+};
+
+START_TEST(a_diagram_gets_its_verdict_and_findings)
+{
+    g_autofree char *xml = diagram_xml(CASES[_i].words);
+    for (PatternChoice patterns = PATTERNS_TAILORED; patterns <= PATTERNS_GENERIC; patterns++) {
+        g_autoptr(Outcome) outcome = check_xml(xml, patterns, 0);
+        g_autofree char *rules = rules_found(outcome->findings);
+        ck_assert_msg(outcome->verdict == CASES[_i].verdict && strcmp(rules, CASES[_i].rules) == 0,
+                      "%s [%s]: %s", verdict_name(outcome->verdict), rules, CASES[_i].words);
+    }
+}
+END_TEST
+
+START_TEST(a_finding_names_the_element_and_shows_a_run)
+{
+    g_autofree char *xml = diagram_xml("start:s>x xor:x>a,j task:a>j and:j>b task:b>c task:c");
+    g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
+    const Finding *finding = outcome->findings->items->pdata[0];
+    ck_assert(g_str_has_prefix(finding->message, "parallelGateway (id j, line 4) can wait"));
+    ck_assert_uint_eq(finding->position.line, 4);
+    ck_assert_str_eq(finding->trace[1].name, "x");
+    ck_assert(g_str_has_prefix(finding->trace[1].detail, "to "));
+    ck_assert_uint_eq(outcome->dead->len, 2);
+    ck_assert_int_eq(outcome->completes, ANSWER_NO);
+}
+END_TEST
+
+START_TEST(each_model_is_reported_under_the_worst_verdict)
+{
+    g_autofree char *xml = diagram_xml("task:a | task:b | start:s>x and:x>e,e end:e | task:c a=c");
+    g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
+    ck_assert_int_eq(outcome->verdict, UNSOUND);
+    ck_assert_uint_eq(outcome->models.count, 3);
+    for (uint32_t i = 0; i < 3; i++)
+        ck_assert_int_eq(outcome->models.items[i].verdict, i < 2 ? SOUND : UNSOUND);
+}
+END_TEST
+
+static const struct {
+    const char *words, *assumption;
+} APPROXIMATIONS[] = {
+    {"call:a", "is one step"},
+    {"complex:a>b task:b", "counts as an inclusive gateway"},
+    {"task:a.many", "one after the other"},
+    {"catch:a.signal", "signal at any time"},
+    {"task:t task:a.undo", "compensates"},
+    {"task:t on:a.cycle.beside@t", "comes again only when"},
+    {"start:s>a task:a>x xor:x>a,e end:e | task:c a=c", "any greater number"},
+};
+
+START_TEST(an_approximation_is_named)
+{
+    g_autofree char *xml = diagram_xml(APPROXIMATIONS[_i].words);
+    g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
+    ck_assert_uint_eq(outcome->findings->assumptions->len, 1);
+    ck_assert_ptr_nonnull(
+        strstr(outcome->findings->assumptions->pdata[0], APPROXIMATIONS[_i].assumption));
+}
+END_TEST
+
+/* A search of all its states would not end within check_xml's limit. */
+START_TEST(many_branches_under_a_timer_are_decided)
+{
+    g_autoptr(GString) words =
+        g_string_new("start:s>p end:e on:b.timer@p>g end:g sub:p>e { start:i>x or:j>f end:f ");
+    g_autoptr(GString) split = g_string_new("or:x>j");
+    for (uint32_t i = 0; i < 40; i++) {
+        g_string_append_printf(words, "task:t%u>j ", i);
+        g_string_append_printf(split, ",t%u", i);
+    }
+    g_string_append_printf(words, "%s }", split->str);
+    g_autofree char *xml = diagram_xml(words->str);
+    g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
+    ck_assert_int_eq(outcome->verdict, SOUND);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("graphs");
+    TCase *tests = add_case(suite, "semantics");
+    tcase_add_loop_test(tests, a_diagram_gets_its_verdict_and_findings, 0, G_N_ELEMENTS(CASES));
+    tcase_add_test(tests, a_finding_names_the_element_and_shows_a_run);
+    tcase_add_test(tests, each_model_is_reported_under_the_worst_verdict);
+    tcase_add_loop_test(tests, an_approximation_is_named, 0, G_N_ELEMENTS(APPROXIMATIONS));
+    tcase_add_test(tests, many_branches_under_a_timer_are_decided);
+    add_bpmn_tests(suite);
+    add_random_tests(suite);
+    add_tree_tests(suite);
+    return suite;
+}
