@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from designs import SHAPES, write_designs
+from diagrams import blocks, parallel
 from measure import Command, Cost, fastest, run_once
 
 PROGRAMS = ("bpelnet", "generate", "xmllint", "bpel2owfn", "lola", "spin", "cc")
@@ -224,6 +225,16 @@ def contains_designs(bench: Bench) -> None:
                         bench.ratio(f"contains memory, {what}", ours.megabytes, 1000, "MB", "<=", 1)
 
 
+def check_diagrams(bench: Bench) -> None:
+    size = bench.scaled(4000)
+    models = {f"{size} BPMN elements": blocks(size), "20 parallel branches": parallel(20)}
+    for name, diagram in models.items():
+        for drawn in (True, False):
+            path = diagram.write(bench.folder / "model.bpmn", drawn)
+            what = f"check / xmllint, {name}{'' if drawn else ', no diagram'}"
+            bench.within(what, bench.ours("check", path), bench.cost("xmllint", "--noout", path), 3)
+
+
 BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "compile-peer": compile_peer,
     "compile-growth": compile_growth,
@@ -232,6 +243,7 @@ BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "nets": check_nets,
     "processes": check_processes,
     "corpus": check_corpus,
+    "bpmn": check_diagrams,
     "contains": contains_designs,
 }
 

@@ -1,11 +1,6 @@
 #include "frontend/graph/pools.h"
 
-static NodeId leader_of(NodeId *leaders, NodeId node)
-{
-    while (leaders[node] != node)
-        node = leaders[node] = leaders[leaders[node]];
-    return node;
-}
+#include "support/leaders.h"
 
 /* Leads each node to the first pool of its group. */
 static NodeId *group_nodes(const Graph *whole)

@@ -1,6 +1,6 @@
 /* BPMN as tools save it. */
 #include "analyze/model.h"
-#include "tests/graphs/diagram.h"
+#include "tests/graphs/notation.h"
 #include "tests/graphs/tests.h"
 
 #define OPEN "<b:definitions xmlns:b='http://www.omg.org/spec/BPMN/20100524/MODEL' xmlns:v='urn:v'>"
@@ -60,7 +60,7 @@ static const struct {
 
 START_TEST(a_broken_reference_is_a_finding)
 {
-    g_autofree char *xml = diagram_xml(BROKEN[_i].words);
+    g_autofree char *xml = bpmn_xml(BROKEN[_i].words);
     g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
     g_autofree char *rules = rules_found(outcome->findings);
     ck_assert_str_eq(rules, BROKEN[_i].rules);

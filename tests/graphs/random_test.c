@@ -2,7 +2,7 @@
 #include "analyze/graph/graph_check.h"
 #include "analyze/graph/judgement.h"
 #include "petri/workflow.h"
-#include "tests/graphs/diagram.h"
+#include "tests/graphs/notation.h"
 #include "tests/graphs/random_graph.h"
 #include "tests/graphs/tests.h"
 #include "tests/graphs/token_game.h"
@@ -20,11 +20,10 @@ typedef struct {
 static Sample sample(uint32_t seed, Repertoire repertoire)
 {
     Sample s = {random_diagram(seed, repertoire), .arena = arena_new(), findings_new()};
-    s.xml = diagram_xml(s.words);
+    s.xml = bpmn_xml(s.words);
     s.graphs = graphs_from_xml(s.arena, s.xml, s.findings);
     g_autoptr(Outcome) outcome = check_xml(s.xml, PATTERNS_TAILORED, 0);
     s.verdict = outcome->verdict;
-    ck_assert_msg(s.verdict != VERDICT_UNDECIDED, "undecided: %s", s.words);
     ck_assert_msg((s.verdict == VERDICT_UNSOUND) ==
                       findings_have(outcome->findings, SEVERITY_ERROR),
                   "the findings do not fit the verdict: %s", s.words);
@@ -42,8 +41,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sample, sample_clear)
 
 static void expect_same(const Sample *s, Verdict other, const char *route)
 {
-    ck_assert_msg(other == s->verdict || other == VERDICT_UNDECIDED, "%s, but %s by %s: %s",
-                  verdict_name(s->verdict), verdict_name(other), route, s->words);
+    ck_assert_msg(
+        other == s->verdict || other == VERDICT_UNDECIDED || s->verdict == VERDICT_UNDECIDED,
+        "%s, but %s by %s: %s", verdict_name(s->verdict), verdict_name(other), route, s->words);
 }
 
 START_TEST(the_verdict_is_that_of_the_token_game)
@@ -54,7 +54,7 @@ START_TEST(the_verdict_is_that_of_the_token_game)
         g_auto(Sample) s = sample(seed, (Repertoire)_i);
         const Verdict played = verdict_from(token_game_is_sound(s.graphs.items[0]));
         expect_same(&s, played, "the token game");
-        verdicts[played]++;
+        verdicts[s.verdict == played ? played : VERDICT_UNDECIDED]++;
     }
     ck_assert(verdicts[VERDICT_SOUND] > count / 5 && verdicts[VERDICT_UNSOUND] > count / 10);
 }

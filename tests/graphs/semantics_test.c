@@ -1,5 +1,5 @@
 /* What each element of BPMN means. */
-#include "tests/graphs/diagram.h"
+#include "tests/graphs/notation.h"
 #include "tests/graphs/tests.h"
 
 #define SOUND VERDICT_SOUND
@@ -110,7 +110,7 @@ static const struct {
 
 START_TEST(a_diagram_gets_its_verdict_and_findings)
 {
-    g_autofree char *xml = diagram_xml(CASES[_i].words);
+    g_autofree char *xml = bpmn_xml(CASES[_i].words);
     for (PatternChoice patterns = PATTERNS_TAILORED; patterns <= PATTERNS_GENERIC; patterns++) {
         g_autoptr(Outcome) outcome = check_xml(xml, patterns, 0);
         g_autofree char *rules = rules_found(outcome->findings);
@@ -122,7 +122,7 @@ END_TEST
 
 START_TEST(a_finding_names_the_element_and_shows_a_run)
 {
-    g_autofree char *xml = diagram_xml("start:s>x xor:x>a,j task:a>j and:j>b task:b>c task:c");
+    g_autofree char *xml = bpmn_xml("start:s>x xor:x>a,j task:a>j and:j>b task:b>c task:c");
     g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
     const Finding *finding = outcome->findings->items->pdata[0];
     ck_assert(g_str_has_prefix(finding->message, "parallelGateway (id j, line 4) can wait"));
@@ -136,7 +136,7 @@ END_TEST
 
 START_TEST(each_model_is_reported_under_the_worst_verdict)
 {
-    g_autofree char *xml = diagram_xml("task:a | task:b | start:s>x and:x>e,e end:e | task:c a=c");
+    g_autofree char *xml = bpmn_xml("task:a | task:b | start:s>x and:x>e,e end:e | task:c a=c");
     g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
     ck_assert_int_eq(outcome->verdict, UNSOUND);
     ck_assert_uint_eq(outcome->models.count, 3);
@@ -159,7 +159,7 @@ static const struct {
 
 START_TEST(an_approximation_is_named)
 {
-    g_autofree char *xml = diagram_xml(APPROXIMATIONS[_i].words);
+    g_autofree char *xml = bpmn_xml(APPROXIMATIONS[_i].words);
     g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
     ck_assert_uint_eq(outcome->findings->assumptions->len, 1);
     ck_assert_ptr_nonnull(
@@ -178,7 +178,7 @@ START_TEST(many_branches_under_a_timer_are_decided)
         g_string_append_printf(split, ",t%u", i);
     }
     g_string_append_printf(words, "%s }", split->str);
-    g_autofree char *xml = diagram_xml(words->str);
+    g_autofree char *xml = bpmn_xml(words->str);
     g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
     ck_assert_int_eq(outcome->verdict, SOUND);
 }

@@ -1,7 +1,7 @@
 #include "analyze/graph/outline.h"
 #include "report/tree.h"
 #include "tests/common/fragments.h"
-#include "tests/graphs/diagram.h"
+#include "tests/graphs/notation.h"
 #include "tests/graphs/random_graph.h"
 #include "tests/graphs/tests.h"
 
@@ -21,7 +21,7 @@ static Forest forest_of(const char *content)
 
 static Forest forest_of_diagram(const char *words)
 {
-    g_autofree char *xml = diagram_xml(words);
+    g_autofree char *xml = bpmn_xml(words);
     return forest_of(xml);
 }
 
@@ -75,7 +75,7 @@ START_TEST(the_tree_equals_a_brute_force_search)
     uint32_t compared = 0;
     for (uint32_t seed = 0; seed < 60 * test_scale(); seed++) {
         g_autofree char *words = random_diagram(seed, WITH_ALL_HANDLERS);
-        g_autofree char *xml = diagram_xml(words);
+        g_autofree char *xml = bpmn_xml(words);
         g_autoptr(Arena) arena = arena_new();
         g_autoptr(Findings) findings = findings_new();
         const Graph *graph = graphs_from_xml(arena, xml, findings).items[0];

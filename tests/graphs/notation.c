@@ -1,4 +1,4 @@
-#include "tests/graphs/diagram.h"
+#include "tests/graphs/notation.h"
 
 #include "analyze/graph/graph_check.h"
 #include "frontend/graph/readers.h"
@@ -90,7 +90,7 @@ static void put_node(GString *xml, const char *word, bool stays_open)
         g_string_append_printf(xml, "</%s>", tag);
 }
 
-char *diagram_xml(const char *words)
+char *bpmn_xml(const char *words)
 {
     GString *xml = g_string_new(
         "<definitions xmlns='http://www.omg.org/spec/BPMN/20100524/MODEL'><process id='pool'>");

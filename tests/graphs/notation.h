@@ -12,8 +12,8 @@
  *   |                                               the next pool
  *   SENDER=RECEIVER                                 a message flow
  *
- * diagram.c lists the kinds and marks. Each word is on a line of its own. */
-char *diagram_xml(const char *words);
+ * notation.c lists the kinds and marks. Each word is on a line of its own. */
+char *bpmn_xml(const char *words);
 
 /* An unreadable text gives no graphs. */
 Graphs graphs_from_xml(Arena *arena, const char *xml, Findings *findings);
