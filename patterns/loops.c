@@ -7,8 +7,10 @@ static void test_pattern(Builder *b, Site site, Place testing, Place again, Plac
     const Step *loop = site.step;
     const Answer holds = condition_value(loop->activity->condition);
     const Answer ends_on = loop->kind == ACTIVITY_WHILE ? ANSWER_NO : ANSWER_YES;
-    if (holds != ends_on)
-        means(b, transition(b, loop, "repeat", FROM(testing), TO(again)), EVENT_REPEAT, loop);
+    if (holds != ends_on) {
+        const Transition repeat = transition(b, loop, "repeat", FROM(testing), TO(again));
+        builder_transition(b->net, means(b, repeat, EVENT_REPEAT, loop))->hint = HINT_REPEATS;
+    }
     if (holds == ends_on || holds == ANSWER_UNKNOWN)
         means(b, transition(b, loop, "leave", FROM(testing), TO(finished)), EVENT_LEAVE, loop);
     else

@@ -193,6 +193,7 @@ Transition throw_signal(Builder *b, Site site, const char *role, Places from, co
     if (value == NO_NODE && is_global(b))
         unless_stopped(b, site, step);
     meaning_of(b, step)->signal = signal;
+    builder_transition(b->net, step)->hint = HINT_RAISES;
     return step;
 }
 

@@ -37,11 +37,19 @@ typedef struct {
     Place leader; /* with a claim: the first place of its group */
 } PlaceInfo;
 
+/* What a compiler says that a transition is for. It may guide a search; no answer rests on it. */
+typedef enum {
+    HINT_NONE,
+    HINT_RAISES,  /* a fault, an exit or a jump */
+    HINT_REPEATS, /* one more round of a loop */
+} Hint;
+
 typedef struct {
     const char *id;
     const char *role;
     const char *label; /* the name of a visible step; NULL for a silent one */
     OriginId origin;
+    Hint hint;
 } TransitionInfo;
 
 /* Seen from a transition, `node` is a place, and the other way round. */

@@ -63,3 +63,37 @@ uint32_t *run_replay(const Net *net, const Run *run)
     }
     return g_steal_pointer(&marking);
 }
+
+static bool is_needed(const Net *net, const uint32_t *before, const uint32_t *needed,
+                      Transition step)
+{
+    FOR_ARCS (arc, net_outputs(net, step)) {
+        if (before[arc->node] < needed[arc->node])
+            return true;
+    }
+    return false;
+}
+
+/* Going backwards, `needed` is the least
+ * marking that enables the steps kept; the run's own marking at that point always covers it. */
+void run_slice(const Net *net, Run *run)
+{
+    g_autofree uint32_t *marking = run_replay(net, run);
+    g_autofree uint32_t *needed = g_new0(uint32_t, net->place_count + 1);
+    uint32_t first_kept = run->len;
+    for (uint32_t i = run->len; i-- > 0;) {
+        const Transition step = run_step(run, i);
+        FOR_ARCS (arc, net_outputs(net, step))
+            marking[arc->node] -= arc->weight;
+        FOR_ARCS (arc, net_inputs(net, step))
+            marking[arc->node] += arc->weight;
+        if (i + 1 < run->len && !is_needed(net, marking, needed, step))
+            continue;
+        FOR_ARCS (arc, net_outputs(net, step))
+            needed[arc->node] -= MIN(needed[arc->node], arc->weight);
+        FOR_ARCS (arc, net_inputs(net, step))
+            needed[arc->node] += arc->weight;
+        g_array_index(run, Transition, --first_kept) = step;
+    }
+    g_array_remove_range(run, 0, first_kept);
+}

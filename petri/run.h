@@ -24,3 +24,6 @@ bool marking_is_improper(const Net *net, const uint32_t *marking);
 
 /* The marking after the run, or NULL if a step is not enabled. */
 uint32_t *run_replay(const Net *net, const Run *run);
+
+/* Drops the steps that the last one does not depend on. */
+void run_slice(const Net *net, Run *run);

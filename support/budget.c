@@ -9,6 +9,15 @@ Budget budget_start(Limits limits)
     return (Budget){.limits = limits, .started = g_get_monotonic_time()};
 }
 
+Budget budget_share(const Budget *budget, uint64_t work)
+{
+    Budget share = *budget;
+    if (share.limits.work == 0 || share.work + work < share.limits.work)
+        share.limits.work = share.work + work;
+    share.next_look = 0;
+    return share;
+}
+
 static bool exceeds(uint64_t used, uint64_t limit)
 {
     return limit != 0 && used > limit;

@@ -28,6 +28,9 @@ typedef struct {
 
 Budget budget_start(Limits limits);
 
+/* The budget's limits and clock, with at most so much more work. */
+Budget budget_share(const Budget *budget, uint64_t work);
+
 /* The slow path of budget_spend. */
 bool budget_look(Budget *budget);
 

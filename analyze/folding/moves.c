@@ -89,6 +89,7 @@ typedef struct {
     Moves *moves;
     Budget *budget;
     Place *values;          /* for each group, the value that it is assumed to have, or NO_NODE */
+    GArray *assumed;        /* a stack of the groups that have only one value left to look into */
     uint32_t *move_of;      /* for each transition */
     uint32_t *open_outputs; /* for each transition: those not ranked */
     uint32_t *open_moves;   /* for each place: the total ones that it anchors and are not sure */
@@ -98,8 +99,8 @@ typedef struct {
 } Ranking;
 
 /* Under the assumed values: no if the transition is disabled, yes if it is enabled, and otherwise
- * a group that matters. */
-static Answer is_enabled(const Ranking *r, Transition t, Place *undecided)
+ * an input that matters, and whether it is the only one. */
+static Answer is_enabled(const Ranking *r, Transition t, Place *undecided, bool *alone)
 {
     const Net *net = r->fold->net;
     Answer enabled = ANSWER_YES;
@@ -109,8 +110,9 @@ static Answer is_enabled(const Ranking *r, Transition t, Place *undecided)
             continue;
         const Place value = r->values[info->leader];
         if (value == NO_NODE) {
+            *alone = enabled == ANSWER_YES;
+            *undecided = arc->node;
             enabled = ANSWER_UNKNOWN;
-            *undecided = info->leader;
         } else if (info->claim == CLAIM_CHANGED ? value == info->leader : value != arc->node) {
             return ANSWER_NO;
         }
@@ -128,37 +130,68 @@ static bool can_be_marked(const Fold *fold, Place place)
     return false;
 }
 
-/* Is one of the move's transitions enabled, whatever the values? With `progress`, only those that
- * make progress count. The depth is the number of variables that the move reads. */
-static bool covers_all_values(Ranking *r, const Move *move, bool progress)
-{
-    Place undecided = NO_NODE;
-    for (uint32_t i = move->first; i < move->first + move->count; i++) {
-        const Transition t = r->moves->transitions[i];
-        Place group = NO_NODE;
-        const Answer enabled =
-            progress && r->open_outputs[t] > 0 ? ANSWER_NO : is_enabled(r, t, &group);
-        if (enabled == ANSWER_YES)
-            return true;
-        if (enabled == ANSWER_UNKNOWN && undecided == NO_NODE)
-            undecided = group;
-    }
-    if (undecided == NO_NODE || !budget_spend(r->budget, move->count))
-        return false;
-    bool covered = true;
-    for (Place value = undecided; covered && value != NO_NODE; value = r->fold->next_value[value]) {
-        r->values[undecided] = value;
-        covered = covers_all_values(r, move, progress) || !can_be_marked(r->fold, value);
-    }
-    r->values[undecided] = NO_NODE;
-    return covered;
-}
-
 static uint32_t pop(GArray *stack)
 {
     const uint32_t top = g_array_index(stack, uint32_t, stack->len - 1);
     stack->len--;
     return top;
+}
+
+/* The one value that a variable can have while the place is empty, or NO_NODE. */
+static Place opposite_value(const Fold *fold, Place place)
+{
+    const PlaceInfo *info = &fold->net->places[place];
+    if (info->claim == CLAIM_CHANGED)
+        return info->leader;
+    const Place second = fold->next_value[info->leader];
+    if (info->claim != CLAIM_VALUE || second == NO_NODE || fold->next_value[second] != NO_NODE)
+        return NO_NODE;
+    return place == second ? info->leader : place == info->leader ? second : NO_NODE;
+}
+
+static bool covers_all_values(Ranking *r, const Move *move, bool progress);
+
+static bool covers_each_value(Ranking *r, const Move *move, bool progress, Place group)
+{
+    bool covered = true;
+    for (Place value = group; covered && value != NO_NODE; value = r->fold->next_value[value]) {
+        r->values[group] = value;
+        covered = covers_all_values(r, move, progress) || !can_be_marked(r->fold, value);
+    }
+    r->values[group] = NO_NODE;
+    return covered;
+}
+
+/* Is one of the move's transitions enabled, whatever the values? With `progress`, only those that
+ * make progress count. Where a transition needs just one flag, only the flag's other value is left
+ * to look into, so all the flags around a step are settled in one go. */
+static bool covers_all_values(Ranking *r, const Move *move, bool progress)
+{
+    const uint32_t assumed_before = r->assumed->len;
+    Place undecided = NO_NODE;
+    bool covered = false;
+    for (uint32_t i = move->first; i < move->first + move->count && !covered; i++) {
+        const Transition t = r->moves->transitions[i];
+        Place input = NO_NODE;
+        bool alone = false;
+        const Answer enabled =
+            progress && r->open_outputs[t] > 0 ? ANSWER_NO : is_enabled(r, t, &input, &alone);
+        covered = enabled == ANSWER_YES;
+        if (enabled != ANSWER_UNKNOWN)
+            continue;
+        const Place group = fold_group(r->fold, input);
+        undecided = undecided == NO_NODE ? group : undecided;
+        r->values[group] = alone ? opposite_value(r->fold, input) : NO_NODE;
+        if (r->values[group] != NO_NODE)
+            g_array_append_val(r->assumed, group);
+    }
+    if (!covered && undecided != NO_NODE && budget_spend(r->budget, move->count))
+        covered = r->assumed->len > assumed_before
+                      ? covers_all_values(r, move, progress)
+                      : covers_each_value(r, move, progress, undecided);
+    while (r->assumed->len > assumed_before)
+        r->values[pop(r->assumed)] = NO_NODE;
+    return covered;
 }
 
 static void rank(Ranking *r, Place place)
@@ -234,11 +267,13 @@ static void find_sure_moves(Moves *moves, const Fold *fold, Budget *budget)
     g_autoptr(GArray) newly_ranked = g_array_new(FALSE, FALSE, sizeof(Place));
     g_autoptr(GArray) progressing = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) waited_for = g_array_new(FALSE, FALSE, sizeof(Place));
+    g_autoptr(GArray) assumed = g_array_new(FALSE, FALSE, sizeof(Place));
     Ranking r = {
         fold,
         moves,
         budget,
         .values = ARENA_NEW(arena, Place, net->place_count),
+        .assumed = assumed,
         .move_of = ARENA_NEW(arena, uint32_t, net->transition_count),
         .open_outputs = ARENA_NEW(arena, uint32_t, net->transition_count),
         .open_moves = ARENA_NEW(arena, uint32_t, net->place_count),

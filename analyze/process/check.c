@@ -6,6 +6,24 @@
 #include "analyze/process/stuck.h"
 #include "frontend/rules/rules.h"
 
+/* Behind a trap, the whole net is searched only briefly, for a shorter run and for `proper`. */
+static Completion seek_flaw(const Net *net, const CheckOptions *options, Budget *budget,
+                            Methods *used)
+{
+    enum { BRIEF_WORK = 2 * 1000 * 1000 };
+    g_auto(Flaw) trap = options->method == 0 ? search_trap(net, budget) : (Flaw){0};
+    if (trap.kind == FLAW_NONE)
+        return decide_completion(net, options, budget, used);
+    Budget brief = budget_share(budget, BRIEF_WORK);
+    Completion completion = decide_completion(net, options, &brief, used);
+    budget->work = brief.work;
+    if (completion.flaw.kind == FLAW_NONE) {
+        completion = (Completion){ANSWER_NO, .flaw = {trap.kind, g_steal_pointer(&trap.run)}};
+        *used |= METHOD_RANDOM_RUNS | METHOD_SEARCH;
+    }
+    return completion;
+}
+
 static void check_completion(const Subject *subject, const CheckOptions *options, Budget *budget,
                              Outcome *outcome)
 {
@@ -14,8 +32,7 @@ static void check_completion(const Subject *subject, const CheckOptions *options
         outcome->completes = outcome->proper = ANSWER_YES;
         return;
     }
-    g_auto(Completion) completion =
-        decide_completion(subject->net, options, budget, &outcome->methods);
+    g_auto(Completion) completion = seek_flaw(subject->net, options, budget, &outcome->methods);
     outcome->completes = completion.completes;
     outcome->proper = completion.proper;
     if (completion.flaw.kind != FLAW_NONE)

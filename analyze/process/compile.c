@@ -8,6 +8,7 @@
  * get enough to cover a net of any size. A search gets about a fifth of a second on a small net,
  * and less on a larger one, where it costs more and seldom ends. */
 enum { WALK_WORK_PER_TRANSITION = 250, SEARCH_WORK = 50 * 1000 * 1000, SMALL_NET = 600 };
+enum { PAIR_BYTES = 2 << 20 }; /* about 4,000 places */
 
 static uint32_t count_undecided(const Subject *subject)
 {
@@ -29,8 +30,8 @@ static bool decide_firable(Subject *subject)
     search_unmarkable(net, subject->firable);
     search_walks(net, NULL, subject->firable, NULL, &budget);
     if (count_undecided(subject) > 0) {
-        budget = budget_start((Limits){.work = SEARCH_WORK});
-        search_exclusive(net, subject->firable, &budget);
+        budget = budget_start((Limits){.work = SEARCH_WORK, .bytes = PAIR_BYTES});
+        search_exclusive(net, NULL, subject->firable, &budget);
     }
     if (count_undecided(subject) > 0) {
         budget = budget_start((Limits){.work = for_walks});

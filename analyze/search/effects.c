@@ -45,6 +45,65 @@ Effects effects_of(const Net *net, Arena *arena)
     return effects;
 }
 
+typedef struct {
+    const Net *net;
+    const Effects *effects;
+    bool *seen; /* the places, then the transitions */
+    Transition *found;
+    uint32_t count;
+} Flood;
+
+static void reach(Flood *flood, Transition transition)
+{
+    bool *seen = &flood->seen[flood->net->place_count + transition];
+    if (!*seen)
+        flood->found[flood->count++] = transition;
+    *seen = true;
+}
+
+/* Adds all that the transition leads to and has not been found before, the nearest first. */
+static void flood_from(Flood *flood, Transition start)
+{
+    uint32_t next = flood->count;
+    for (reach(flood, start); next < flood->count; next++) {
+        FOR_ARCS (gain, adjacent(&flood->effects->gains, flood->found[next])) {
+            if (flood->seen[gain->node])
+                continue;
+            flood->seen[gain->node] = true;
+            FOR_ARCS (arc, net_consumers(flood->net, gain->node))
+                reach(flood, arc->node);
+        }
+    }
+}
+
+static Flood flood_new(const Net *net, const Effects *effects, Arena *arena)
+{
+    return (Flood){net, effects,
+                   ARENA_NEW(arena, bool, (size_t)net->place_count + net->transition_count),
+                   ARENA_NEW(arena, Transition, net->transition_count), 0};
+}
+
+/* The transitions are numbered from the start on. Each gets the highest number that leads to it. */
+uint32_t *effects_stages(const Net *net, const Effects *effects, Arena *arena)
+{
+    Flood order = flood_new(net, effects, arena), staged = flood_new(net, effects, arena);
+    for (Place p = 0; p < net->place_count; p++) {
+        if (net->places[p].tokens == 0)
+            continue;
+        FOR_ARCS (arc, net_consumers(net, p))
+            flood_from(&order, arc->node);
+    }
+    for (Transition t = 0; t < net->transition_count; t++)
+        flood_from(&order, t);
+    uint32_t *stages = ARENA_NEW(arena, uint32_t, net->transition_count);
+    for (uint32_t stage = order.count; stage-- > 0;) {
+        uint32_t i = staged.count;
+        for (flood_from(&staged, order.found[stage]); i < staged.count; i++)
+            stages[staged.found[i]] = stage;
+    }
+    return stages;
+}
+
 uint64_t net_extent(const Net *net)
 {
     return (uint64_t)net->place_count + net->transition_count +

@@ -11,6 +11,10 @@ typedef struct {
 
 Effects effects_of(const Net *net, Arena *arena);
 
+/* A number for each transition, which grows along the net and is never above that of a transition
+ * whose input it raises. */
+uint32_t *effects_stages(const Net *net, const Effects *effects, Arena *arena);
+
 /* Nodes plus arcs: the work of one pass over the net. */
 uint64_t net_extent(const Net *net);
 

@@ -143,42 +143,10 @@ bool search_firable(const Net *net, const bool *wanted, Answer *answers, SearchM
     g_autoptr(Walker) walker = walker_new(net, wanted, answers, NULL, budget);
     walker_survey(walker);
     if (!drop_decided(&goals, budget) && budget_spend(budget, 0))
+        search_exclusive(net, wanted, answers, budget);
+    if (!drop_decided(&goals, budget) && budget_spend(budget, 0))
         take_turns(net, walker, &goals, budget);
     return goals.count == 0;
-}
-
-static bool is_needed(const Net *net, const uint32_t *before, const uint32_t *needed,
-                      Transition step)
-{
-    FOR_ARCS (arc, net_outputs(net, step)) {
-        if (before[arc->node] < needed[arc->node])
-            return true;
-    }
-    return false;
-}
-
-/* Drops the steps that the last one does not depend on. Going backwards, `needed` is the least
- * marking that enables the steps kept; the run's own marking at that point always covers it. */
-static void slice(const Net *net, Run *run)
-{
-    g_autofree uint32_t *marking = run_replay(net, run);
-    g_autofree uint32_t *needed = g_new0(uint32_t, net->place_count + 1);
-    uint32_t first_kept = run->len;
-    for (uint32_t i = run->len; i-- > 0;) {
-        const Transition step = run_step(run, i);
-        FOR_ARCS (arc, net_outputs(net, step))
-            marking[arc->node] -= arc->weight;
-        FOR_ARCS (arc, net_inputs(net, step))
-            marking[arc->node] += arc->weight;
-        if (i + 1 < run->len && !is_needed(net, marking, needed, step))
-            continue;
-        FOR_ARCS (arc, net_outputs(net, step))
-            needed[arc->node] -= MIN(needed[arc->node], arc->weight);
-        FOR_ARCS (arc, net_inputs(net, step))
-            needed[arc->node] += arc->weight;
-        g_array_index(run, Transition, --first_kept) = step;
-    }
-    g_array_remove_range(run, 0, first_kept);
 }
 
 /* Breadth first, until the work reaches `deadline`. With a yes, the run enables the goal. */
@@ -219,6 +187,6 @@ Answer search_witness(const Net *net, Transition transition, Run **run, Budget *
     if (*run == NULL)
         return answer;
     g_array_append_val(*run, transition);
-    slice(net, *run);
+    run_slice(net, *run);
     return ANSWER_YES;
 }

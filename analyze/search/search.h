@@ -37,6 +37,10 @@ typedef enum { SEARCH_STUBBORN, SEARCH_FULL } SearchMode;
  * open gets a bounded amount of further work. */
 Completion search_completion(const Net *net, SearchMode mode, Budget *budget);
 
+/* A flaw that lies behind a loop with no way out of its own, as the compiler's hints show them.
+ * With one, the net cannot always complete; FLAW_NONE says nothing. Near-linear time. */
+Flaw search_trap(const Net *net, Budget *budget);
+
 /* Which transitions can fire? `answers` has an entry for each transition; the functions below
  * change only unknown ones, and rely on the others. They work until those in `wanted` (NULL: all)
  * are known, and note what they learn about the rest on the way. */
@@ -44,16 +48,16 @@ Completion search_completion(const Net *net, SearchMode mode, Budget *budget);
 /* No, for transitions that need a place which nothing can mark. Linear time. */
 void search_unmarkable(const Net *net, Answer *answers);
 
-/* No, for transitions that need two places which are never marked together. It does nothing on a
- * net of more than a few thousand places. */
-void search_exclusive(const Net *net, Answer *answers, Budget *budget);
+/* No, for transitions with two inputs that are never marked at once. Time and memory are quadratic
+ * in the places. It is faster the more transitions are known to be live. */
+void search_exclusive(const Net *net, const bool *wanted, Answer *answers, Budget *budget);
 
 /* Yes, for transitions that guided runs enable. Deterministic, near-linear time. If `deadlock` is
  * not NULL, it receives the first deadlock that a run meets, if any. */
 void search_walks(const Net *net, const bool *wanted, Answer *answers, Flaw *deadlock,
                   Budget *budget);
 
-/* search_unmarkable and search_walks, then a search that is exact on unbounded nets too.
+/* The three above, then a search that is exact on unbounded nets too.
  * SEARCH_FULL is the plain search alone. True if every wanted answer is known. */
 bool search_firable(const Net *net, const bool *wanted, Answer *answers, SearchMode mode,
                     Budget *budget);

@@ -40,6 +40,8 @@ struct Stubborn {
     Transition *found; /* the enabled transitions of complete components */
     uint32_t found_count;
     Transitions best;
+    uint32_t *stages;  /* effects_stages */
+    uint32_t earliest; /* of the enabled transitions; those of earlier stages never fire again */
     uint64_t work, deadline;
 };
 
@@ -54,6 +56,7 @@ Stubborn *stubborn_new(Space *space, SearchMode mode)
     self->frames = ARENA_NEW(space->arena, Frame, self->vertex_count);
     self->open = ARENA_NEW(space->arena, uint32_t, self->vertex_count);
     self->found = ARENA_NEW(space->arena, Transition, space->net->transition_count);
+    self->stages = effects_stages(space->net, &space->effects, space->arena);
     return self;
 }
 
@@ -109,6 +112,8 @@ static Arcs arcs_leaving(Stubborn *self, uint32_t vertex)
     const Space *space = self->space;
     if (vertex < space->net->transition_count) {
         const Arcs inputs = net_inputs(space->net, vertex);
+        if (self->stages[vertex] < self->earliest)
+            return (Arcs){0};
         return space->lacking[vertex] == 0 ? inputs : scapegoat(self, inputs);
     }
     const Adjacency *const lists[HUB_KINDS] = {
@@ -204,6 +209,10 @@ static void begin(Stubborn *self)
     self->frame_count = self->open_count = self->found_count = self->best.count = 0;
     self->work = 0;
     self->deadline = UINT64_MAX;
+    self->earliest = UINT32_MAX;
+    const Transitions enabled = self->space->enabled;
+    for (uint32_t i = 0; i < enabled.count; i++)
+        self->earliest = MIN(self->earliest, self->stages[enabled.items[i]]);
 }
 
 /* Follows the rules from the roots, to the end if `wholly`, or else until a good set is known. */

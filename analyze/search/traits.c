@@ -26,6 +26,41 @@ static void find_flags(const Net *net, const Effects *effects, Traits *traits, b
     }
 }
 
+static bool is_thread(Arcs arcs, Place place)
+{
+    return arcs_count(arcs) > 0 && arcs.begin->node == place;
+}
+
+static void doom(Traits *traits, Transition transition, GArray *pending)
+{
+    if (!traits[transition].doomed && !traits[transition].reacts)
+        g_array_append_val(pending, transition);
+    traits[transition].doomed = true;
+}
+
+/* Backwards from the steps that raise. A reaction is no way out, since it needs another's fault. */
+static void find_doomed(const Net *net, Traits *traits)
+{
+    g_autofree uint32_t *ways_out = g_new0(uint32_t, net->place_count + 1);
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Transition));
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (arcs_count(net_inputs(net, t)) == 0)
+            continue;
+        ways_out[net_inputs(net, t).begin->node] += !traits[t].reacts;
+        if (net->transitions[t].hint == HINT_RAISES)
+            doom(traits, t, pending);
+    }
+    for (uint32_t i = 0; i < pending->len; i++) {
+        const Arcs inputs = net_inputs(net, g_array_index(pending, Transition, i));
+        if (arcs_count(inputs) == 0 || --ways_out[inputs.begin->node] > 0)
+            continue;
+        FOR_ARCS (arc, net_producers(net, inputs.begin->node)) {
+            if (is_thread(net_outputs(net, arc->node), inputs.begin->node))
+                doom(traits, arc->node, pending);
+        }
+    }
+}
+
 Traits *traits_of(const Net *net)
 {
     Traits *traits = g_new0(Traits, net->transition_count + 1);
@@ -37,5 +72,6 @@ Traits *traits_of(const Net *net)
         FOR_ARCS (arc, adjacent(&effects.losses, t))
             traits[t].flips |= is_flag[arc->node] && arc->node != net_inputs(net, t).begin->node;
     }
+    find_doomed(net, traits);
     return traits;
 }

@@ -1,5 +1,5 @@
-/* Guesses about a transition's part in a process. They rest on a compiler's claims, unchecked, and
- * only guide the walks. */
+/* Guesses about a transition's part in a process. They rest on a compiler's claims and hints,
+ * unchecked, and only guide the walks. */
 #pragma once
 
 #include "petri/net.h"
@@ -7,6 +7,7 @@
 typedef struct {
     bool flips;  /* it takes a flag's token, which may change the course of all threads */
     bool reacts; /* it needs a variable to have left its first value */
+    bool doomed; /* it raises a signal, or its thread cannot help doing so afterwards */
 } Traits;
 
 /* For each transition. Free it with g_free. */

@@ -21,6 +21,9 @@ enum {
     NEWS_CREDIT = 32, /* patience saved up with each new step, enough to repeat a loop */
     FRESH_LOOK = 32,  /* a flipped flag may have disabled thousands on the agenda */
     STRAY_ODDS = 8,
+    DOOM_PENALTY = 64, /* rounds of a loop before a calm pass leaves it by a fault */
+    LONG_TRIPS = 4,    /* after the run, and after each wide join, so many faults get far */
+    JOIN_PATIENCE = 64,
 };
 
 /* How to settle a choice between equally used transitions. */
@@ -30,13 +33,16 @@ typedef enum {
     PREFER_LONGEST, /* one that leads to no flip, and after which play has lasted longest */
     PREFER_MOSTLY_LONGEST,
     PREFER_ANY,
+    /* One that leads to no fault, and a loop's next round while there is news. Such a pass starts
+     * with all transitions fresh, and each side trip follows the effects of a single fault. */
+    PREFER_CALM,
 } Preference;
 
 typedef struct {
     Preference preference;
     enum { DEPTH_FIRST, MIRRORED, BREADTH_FIRST, SHUFFLED } order;
     bool postpones;    /* the run flips a flag only when nothing else is left to do */
-    uint32_t patience; /* the work that a side trip may do without news */
+    uint64_t patience; /* the work that a side trip may do without news */
 } Pass;
 
 static const Pass SURVEY[] = {
@@ -50,9 +56,18 @@ static const Pass SURVEY[] = {
     {PREFER_ANY, SHUFFLED, false, 1600},
 };
 
+static const Pass CALM_SURVEY[] = {
+    {PREFER_CALM, DEPTH_FIRST, true, 100},
+    {PREFER_CALM, MIRRORED, true, 100},
+    {PREFER_CALM, BREADTH_FIRST, true, 200},
+    {PREFER_CALM, SHUFFLED, true, 400},
+};
+
 typedef struct {
+    uint32_t news;    /* Walker.news after it last fired */
     uint32_t reach;   /* the most steps that have followed it */
     uint32_t steered; /* the last pass that has steered toward it */
+    uint32_t granted; /* the last pass that has taken it back */
     bool contested;   /* it has been enabled together with a rival that does not react */
     bool blamed;      /* a flip has followed with no choice in between */
 } Record;
@@ -75,6 +90,9 @@ struct Walker {
     Pass pass;
     uint32_t pass_number;
     bool postponing;
+    uint32_t news;       /* how many fresh steps have been taken */
+    uint32_t last_news;  /* the length of the trail after the last of them */
+    uint32_t trip_start; /* the length of the trail when play began */
     uint64_t random;
     uint64_t charged, pass_deadline, next_look;
     Budget *budget;
@@ -140,6 +158,11 @@ static void take(Walker *walker, Transition step)
     }
     if (walker->pass.order == SHUFFLED)
         game->breadth_first = next_random(walker) % 2 == 0;
+    if (game->players[step].age == AGE_FRESH) {
+        walker->news++;
+        walker->last_news = game->trail->len + 1;
+    }
+    walker->records[step].news = walker->news;
     game_fire(game, step);
     g_array_append_val(walker->peaks, game->trail->len);
 }
@@ -185,14 +208,29 @@ static Arcs rivals_of(const Net *net, Transition transition)
     return (Arcs){rivals.begin, rivals.begin + MIN(arcs_count(rivals), MOST_RIVALS)};
 }
 
+static bool can_wait(const Walker *walker, Transition transition)
+{
+    if (walker->pass.preference == PREFER_CALM)
+        return walker->game.net->transitions[transition].hint == HINT_RAISES;
+    return walker->traits[transition].flips;
+}
+
 /* Lower is better: fresh, then seldom on the trail, which ends loops, then as the pass prefers. */
 static uint64_t rank(Walker *walker, Transition transition, Preference preference)
 {
     const unsigned half = 32;
     const Player *player = &walker->game.players[transition];
     const Record *record = &walker->records[transition];
-    if (walker->postponing && walker->traits[transition].flips)
+    if (walker->postponing && can_wait(walker, transition))
         return UINT64_MAX;
+    if (preference == PREFER_CALM) {
+        if (walker->game.net->transitions[transition].hint == HINT_REPEATS &&
+            record->news != walker->news && !walker->traits[transition].doomed)
+            return 0;
+        const uint32_t penalty = walker->traits[transition].doomed ? DOOM_PENALTY : 0;
+        return (uint64_t)(player->uses + (player->age == AGE_STALE) + penalty) << half |
+               (walker->pass.order == SHUFFLED ? next_random(walker) : transition);
+    }
     if (walker->postponing && record->blamed && preference == PREFER_LONGEST)
         return (uint64_t)(UINT32_MAX - 1) << half | transition;
     uint32_t taste = transition;
@@ -216,7 +254,8 @@ static Transition choose(Walker *walker, Transition enabled)
     Transition best = enabled;
     uint64_t least = rank(walker, best, preference);
     FOR_ARCS (rival, rivals) {
-        if (rival->node == enabled || game_lack(&walker->game, rival->node) != NULL)
+        if (rival->node == enabled || walker->answers[rival->node] == ANSWER_NO ||
+            game_lack(&walker->game, rival->node) != NULL)
             continue;
         Record *records = walker->records;
         records[enabled].contested |= !walker->traits[rival->node].reacts;
@@ -270,10 +309,19 @@ static Transition next_step(Walker *walker, uint64_t deadline)
             postpones = false;
             continue;
         }
-        step = choose(walker, step);
+        const bool calm = walker->pass.preference == PREFER_CALM;
+        if (calm && !walker->postponing && game->trail->len == walker->trip_start)
+            return step;
+        const Transition offered = step;
+        step = choose(walker, offered);
+        if (calm && postpones && age == AGE_FRESH && game->players[step].age == AGE_STALE &&
+            walker->traits[offered].doomed) {
+            game_set_aside(game, age); /* or it would keep its thread going round */
+            continue;
+        }
         const Record *record = &walker->records[step];
         const bool careful = walker->pass.preference == PREFER_LONGEST;
-        if (!postpones || !(walker->traits[step].flips || (careful && record->blamed)))
+        if (!postpones || !(can_wait(walker, step) || (careful && record->blamed)))
             return step;
         const Transition choice = blame(walker, step);
         if (choice == NO_NODE || !careful || !retract(walker, choice))
@@ -287,6 +335,7 @@ static void play(Walker *walker, uint64_t patience)
     Game *game = &walker->game;
     const uint64_t renewed = MAX(patience, walker->pass.patience);
     uint64_t deadline = game->work + patience;
+    walker->trip_start = game->trail->len;
     while (goes_on(walker) && game->work < walker->pass_deadline) {
         const Transition step = next_step(walker, deadline);
         if (step == NO_NODE) {
@@ -392,10 +441,57 @@ static bool steer(Walker *walker, Transition undone)
     return false;
 }
 
-static void run_pass(Walker *walker, Pass pass)
+/* Most side trips after a fault are short, every second one is twice as long, and so on. The latest
+ * faults before a wide join, or before the end, find the most work done and get further. */
+typedef struct {
+    uint64_t count, extra;
+    uint32_t long_left;
+} Trips;
+
+static void grant(Trips *trips, uint64_t extra)
+{
+    trips->extra = MAX(extra, trips->long_left > 0 ? trips->extra : 0);
+    trips->long_left = LONG_TRIPS;
+}
+
+static uint64_t next_patience(const Trips *trips, uint64_t least)
+{
+    return least * (trips->count & -trips->count) + (trips->long_left > 0 ? trips->extra : 0);
+}
+
+static void take_run_back(Walker *walker, Pass pass)
+{
+    Game *game = &walker->game;
+    Trips trips = {1, RUN_FACTOR * net_extent(game->net), LONG_TRIPS};
+    while (goes_on(walker) && game->trail->len > 0) {
+        const Transition undone = take_back(walker);
+        const uint32_t length = game->trail->len;
+        const uint32_t width = arcs_count(net_inputs(game->net, undone));
+        if (width > MOST_RIVALS && walker->records[undone].granted != walker->pass_number)
+            grant(&trips, (uint64_t)JOIN_PATIENCE * width);
+        walker->records[undone].granted = walker->pass_number;
+        if (pass.preference == PREFER_CALM)
+            walker->pass.patience = next_patience(&trips, pass.patience);
+        play(walker, 0);
+        if (game->trail->len == length && !is_done(walker) && steer(walker, undone))
+            play(walker, walker->pass.patience);
+        if (game->trail->len > length && walker->traits[run_step(game->trail, length)].doomed) {
+            trips.count++;
+            trips.long_left -= trips.long_left > 0;
+        }
+    }
+}
+
+static void play_run(Walker *walker, Pass pass)
 {
     Game *game = &walker->game;
     const uint64_t extent = net_extent(game->net);
+    if (pass.preference == PREFER_CALM) {
+        const uint64_t work = game->work;
+        game_clear(game);
+        *game = game_start(game->net, walker->answers);
+        game->work += work;
+    }
     walker->pass = pass;
     walker->pass_number++;
     walker->pass_deadline = ++game->work + PASS_FACTOR * extent;
@@ -405,13 +501,12 @@ static void run_pass(Walker *walker, Pass pass)
     play(walker, RUN_FACTOR * extent);
     walker->postponing = false;
     game_recall(game);
-    while (goes_on(walker) && game->trail->len > 0) {
-        const Transition undone = take_back(walker);
-        const uint32_t length = game->trail->len;
-        play(walker, 0);
-        if (game->trail->len == length && !is_done(walker) && steer(walker, undone))
-            play(walker, pass.patience);
-    }
+}
+
+static void run_pass(Walker *walker, Pass pass)
+{
+    play_run(walker, pass);
+    take_run_back(walker, pass);
 }
 
 static void count_open(Walker *walker)
@@ -451,16 +546,31 @@ void walker_free(Walker *walker)
     g_free(walker);
 }
 
+static void run_passes(Walker *walker, const Pass *passes, size_t count)
+{
+    uint32_t idle = 0;
+    for (size_t i = 0; i < count && idle < MOST_IDLE_PASSES && goes_on(walker); i++) {
+        const uint32_t open = walker->open;
+        run_pass(walker, passes[i]);
+        idle = open - walker->open <= open / IDLE_SHARE ? idle + 1 : 0;
+    }
+}
+
+static bool has_hints(const Net *net)
+{
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (net->transitions[t].hint == HINT_RAISES)
+            return true;
+    }
+    return false;
+}
+
 void walker_survey(Walker *walker)
 {
     count_open(walker);
-    uint32_t idle = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(SURVEY) && idle < MOST_IDLE_PASSES && goes_on(walker);
-         i++) {
-        const uint32_t open = walker->open;
-        run_pass(walker, SURVEY[i]);
-        idle = open - walker->open <= open / IDLE_SHARE ? idle + 1 : 0;
-    }
+    run_passes(walker, SURVEY, G_N_ELEMENTS(SURVEY));
+    if (!is_done(walker) && has_hints(walker->game.net))
+        run_passes(walker, CALM_SURVEY, G_N_ELEMENTS(CALM_SURVEY));
 }
 
 void walker_wander(Walker *walker, uint64_t work)
@@ -491,4 +601,14 @@ Run *walk_to(const Net *net, Transition goal, Budget *budget)
     g_autoptr(Walker) walker = walker_new(net, wanted, answers, NULL, budget);
     walker_survey(walker);
     return answers[goal] == ANSWER_YES ? g_array_ref(walker->game.trail) : NULL;
+}
+
+Run *walk_calmly(const Net *net, Transition barred, Budget *budget)
+{
+    g_autofree Answer *answers = g_new0(Answer, net->transition_count);
+    answers[barred] = ANSWER_NO;
+    g_autoptr(Walker) walker = walker_new(net, NULL, answers, NULL, budget);
+    walker->open = UINT32_MAX;
+    play_run(walker, CALM_SURVEY[0]);
+    return g_array_set_size(g_array_ref(walker->game.trail), walker->last_news);
 }

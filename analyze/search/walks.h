@@ -19,3 +19,6 @@ void walker_wander(Walker *walker, uint64_t work);
 
 /* A run that enables the goal, if a survey comes upon one; else NULL. */
 Run *walk_to(const Net *net, Transition goal, Budget *budget);
+
+/* A run without the barred transition that avoids faults, for as long as it meets new steps. */
+Run *walk_calmly(const Net *net, Transition barred, Budget *budget);

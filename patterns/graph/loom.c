@@ -109,7 +109,7 @@ static Transition begin_move(Loom *loom, const Move *move, Sense sense, const ch
     Arena *text = builder_arena(loom->net);
     const char *label = is_visible ? arena_strdup(text, element_label(text, &node->element)) : NULL;
     const Transition transition =
-        builder_add_transition(loom->net, (TransitionInfo){NULL, role, label, origin});
+        builder_add_transition(loom->net, (TransitionInfo){NULL, role, label, .origin = origin});
     g_array_append_val(loom->out->transitions, sense);
     FOR_EACH (place, move->take)
         take(loom, transition, place);

@@ -11,3 +11,4 @@ void add_hazard_tests(Suite *suite);
 void add_hazard_run_tests(Suite *suite);
 void add_hazard_random_tests(Suite *suite);
 void add_random_tests(Suite *suite);
+void add_scale_tests(Suite *suite);

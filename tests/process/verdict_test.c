@@ -186,5 +186,6 @@ Suite *test_suite(void)
     add_hazard_run_tests(suite);
     add_hazard_random_tests(suite);
     add_random_tests(suite);
+    add_scale_tests(suite);
     return suite;
 }

@@ -65,7 +65,7 @@ static void check_firable(const Trial *trial)
     Budget budget = budget_of(trial);
     g_autofree Answer *found = g_new0(Answer, trial->net->transition_count);
     g_autofree Answer *excluded = g_new0(Answer, trial->net->transition_count);
-    search_exclusive(trial->net, excluded, &(Budget){0});
+    search_exclusive(trial->net, NULL, excluded, &(Budget){0});
     for (Transition t = 0; t < trial->net->transition_count; t++)
         REQUIRE(trial, excluded[t] != ANSWER_NO || trial->expected.firable[t] != ANSWER_YES);
     const bool decided = search_firable(trial->net, NULL, found, trial->mode, &budget);

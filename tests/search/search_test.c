@@ -208,7 +208,7 @@ START_TEST(places_that_exclude_each_other_enable_nothing)
 {
     g_autoptr(Net) net = net_sketch("i -> a c; i -> b c; a c -> o; a b -> o");
     Answer answers[4] = {0};
-    search_exclusive(net, answers, &(Budget){0});
+    search_exclusive(net, NULL, answers, &(Budget){0});
     ck_assert(answers[2] == ANSWER_UNKNOWN && answers[3] == ANSWER_NO);
 }
 END_TEST

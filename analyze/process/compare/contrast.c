@@ -92,15 +92,6 @@ static void note_word(Race *race, Pair last, Side side)
     ARENA_PUSH(race->arena, *words, word);
 }
 
-Budget budget_share(const Budget *budget, uint64_t work)
-{
-    Budget share = *budget;
-    if (share.limits.work == 0 || share.work + work < share.limits.work)
-        share.limits.work = share.work + work;
-    share.next_look = 0;
-    return share;
-}
-
 static void expand(Race *race, uint32_t index, Want want, Lists *seen)
 {
     const Side first_side = want == WANT_HUB ? SIDE_HUB : SIDE_QUT;

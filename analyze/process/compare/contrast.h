@@ -30,6 +30,3 @@ Contrast contrast_search(Arena *arena, const View views[SIDE_COUNT], Want want, 
 
 /* A word on HUB's side, by seeded random walks until the budget ends. */
 Contrast contrast_walks(Arena *arena, const View views[SIDE_COUNT], Budget *budget);
-
-/* The budget's limits and clock, with at most so much more work. */
-Budget budget_share(const Budget *budget, uint64_t work);

@@ -1,0 +1,71 @@
+/* Processes with far too many markings for a search, each of a kind that needs its own method. */
+#include "tests/process/tests.h"
+
+enum { COPIES = 60, WORK = 100 * 1000 * 1000, MOST_STATES = 20000 };
+
+#define INVOKE "<invoke partnerLink='p' operation='o' inputVariable='x'/>"
+#define MAY_THROW "<if>{?}{!f}</if>"
+#define UNDOABLE "<scope><compensationHandler>{undo}</compensationHandler>" INVOKE "</scope>"
+#define UNDO_ALL "<faultHandlers><catchAll><compensate/></catchAll></faultHandlers>"
+#define UNDO_ON_F "<faultHandlers><catch faultName='t:f'><compensate/></catch></faultHandlers>"
+#define FOR_EACH_OF_5(parallel, rest)                                       \
+    "<forEach counterName='i' parallel='" parallel "'><startCounterValue>1" \
+    "</startCounterValue><finalCounterValue>5</finalCounterValue>" rest "</forEach>"
+
+static const struct {
+    const char *before, *repeated, *after;
+    Answer completes;
+    uint32_t dead;
+} SHAPES[] = {
+    /* Handlers that run only after a late fault. */
+    {"<scope>" UNDO_ALL "<flow>", "<sequence>" UNDOABLE UNDOABLE "</sequence>", "</flow></scope>",
+     ANSWER_YES, 0},
+    {"<scope>" UNDO_ALL "<flow>",
+     "<scope isolated='yes'><compensationHandler>{undo}</compensationHandler>" INVOKE "</scope>",
+     "</flow></scope>", ANSWER_YES, 0},
+    {"<scope>" UNDO_ALL "<while>{?}<pick>", "<onMessage {on m}>" UNDOABLE "</onMessage>",
+     "</pick></while></scope>", ANSWER_YES, 0},
+    {"<scope><eventHandlers><onEvent {on e}><scope>{b}</scope></onEvent></eventHandlers>"
+     "<scope>" UNDO_ON_F "<sequence>",
+     UNDOABLE MAY_THROW, "</sequence></scope></scope>", ANSWER_YES, 0},
+    /* Counted loops. */
+    {"<scope>" UNDO_ALL "<sequence>",
+     FOR_EACH_OF_5("no", "<scope>" INVOKE "</scope>") FOR_EACH_OF_5(
+         "yes", "<completionCondition><branches>2</branches></completionCondition><scope>" INVOKE
+                "</scope>"),
+     "</sequence></scope>", ANSWER_YES, 0},
+    /* Dead for a reason that spans the process. */
+    {"<scope>" UNDO_ON_F "<sequence><flow>", "<sequence>" UNDOABLE MAY_THROW "</sequence>",
+     "</flow>" UNDOABLE "</sequence></scope>", ANSWER_YES, 1},
+    {"<sequence><flow>", "<sequence>{a}" MAY_THROW "</sequence>", "{!f}</flow>{never}</sequence>",
+     ANSWER_YES, 1},
+    /* Lost only once no branch is left that could fault. */
+    {"<flow>", "<sequence>{a}" MAY_THROW "</sequence>",
+     "<if>{?}<while><condition>true()</condition>{b}</while></if></flow>", ANSWER_NO, 0},
+};
+
+START_TEST(a_large_process_is_decided_with_few_markings)
+{
+    g_autoptr(GString) content = g_string_new(SHAPES[_i / 2].before);
+    for (int i = 0; i < COPIES; i++)
+        g_string_append(content, SHAPES[_i / 2].repeated);
+    g_string_append(content, SHAPES[_i / 2].after);
+    g_autofree char *document = shorthand_document(DIALECT_2_0, "", content->str);
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Outcome) outcome = outcome_new("test.bpel");
+    Semantics semantics = _i % 2 == 0 ? QUT : HUB;
+    semantics.faults = FAULTS_HANDLED;
+    Budget budget = budget_start((Limits){.states = MOST_STATES, .work = WORK});
+    process_check(read_document(arena, document, outcome->findings), semantics, &(CheckOptions){0},
+                  &budget, outcome);
+    ck_assert_int_eq(outcome->completes, SHAPES[_i / 2].completes);
+    ck_assert_ptr_nonnull(outcome->dead);
+    ck_assert_uint_eq(outcome->dead->len, SHAPES[_i / 2].dead);
+}
+END_TEST
+
+void add_scale_tests(Suite *suite)
+{
+    tcase_add_loop_test(add_case(suite, "scale"), a_large_process_is_decided_with_few_markings, 0,
+                        2 * G_N_ELEMENTS(SHAPES));
+}
