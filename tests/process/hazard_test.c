@@ -119,6 +119,9 @@ static const struct {
     {CATCH("bpel:uninitializedVariable", "{h}") SEQUENCE(ASK COPY("$x/a", "$x") ANSWER), ""},
     {CATCH_ALL(ANSWER) "<sequence>" ASK "\n" SET("$y.a") "</sequence>",
      "uninitialized-variable@2!"},
+    {CATCH("bpel:conflictingReceive", "{h}")
+         SEQUENCE("<flow>\n<receive {on m}/><receive {on m}/></flow>{!f}"),
+     "conflicting-receive@2!"},
     /* What some fault would avert is no error. */
     {CATCH_ALL(ANSWER) "<sequence>\n" ASK COPY("1", "$x") "</sequence>", "missing-reply@2"},
     /* Oracle's projects have namespaces like that of its own faults. */

@@ -109,11 +109,12 @@ bool may_rely_on(const Inquiry *inquiry, Transition transition, Reliance relianc
     return any && meaning.signal->kind == SIGNAL_EXIT;
 }
 
-void doom_step(Inquiry *inquiry, const Step *step)
+void doom_step(Inquiry *inquiry, const Step *step, const char *name)
 {
     FOR_EACH (signal, step->action_raises) {
         FOR_EACH (fault, signal->faults)
             inquiry->doomed[step->index] |=
-                step->kind == ACTIVITY_ASSIGN && (is_unnamed(fault) || has_a_rule(fault));
+                (is_unnamed(fault) && step->kind == ACTIVITY_ASSIGN) ||
+                qname_equal(fault->name, (QName){BPEL_FAULT_SPACE, name});
     }
 }

@@ -10,6 +10,6 @@ void survey_failures(Inquiry *inquiry);
 /* May a run that convicts take this transition? */
 bool may_rely_on(const Inquiry *inquiry, Transition transition, Reliance reliance);
 
-/* For a step that always reads a variable too early. If it is an assign and a handler awaits its
- * fault, later runs take that way. */
-void doom_step(Inquiry *inquiry, const Step *step);
+/* For a step that always raises this standard fault. If a catch names it, or a catchAll awaits
+ * an assign, later runs take that way. */
+void doom_step(Inquiry *inquiry, const Step *step, const char *name);

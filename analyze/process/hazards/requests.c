@@ -1,6 +1,7 @@
 /* Inbound messages: requests and their replies (M4 to M9), and activities that compete (M1 to M3).
  */
 #include "analyze/process/hazards/pairs.h"
+#include "analyze/process/hazards/reliance.h"
 #include "analyze/process/hazards/steering.h"
 #include "analyze/process/trace.h"
 
@@ -131,6 +132,10 @@ static void report_competition(Inquiry *inquiry, const Operation *operation, Rul
         "%s and %s can wait for \"%s\" on \"%s\" at the same time, with %s correlation sets",
         describe(inquiry, activity), describe_other(inquiry, pair), operation->message->operation,
         operation->message->partner_link, conflicting ? "the same" : "different");
+    if (hazard.severity == SEVERITY_ERROR) {
+        doom_step(inquiry, pair->first->step, "conflictingReceive");
+        doom_step(inquiry, pair->second->step, "conflictingReceive");
+    }
 }
 
 static bool any_within(Uses uses, const Step *step)

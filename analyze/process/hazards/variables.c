@@ -26,7 +26,7 @@ typedef struct {
     struct {
         const Step **items;
         uint32_t count;
-    } failing; /* they never find a value */
+    } failing; /* the assigns that never find a value */
 } Survey;
 
 static Instance *instance_of(Survey *s, const Declaration *declaration, const Step *user)
@@ -60,7 +60,9 @@ static void add_reads(Survey *s, Transition t, const Expression *expression)
 static void survey_transition(Survey *s, Transition t)
 {
     const Meaning meaning = s->inquiry->subject->meanings[t];
-    const Activity *activity = meaning.step == NULL ? NULL : meaning.step->activity;
+    if (meaning.step == NULL)
+        return;
+    const Activity *activity = meaning.step->activity;
     switch (meaning.event) {
     case EVENT_RAISE:
     case EVENT_PERFORM:
@@ -186,7 +188,7 @@ static bool report_early_read(Survey *s, const Fact *fact, const char *variable)
     const Hazard hazard = {RULE_UNINITIALIZED_VARIABLE, severity_of(inquiry, fact, &witness),
                            step->activity, "set it on this path too, or give it an initial value",
                            use->access.variable->name};
-    if (hazard.severity == SEVERITY_ERROR)
+    if (hazard.severity == SEVERITY_ERROR && step->kind == ACTIVITY_ASSIGN)
         ARENA_PUSH(inquiry->arena, s->failing, step);
     report_witness(inquiry, &witness, hazard, "%s %s %s before it has a value",
                    describe(inquiry, step->activity),
@@ -346,5 +348,5 @@ void find_variable_hazards(Inquiry *inquiry)
         }
     }
     FOR_EACH (step, s.failing)
-        doom_step(inquiry, step);
+        doom_step(inquiry, step, "uninitializedVariable");
 }
