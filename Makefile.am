@@ -35,6 +35,7 @@ include analyze/structure/module.am
 include analyze/folding/module.am
 include analyze/graph/module.am
 include analyze/process/module.am
+include analyze/open/module.am
 include analyze/process/hazards/module.am
 include analyze/process/compare/module.am
 include analyze/contain/module.am

@@ -1,6 +1,7 @@
 #include "analyze/model.h"
 
 #include "analyze/graph/graph_check.h"
+#include "analyze/open/services.h"
 #include "analyze/process/process_check.h"
 #include "frontend/graph/readers.h"
 #include "petri/read/read.h"
@@ -8,7 +9,7 @@
 
 #include <string.h>
 
-typedef enum { SYNTAX_UNKNOWN, SYNTAX_XML, SYNTAX_LOLA, SYNTAX_TPN } Syntax;
+typedef enum { SYNTAX_UNKNOWN, SYNTAX_XML, SYNTAX_LOLA, SYNTAX_TPN, SYNTAX_OWFN } Syntax;
 
 typedef struct {
     const char *text;
@@ -19,7 +20,7 @@ static const Sign EXTENSIONS[] = {
     {".bpel", SYNTAX_XML},       {".bpmn", SYNTAX_XML},  {".bpmn2", SYNTAX_XML},
     {".bpmn20.xml", SYNTAX_XML}, {".pnml", SYNTAX_XML},  {".uml", SYNTAX_XML},
     {".xmi", SYNTAX_XML},        {".mdxml", SYNTAX_XML}, {".workflow", SYNTAX_XML},
-    {".lola", SYNTAX_LOLA},      {".tpn", SYNTAX_TPN}};
+    {".lola", SYNTAX_LOLA},      {".tpn", SYNTAX_TPN},   {".owfn", SYNTAX_OWFN}};
 
 /* The last two are the byte order marks of UTF-16, which only XML may be in. */
 static const Sign OPENINGS[] = {
@@ -31,6 +32,7 @@ static const Sign OPENINGS[] = {
 void model_clear(Model *model)
 {
     net_free(model->net);
+    g_free(model->open);
     arena_free(model->arena);
     g_bytes_unref(model->content);
     *model = (Model){0};
@@ -55,11 +57,17 @@ static Syntax syntax_of(const char *path, GBytes *content)
 {
     const char *text = g_bytes_get_data(content, NULL);
     text += strspn(text, "\xEF\xBB\xBF \t\r\n");
+    /* An open net begins like one of LoLA. */
+    const Syntax named = syntax_by_extension(path);
+    const bool is_open =
+        named == SYNTAX_UNKNOWN ? strstr(text, "INITIALMARKING") != NULL : named == SYNTAX_OWFN;
+    if (is_open && text[0] != '<')
+        return SYNTAX_OWFN;
     for (size_t i = 0; i < G_N_ELEMENTS(OPENINGS); i++) {
         if (g_str_has_prefix(text, OPENINGS[i].text))
             return OPENINGS[i].syntax;
     }
-    return syntax_by_extension(path);
+    return named;
 }
 
 static Model load_xml(const char *file, GBytes *content, const ReadOptions *options,
@@ -90,11 +98,15 @@ static Model parse(const char *file, GBytes *content, const ReadOptions *options
         return (Model){.net = read_lola(file, content, findings)};
     case SYNTAX_TPN:
         return (Model){.net = read_tpn(file, content, findings)};
+    case SYNTAX_OWFN: {
+        OpenNet *open = read_owfn(file, content, findings);
+        return (Model){.net = open != NULL ? open->inner : NULL, .open = open};
+    }
     case SYNTAX_UNKNOWN:
         break;
     }
     findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
-                 "the file is neither BPEL nor a net in PNML, LoLA or TPN");
+                 "the file is neither BPEL nor a net in PNML, LoLA, TPN or oWFN");
     return (Model){0};
 }
 
@@ -106,9 +118,17 @@ Model model_load(const char *file, const ReadOptions *options, Findings *finding
     return model;
 }
 
+static void assume_any_partner(const Model *model, Findings *findings)
+{
+    if (model->open != NULL && model->open->channels.count > 0)
+        findings_assume(findings,
+                        "every message is there when it is wanted; see 'bpelnet partner'");
+}
+
 Net *model_compile(const char *file, const ModelOptions *options, Findings *findings)
 {
     g_auto(Model) model = model_load(file, &options->read, findings);
+    assume_any_partner(&model, findings);
     if (model.process != NULL)
         model.net = process_compile(model.process, options->semantics, findings);
     else if (model.graphs.count > 0)
@@ -139,7 +159,10 @@ static void mark_source_if_unmarked(Net *net, Findings *findings)
 void model_judge(const Model *model, const ModelOptions *options, const CheckOptions *check,
                  Budget *budget, Outcome *outcome)
 {
-    if (model->process != NULL) {
+    assume_any_partner(model, outcome->findings);
+    if (model->open != NULL && !ending_as_marking(model->open->ending, model->net)) {
+        open_net_check(model->open, budget, outcome);
+    } else if (model->process != NULL) {
         process_check(model->process, options->semantics, check, budget, outcome);
     } else if (model->graphs.count > 0) {
         graphs_check(model->graphs, options->semantics, check, budget, outcome);

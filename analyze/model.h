@@ -6,6 +6,7 @@
 #include "frontend/context/semantics.h"
 #include "frontend/graph/graph.h"
 #include "frontend/process.h"
+#include "petri/open.h"
 #include "reduce/reduce.h"
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
 /* At most one of the net, the process and the graphs is set; none, if the file is unreadable. */
 typedef struct {
     Net *net;
+    OpenNet *open; /* of an .owfn file; `net` is then its inner net */
     const Process *process;
     Graphs graphs;
     Arena *arena;    /* holds the process or the graphs */

@@ -118,7 +118,7 @@ static void set_trace(const Net *net, const Flaw *flaw, Findings *findings, Find
         const uint32_t node = net->place_count + run_step(flaw->run, i);
         const bool repeats = flaw->kind == FLAW_UNBOUNDED && i == flaw->pump;
         steps[i] = (TraceStep){net_node_name(net, node), net_node_position(net, node).line,
-                               repeats ? "the steps from here on can be repeated" : NULL};
+                               .detail = repeats ? "the steps from here on can be repeated" : NULL};
     }
     findings_set_trace(findings, finding, steps, flaw->run->len);
 }

@@ -16,8 +16,9 @@ from pathlib import Path
 from designs import SHAPES, write_designs
 from diagrams import blocks, parallel
 from measure import Command, Cost, fastest, run_once
+from services import largest_services, write_services
 
-PROGRAMS = ("bpelnet", "generate", "xmllint", "bpel2owfn", "lola", "spin", "cc")
+PROGRAMS = ("bpelnet", "generate", "xmllint", "bpel2owfn", "lola", "spin", "cc", "wendy", "wendy_lola")
 PROCESS_FAMILIES = ("pipeline", "wide", "mesh", "saga")
 
 
@@ -34,7 +35,7 @@ class Bench:
     def program(self, name: str) -> Path:
         found = shutil.which(getattr(self.options, name))
         if found is None:
-            raise Unavailable(f"{name} is not on the PATH; give --{name}")
+            raise Unavailable(f"{name} is not on the PATH; give --{name.replace('_', '-')}")
         return Path(found).absolute()
 
     def corpus(self, part: str) -> Path:
@@ -235,6 +236,19 @@ def check_diagrams(bench: Bench) -> None:
             bench.within(what, bench.ours("check", path), bench.cost("xmllint", "--noout", path), 3)
 
 
+def partner_peer(bench: Bench) -> None:
+    """Both write the whole operating guideline. Wendy calls a LoLA of its own."""
+    lola = f"--lola={bench.program('wendy_lola')}"
+    nets = [] if bench.options.smoke else largest_services(bench.corpus("open"))
+    for net in nets + write_services(bench.folder, bench.options.smoke):
+        peer = bench.cost("wendy", lola, net, "--og=/dev/null")
+        ours = bench.ours("partner", net, "--guideline", "/dev/null")
+        if peer.status == 0 and "controllable: YES" not in peer.output:
+            bench.fail(f"Wendy finds no partner for {net.stem}")
+        bench.faster(f"Wendy / partner, {net.stem}", peer, ours, 2)
+        bench.ratio(f"Wendy's memory / ours, {net.stem}", peer.megabytes, ours.megabytes, "MB", ">=", 1)
+
+
 BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "compile-peer": compile_peer,
     "compile-growth": compile_growth,
@@ -245,6 +259,7 @@ BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "corpus": check_corpus,
     "bpmn": check_diagrams,
     "contains": contains_designs,
+    "partner": partner_peer,
 }
 
 
@@ -252,8 +267,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=BENCHMARKS, help="run just this one")
     for name in PROGRAMS:
-        parser.add_argument(f"--{name}", default=name, metavar="PROGRAM")
-    parser.add_argument("--corpus", metavar="DIR", help="the folder with ibm/, pnml/ and bpel/")
+        parser.add_argument(f"--{name.replace('_', '-')}", default=name, metavar="PROGRAM")
+    parser.add_argument("--corpus", metavar="DIR", help="the folder with ibm/, pnml/, bpel/, open/")
     parser.add_argument("--limit", type=float, default=60, help="seconds for one run (60)")
     parser.add_argument("--smoke", action="store_true", help="small inputs, meaningless ratios")
     options = parser.parse_args()

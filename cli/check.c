@@ -1,4 +1,5 @@
 /* Checks the inputs on all cores, and prints each report as soon as those before it are out. */
+#include "analyze/open/services.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
@@ -24,6 +25,14 @@ typedef struct {
     Tally tally;
 } Batch;
 
+static Outcome *check_together(const Options *options, Budget *budget)
+{
+    Terms terms = options->terms;
+    terms.criterion = options->criterion_given ? terms.criterion : CRITERION_LIVELOCK_FREE;
+    return services_check((const char *const *)options->files, &options->model, &options->wiring,
+                          terms, budget);
+}
+
 static Outcome *check_within(Batch *batch, const char *file, uint64_t bytes, LimitKind *reached)
 {
     const Options *options = batch->options;
@@ -31,7 +40,9 @@ static Outcome *check_within(Batch *batch, const char *file, uint64_t bytes, Lim
     limits.bytes = bytes;
     Progress progress = {&batch->status, file};
     Budget budget = watched_budget(limits, &progress);
-    Outcome *outcome = model_check(file, &options->model, &options->check, &budget);
+    Outcome *outcome = options->together
+                           ? check_together(options, &budget)
+                           : model_check(file, &options->model, &options->check, &budget);
     *reached = budget.reached;
     return outcome;
 }
@@ -136,9 +147,28 @@ Status tally_status(const Tally *tally, bool strict)
     return tally->verdicts[VERDICT_UNDECIDED] > 0 ? STATUS_UNDECIDED : STATUS_HOLDS;
 }
 
+/* Services that are checked together count as one input. NULL after a complaint. */
+static GPtrArray *list_inputs(const Options *options)
+{
+    const bool has_terms = options->bound_given || options->criterion_given ||
+                           options->wiring.wires != NULL || options->wiring.topology != NULL;
+    if (!options->together && !has_terms)
+        return find_inputs(options->files);
+    if (!options->together) {
+        complain("--bound, --criterion, --wire and --topology need --together");
+    } else if (options->check.relaxed || options->check.method != 0) {
+        complain("--together takes neither --relaxed nor --method");
+    } else {
+        GPtrArray *inputs = g_ptr_array_new();
+        g_ptr_array_add(inputs, options->files[0]);
+        return inputs;
+    }
+    return NULL;
+}
+
 Status check_command(const Options *options)
 {
-    g_autoptr(GPtrArray) inputs = find_inputs(options->files);
+    g_autoptr(GPtrArray) inputs = list_inputs(options);
     if (inputs == NULL)
         return STATUS_BAD_INPUT;
     g_autofree Rendered *parts = g_new0(Rendered, inputs->len);

@@ -23,4 +23,5 @@ typedef Status CommandFunction(const Options *options);
 CommandFunction check_command, compare_command, compile_command, states_command, replay_command;
 CommandFunction contains_command;
 CommandFunction tree_command;
+CommandFunction partner_command;
 CommandFunction messages_command;

@@ -1,8 +1,12 @@
+#include "analyze/open/composition.h"
+#include "analyze/open/services.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/save.h"
 #include "petri/read/read.h"
+#include "petri/write/writers.h"
 #include "report/node_map.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <string.h>
@@ -31,6 +35,9 @@ static bool outputs_make_sense(const Options *options, const Format *format)
         return false;
     if (options->map != NULL && g_strcmp0(options->map, options->output) == 0)
         return complain("the net and the map cannot both go to '%s'", options->map);
+    if (options->files[1] == NULL &&
+        (options->wiring.wires != NULL || options->wiring.topology != NULL))
+        return complain("--wire and --topology need several files");
     if (options->properties != NULL && format->write_properties == NULL)
         return complain("--properties needs --to lola, pnml or prom");
     return true;
@@ -58,17 +65,67 @@ static bool save_map(const char *path, const Net *net, const NodeIds *ids)
 }
 
 /* The net comes last, so that any failure leaves its file as it was. */
-static bool export(const Net *net, const Format *format, const Options *options)
+static bool export(const Net *net, const OpenNet *open, const Format *format,
+                   const Options *options)
 {
     g_auto(NodeIds) ids = node_ids_new(net);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) text = format_write(format, net, &ids, &error);
+    g_autoptr(GString) text =
+        open != NULL ? g_string_new(NULL) : format_write(format, net, &ids, &error);
     if (text == NULL)
         return complain("%s", error->message);
+    if (open != NULL)
+        write_open_net(text, open, &ids);
     return (options->map == NULL || save_map(options->map, net, &ids)) &&
            (options->properties == NULL ||
             save_properties(options->properties, format, net, &ids)) &&
            save(options->output, text);
+}
+
+static bool has_synchronous_labels(const OpenNet *open)
+{
+    FOR_EACH (channel, open->channels) {
+        if (channel.kind == CHANNEL_SYNCHRONOUS)
+            return true;
+    }
+    return false;
+}
+
+/* Only .owfn can tell an interface from the other places, or state a final condition. */
+static bool export_service(const OpenNet *open, bool keeps_messages, const Format *format,
+                           const Options *options, Findings *findings)
+{
+    const bool is_owfn = format->write == write_owfn;
+    g_autoptr(Net) flat = keeps_messages && !is_owfn ? open_net_flatten(open) : NULL;
+    if (!is_owfn && !(format->states_final_marking && ending_as_marking(open->ending, open->inner)))
+        findings_assume(findings, "the output does not state the final condition; --to owfn does");
+    if (!is_owfn && has_synchronous_labels(open))
+        findings_assume(findings, "the output omits synchronous labels; --to owfn keeps them");
+    print_findings(stderr, options->files[0], findings);
+    return export(flat != NULL ? flat : open->inner, is_owfn ? open : NULL, format, options);
+}
+
+static bool compile_services(const Format *format, const Options *options, Findings *findings)
+{
+    if (options->model.reduce || options->properties != NULL)
+        return complain("--reduce and --properties work on the closed net of one file");
+    if (options->files[1] == NULL) {
+        g_autoptr(OpenNet) open =
+            service_load(options->files[0], &options->model, COMPANY_UNKNOWN, findings);
+        if (open != NULL)
+            return export_service(open, true, format, options, findings);
+    } else {
+        WiringOptions how = options->wiring;
+        how.leaves_open = options->open;
+        g_autoptr(Wiring) wiring =
+            services_load((const char *const *)options->files, &options->model, &how, findings);
+        if (wiring != NULL) {
+            g_autoptr(Composition) whole = composition_new(wiring);
+            return export_service(whole->open, options->open, format, options, findings);
+        }
+    }
+    print_findings(stderr, options->files[0], findings);
+    return false;
 }
 
 Status compile_command(const Options *options)
@@ -78,9 +135,12 @@ Status compile_command(const Options *options)
     if (format == NULL || !outputs_make_sense(options, format))
         return STATUS_BAD_INPUT;
     g_autoptr(Findings) findings = findings_new();
+    if (options->open || options->files[1] != NULL || format->write == write_owfn ||
+        file_has_extension(file, ".owfn"))
+        return compile_services(format, options, findings) ? STATUS_HOLDS : STATUS_BAD_INPUT;
     g_autoptr(Net) net = model_compile(file, &options->model, findings);
     if (net != NULL && !format->states_final_marking && !has_default_final_marking(net))
         findings_assume(findings, "the output omits the final marking; --to prom keeps it");
     print_findings(stderr, file, findings);
-    return net != NULL && export(net, format, options) ? STATUS_HOLDS : STATUS_BAD_INPUT;
+    return net != NULL && export(net, NULL, format, options) ? STATUS_HOLDS : STATUS_BAD_INPUT;
 }

@@ -14,12 +14,14 @@ static const Command COMMANDS[] = {
     {{"check", "PATH...", 0, FOR_CHECK | FOR_MODELS | FOR_SEARCH,
       "Decide soundness and report what goes wrong; a folder is searched for models.",
       "  bpelnet check order.bpel\n"
+      "  bpelnet check --together customer.bpel shop.bpel\n"
       "  bpelnet check --semantics hub --strict project/\n"
       "  bpelnet check --format sarif --disable dead-handler project/ > results.sarif\n"},
      check_command},
-    {{"compile", "FILE", 1, FOR_COMPILE | FOR_MODELS | FOR_NETS,
-      "Write the Petri net of a process, or convert a net.",
+    {{"compile", "FILE...", 0, FOR_COMPILE | FOR_MODELS | FOR_NETS,
+      "Write the Petri net of a process, or of several that talk; or convert a net.",
       "  bpelnet compile order.bpel -o order.pnml\n"
+      "  bpelnet compile --open order.bpel -o order.owfn\n"
       "  bpelnet compile order.bpel --reduce -o order.svg\n"
       "  bpelnet compile order.bpel -o order.lola --properties formulas --map order.json\n"},
      compile_command},
@@ -38,6 +40,12 @@ static const Command COMMANDS[] = {
       "  bpelnet tree order.bpmn\n"
       "  bpelnet tree library/\n"},
      tree_command},
+    {{"partner", "FILE", 1, FOR_PARTNER | FOR_MODELS | FOR_SEARCH | FOR_TEXT_OR_JSON,
+      "Decide whether any partner can work with a service, and write the partners' guideline.",
+      "  bpelnet partner shop.bpel -o customer.bpel --guideline shop.svg\n"
+      "  bpelnet partner shop.bpel --fits customer.bpel\n"
+      "  bpelnet partner new-shop.bpel --replaces shop.bpel\n"},
+     partner_command},
     {{"contains", "HIGH LOW", 2, FOR_CONTAINS | FOR_TEXT_OR_JSON,
       "Check that LOW has each node, path and cycle of HIGH.",
       "  bpelnet contains design.uml refinement.uml\n"

@@ -10,6 +10,7 @@ Options default_options(void)
     return (Options){
         .model.semantics.instances = DEFAULT_INSTANCES,
         .limits = {.states = 100000000, .bytes = UINT64_C(2) << 30, .seconds = 60},
+        .terms.bound = DEFAULT_BOUND,
         .report = &TEXT_REPORT,
         .jobs = g_get_num_processors(),
     };
@@ -32,6 +33,14 @@ SETTER(annotate, annotate, value.text)
 SETTER(map, map, value.text)
 SETTER(properties, properties, value.text)
 SETTER(format, report, CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &SARIF_REPORT))
+SETTER(together, together, true)
+SETTER(open, open, true)
+SETTER(small, small, true)
+SETTER(partners, partners, value.all)
+SETTER(guidelines, guidelines, value.all)
+SETTER(fits, fits, value.text)
+SETTER(replaces, replaces, value.text)
+SETTER(topology, wiring.topology, value.text)
 SETTER(strict, strict, true)
 SETTER(loose, loose, true)
 SETTER(stubborn, stubborn, true)
@@ -87,6 +96,28 @@ static const char *set_instances(Options *options, Value value)
     return read_count(value.text, MOST_INSTANCES, &options->model.semantics.instances)
                ? NULL
                : "a whole number from 1 to 64";
+}
+
+static const char *set_bound(Options *options, Value value)
+{
+    options->bound_given = true;
+    return read_count(value.text, LARGEST_BOUND, &options->terms.bound)
+               ? NULL
+               : "a whole number from 1 to 255";
+}
+
+static const char *set_criterion(Options *options, Value value)
+{
+    options->criterion_given = true;
+    options->terms.criterion =
+        value.text[0] == 'd' ? CRITERION_DEADLOCK_FREE : CRITERION_LIVELOCK_FREE;
+    return NULL;
+}
+
+static const char *set_wire(Options *options, Value value)
+{
+    options->wiring.wires = value.all;
+    return strchr(value.text, '=') != NULL ? NULL : "PROCESS.LINK=PROCESS.LINK";
 }
 
 static const char *set_jobs(Options *options, Value value)
@@ -190,6 +221,29 @@ const Option OPTIONS[] = {
      "Use this method alone", .apply = set_method},
     {"relaxed", FOR_CHECK, NULL, "Decide relaxed soundness", .apply = set_relaxed},
     {"jobs", FOR_CHECK, "N", "Check N files at a time (all cores)", set_jobs, .letter = 'j'},
+
+    {"open", FOR_COMPILE, NULL, "Give each message a place", .apply = set_open},
+    {"together", FOR_CHECK, NULL, "Check the files as services that talk to each other",
+     .apply = set_together},
+    {"output", FOR_PARTNER, "OUT",
+     "Write the most permissive partner: .json, .dot, .svg, .owfn, .bpel", set_partners,
+     .letter = 'o'},
+    {"small", FOR_PARTNER, NULL, "Write a small partner instead", .apply = set_small},
+    {"guideline", FOR_PARTNER, "OUT", "Write the operating guideline: .json, .dot, .svg",
+     .apply = set_guidelines},
+    {"fits", FOR_PARTNER, "PARTNER", "Ask whether this partner fits", .apply = set_fits},
+    {"replaces", FOR_PARTNER, "OLD", "Ask whether each partner of OLD is one of FILE",
+     .apply = set_replaces},
+    {"criterion", FOR_PARTNER, "deadlock-free|livelock-free", "What completing means",
+     .apply = set_criterion},
+    {"criterion", FOR_CHECK, "livelock-free|deadlock-free", "What completing together means",
+     .apply = set_criterion},
+    {"bound", FOR_CHECK | FOR_PARTNER, "N", "Messages that one channel may hold (1)",
+     .apply = set_bound},
+    {"wire", FOR_CHECK | FOR_COMPILE | FOR_PARTNER, "A.LINK=B.LINK",
+     "Join these partner links, ports or channels", .apply = set_wire},
+    {"topology", FOR_CHECK | FOR_COMPILE | FOR_PARTNER, "FILE",
+     "Join as this BPEL4Chor topology says", .apply = set_topology},
 
     {"semantics", FOR_MODELS, "qut|hub", "Recursive and global, or immediate and async",
      .apply = set_semantics},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/model.h"
+#include "analyze/open/wiring.h"
 #include "petri/formats.h"
 #include "report/report.h"
 
@@ -17,6 +18,7 @@ typedef enum {
     FOR_COMPARE = 1 << 7,
     FOR_CONTAINS = 1 << 10,
     FOR_MESSAGES = 1 << 12,
+    FOR_PARTNER = 1 << 15,
 } OptionGroup;
 
 typedef struct {
@@ -42,6 +44,11 @@ typedef struct {
     const char *output, *map, *properties;
     const char *annotate;
     bool faults_given;
+    Terms terms;
+    WiringOptions wiring;
+    bool bound_given, criterion_given, together, open, small;
+    char **partners, **guidelines; /* paths to write, up to a NULL; or NULL */
+    const char *fits, *replaces;
     GPtrArray *values; /* owns the text of all values */
 } Options;
 

@@ -58,10 +58,25 @@ static bool can_finish(const Step *step)
     }
 }
 
+/* In an open net a two-way invoke sends, and can be stopped while it waits (T4). Gives the place on
+ * which it does. */
+static Place await_answer(Builder *b, Site site, Place finished)
+{
+    const Step *step = site.step;
+    const Place awaiting = place(b, step, "awaiting");
+    means(b, guarded(b, site, "answer", FROM(awaiting), TO(finished)), EVENT_ANSWER, step);
+    FOR_EACH (signal, step->answer_raises)
+        means(b, throw_signal(b, site, "fault", FROM(awaiting), signal), EVENT_ANSWER, step);
+    interruptible(b, site, FROM(awaiting));
+    return awaiting;
+}
+
 void basic_pattern(Builder *b, Site site, Ports self)
 {
     const Step *step = site.step;
-    if (can_finish(step))
+    if (step_awaits_answer(b->plan, step))
+        event_pattern(b, site, self.ready, await_answer(b, site, self.finished));
+    else if (can_finish(step))
         event_pattern(b, site, self.ready, announce_start(b, step, self.finished));
     else
         fail_visibly(b, site, self.ready, NO_NODE);

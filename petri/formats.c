@@ -15,6 +15,7 @@ static const Format FORMATS[] = {
     {"promela", ".pml", write_promela, .states_final_marking = true},
     {"pep", ".ll_net", .write = write_pep},
     {"ina", ".pnt", .write = write_ina},
+    {"owfn", ".owfn", write_owfn, .states_final_marking = true},
     {"dot", ".dot", write_dot, .states_final_marking = true},
     {"svg", ".svg", write_dot, .states_final_marking = true, .needs_layout = true},
 };
@@ -37,7 +38,7 @@ const Format *format_of_path(const char *path)
     return NULL;
 }
 
-static GString *lay_out(const GString *graph, GError **error)
+GString *lay_out(const GString *graph, GError **error)
 {
     g_autofree char *path = NULL;
     const int descriptor = g_file_open_tmp("bpelnet-XXXXXX.dot", &path, error);

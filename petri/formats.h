@@ -18,7 +18,7 @@ typedef struct {
     bool needs_layout; /* what `write` gives is the input for Graphviz */
 } Format;
 
-#define FORMAT_NAMES "pnml|prom|lola|tpn|promela|pep|ina|dot|svg"
+#define FORMAT_NAMES "pnml|prom|lola|tpn|promela|pep|ina|owfn|dot|svg"
 
 /* Each gives NULL if there is none. */
 const Format *format_named(const char *name);
@@ -26,6 +26,9 @@ const Format *format_of_path(const char *path);
 
 /* NULL, with an error, if Graphviz fails, or the weights are too large for the format. */
 GString *format_write(const Format *format, const Net *net, const NodeIds *ids, GError **error);
+
+/* The SVG that Graphviz makes of DOT; or NULL, with an error. */
+GString *lay_out(const GString *graph, GError **error);
 
 /* File names and their contents, as for a PropertyWriter. */
 GTree *format_write_properties(const Format *format, const Net *net, const NodeIds *ids);

@@ -31,6 +31,10 @@ json_t *trace_json(const TraceStep *steps, uint32_t count)
         json_object_set_new_nocheck(step, "line", line_json(steps[i].line));
         if (steps[i].detail != NULL)
             json_object_set_new_nocheck(step, "detail", json_text(steps[i].detail));
+        if (steps[i].process != NULL) {
+            json_object_set_new_nocheck(step, "process", json_text(steps[i].process));
+            json_object_set_new_nocheck(step, "file", json_text(steps[i].file));
+        }
         json_array_append_new(list, step);
     }
     return list;

@@ -38,7 +38,7 @@ static json_t *code_flows_json(const char *file, const Finding *finding)
     json_t *steps = json_array();
     for (uint32_t i = 0; i < finding->trace_length; i++) {
         const TraceStep *step = &finding->trace[i];
-        json_t *location = location_json((Position){file, step->line});
+        json_t *location = location_json(step_position(step, file));
         json_object_set_new(location, "message", message_json(step->name, ": ", step->detail));
         json_array_append_new(steps, json_pack("{so}", "location", location));
     }

@@ -93,13 +93,17 @@ static void put_source_line(GString *out, const char *line, uint32_t number)
 void text_step(GString *out, const char *file, const TraceStep *step, uint32_t number)
 {
     g_string_append_printf(out, "%7u. ", number);
+    if (step->process != NULL) {
+        text_harmless(out, step->process);
+        g_string_append(out, ": ");
+    }
     text_harmless(out, step->name);
     if (step->detail != NULL) {
         g_string_append(out, ": ");
         text_harmless(out, step->detail);
     }
     g_string_append(out, " (");
-    put_position(out, (Position){file, step->line});
+    put_position(out, step_position(step, file));
     g_string_append(out, ")\n");
 }
 
@@ -118,8 +122,7 @@ static void put_run(GString *out, const char *file, const Finding *finding, Text
     }
 }
 
-static void put_finding(GString *out, const char *file, const Finding *finding, TextStyle style,
-                        SourceLines *sources)
+static void put_finding(GString *out, const Finding *finding, TextStyle style, SourceLines *sources)
 {
     static const char *const colours[] = {
         [SEVERITY_NOTE] = CYAN, [SEVERITY_WARNING] = YELLOW, [SEVERITY_ERROR] = RED};
@@ -135,14 +138,14 @@ static void put_finding(GString *out, const char *file, const Finding *finding, 
         g_string_append(out, "\n");
     }
     if (finding->has_trace)
-        put_run(out, file, finding, style);
+        put_run(out, finding->position.file, finding, style);
 }
 
 void text_findings(GString *out, const char *file, const Findings *findings, TextStyle style)
 {
     g_autoptr(SourceLines) sources = source_lines_new();
     for (guint i = 0; i < findings->items->len; i++)
-        put_finding(out, file, findings->items->pdata[i], style, sources);
+        put_finding(out, findings->items->pdata[i], style, sources);
     for (guint i = 0; i < findings->assumptions->len; i++) {
         begin_line(out, style, (Position){file, 0});
         put_painted(out, style, CYAN, "assumption");

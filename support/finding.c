@@ -76,6 +76,8 @@ void findings_set_trace(Findings *findings, Finding *finding, const TraceStep *s
             .name = arena_strdup(findings->arena, steps[i].name),
             .line = steps[i].line,
             .detail = arena_strdup(findings->arena, steps[i].detail),
+            .process = arena_strdup(findings->arena, steps[i].process),
+            .file = arena_strdup(findings->arena, steps[i].file),
         };
     }
 }

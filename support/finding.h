@@ -21,8 +21,14 @@ typedef enum {
 typedef struct {
     const char *name;
     uint32_t line;
-    const char *detail; /* optional: the branch taken, a link's value, the fault raised */
+    const char *detail;         /* optional: the branch taken, a link's value, the fault raised */
+    const char *process, *file; /* only in a run of several services */
 } TraceStep;
+
+static inline Position step_position(const TraceStep *step, const char *otherwise)
+{
+    return (Position){step->file != NULL ? step->file : otherwise, step->line};
+}
 
 typedef struct {
     Rule rule;

@@ -42,10 +42,19 @@
     RULE(MISSING_CYCLE, "missing-cycle", "A cycle of the design is not in the implementation") \
     RULE(UNUSED_MAPPING, "unused-mapping", "A name in the map is not in the design")
 
-#define ALL_RULES(RULE)  \
-    INPUT_RULES(RULE)    \
-    STANDARD_RULES(RULE) \
-    ANTI_PATTERN_RULES(RULE) SOUNDNESS_RULES(RULE) HAZARD_RULES(RULE) CONTAINMENT_RULES(RULE)
+#define SERVICE_RULES(RULE)                                                                     \
+    RULE(BUFFER_OVERFLOW, "buffer-overflow", "A channel can hold more messages than the bound") \
+    RULE(UNMATCHED_CHANNEL, "unmatched-channel", "A channel has no counterpart")                \
+    RULE(WIRING, "wiring", "It is not clear how the services are joined")                       \
+    RULE(HIDDEN_CHOICE, "hidden-choice", "A partner is not told what it needs to know")         \
+    RULE(MISFIT, "misfit", "A partner departs from the operating guideline")                    \
+    RULE(LOST_PARTNER, "lost-partner", "A new version of a service loses a partner")
+
+#define ALL_RULES(RULE)      \
+    INPUT_RULES(RULE)        \
+    STANDARD_RULES(RULE)     \
+    ANTI_PATTERN_RULES(RULE) \
+    SOUNDNESS_RULES(RULE) SERVICE_RULES(RULE) HAZARD_RULES(RULE) CONTAINMENT_RULES(RULE)
 
 typedef enum {
 #define RULE_CONSTANT(constant, id, summary) RULE_##constant,

@@ -64,16 +64,30 @@ static bool *transitions_to_keep(const Subject *subject)
     return keep;
 }
 
-Net *process_compile(const Process *process, Semantics semantics, Findings *findings)
+static void list_sources(const Net *net, const bool *kept, Transition *sources)
 {
-    g_autoptr(Subject) subject = subject_new(process, semantics, findings);
-    if (subject == NULL)
-        return NULL;
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (kept[t])
+            *sources++ = t;
+    }
+    *sources = NO_NODE;
+}
+
+Net *subject_compile(Subject *subject, Transition *sources, Findings *findings)
+{
     const Net *net = subject->net;
     subject_drop_spares(subject);
     if (!decide_firable(subject))
         note_undecided(net, count_undecided(subject), findings);
 
     g_autofree bool *transitions = transitions_to_keep(subject);
+    if (sources != NULL)
+        list_sources(net, transitions, sources);
     return net_trim(net, transitions);
+}
+
+Net *process_compile(const Process *process, Semantics semantics, Findings *findings)
+{
+    g_autoptr(Subject) subject = subject_new(process, semantics, findings);
+    return subject != NULL ? subject_compile(subject, NULL, findings) : NULL;
 }

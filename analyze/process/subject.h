@@ -22,6 +22,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 /* Spare transitions are of no use from here on. */
 void subject_drop_spares(Subject *subject);
 
+/* The net that process_compile gives. `sources`, if not NULL, receives for each of its transitions
+ * the subject's, or NO_NODE; it has room for one more than the subject has. */
+Net *subject_compile(Subject *subject, Transition *sources, Findings *findings);
+
 static inline Position subject_position(const Subject *subject, const Activity *activity)
 {
     return (Position){subject->process->file, activity->line};

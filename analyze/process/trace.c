@@ -12,7 +12,7 @@ static void add(Trace *trace, const Activity *activity, const char *detail)
 {
     Arena *arena = trace->subject->arena;
     ARENA_PUSH(arena, *trace,
-               ((TraceStep){activity_label(arena, activity), activity->line, detail}));
+               ((TraceStep){activity_label(arena, activity), activity->line, .detail = detail}));
 }
 
 static const Meaning *meaning_at(const Subject *subject, const Run *run, uint32_t index)
@@ -162,7 +162,8 @@ static void add_links(Trace *trace, Transition t)
         if (link->condition == NULL)
             continue;
         const char *value = place->leader == arc->node ? "link is true" : "link is false";
-        ARENA_PUSH(trace->subject->arena, *trace, ((TraceStep){link->name, link->line, value}));
+        ARENA_PUSH(trace->subject->arena, *trace,
+                   ((TraceStep){link->name, link->line, .detail = value}));
     }
 }
 
@@ -174,6 +175,9 @@ static void add_transition(Trace *trace, Transition t)
     case EVENT_RAISE:
     case EVENT_FAIL:
         add(trace, meaning->step->activity, describe_signal(trace, meaning));
+        break;
+    case EVENT_ANSWER:
+        add(trace, meaning->step->activity, NULL);
         break;
     case EVENT_BRANCH:
         add_branch(trace, meaning->step);
@@ -197,6 +201,14 @@ static void add_transition(Trace *trace, Transition t)
     default:
         break;
     }
+}
+
+TraceStep trace_step(const Subject *subject, Transition transition)
+{
+    g_autoptr(Run) run = run_new();
+    Trace trace = {.subject = subject, .run = g_array_append_val(run, transition)};
+    add_transition(&trace, transition);
+    return trace.count > 0 ? trace.items[0] : (TraceStep){0};
 }
 
 void attach_trace(const Subject *subject, const Run *run, Findings *findings, Finding *finding)

@@ -17,3 +17,6 @@ static inline bool meaning_raises_fault(const Meaning *meaning)
            (meaning->event == EVENT_RAISE || meaning->event == EVENT_FAIL ||
             meaning->event == EVENT_JOIN_FALSE);
 }
+
+/* The first thing that a run shows of the transition; its name is NULL if there is none. */
+TraceStep trace_step(const Subject *subject, Transition transition);

@@ -57,7 +57,7 @@ Store store_start(const Net *net, const Effects *effects, Budget *budget)
 
 void store_clear(Store *store)
 {
-    layout_free(store->layout);
+    g_clear_pointer(&store->layout, layout_free);
     g_free(store->words);
     g_aligned_free(store->table);
 }
@@ -93,6 +93,18 @@ bool store_reserve(Store *store, uint32_t more)
     if (entries > (uint64_t)store->mask + 1)
         rebuild_table(store, entries);
     return true;
+}
+
+State store_enter(Store *store, const uint64_t *words)
+{
+    const bool is_full = store->count >= MIN(store->room, room_of((uint64_t)store->mask + 1));
+    if (is_full && !store_reserve(store, 1))
+        return NO_NODE;
+    const uint64_t hash = hash_words(words, store->width);
+    uint32_t *entry = store_probe(store, words, hash, store->width);
+    if (*entry == 0)
+        store_add(store, entry, words, hash, store->width);
+    return store_state(store, *entry);
 }
 
 bool store_widen(Store *store, Holding refused)

@@ -25,6 +25,10 @@ void store_clear(Store *store);
 /* Makes room for so many more states. False if those already stored break a limit. */
 bool store_reserve(Store *store, uint32_t more);
 
+/* For a store of any words, which starts with only its width and budget: the number of these words,
+ * which are added if they are new. NO_NODE at a limit. */
+State store_enter(Store *store, const uint64_t *words);
+
 /* Repacks every state in a wider layout. False, with nothing changed, at a limit. */
 bool store_widen(Store *store, Holding refused);
 

@@ -274,7 +274,7 @@ const Signal *signal_of_source(FaultBook *book, Catchers *catchers, FaultSource 
                                const Activity *activity)
 {
     const FaultModel model = book->plan->semantics.faults;
-    if (model == FAULTS_EXPLICIT)
+    if (model == FAULTS_EXPLICIT || (model == FAULTS_HANDLED && book->plan->semantics.open))
         return NULL;
     Faults faults = caught_faults(book, catchers, source);
     if (model == FAULTS_HANDLED && activity->exit_on_standard_fault)
@@ -292,6 +292,23 @@ const Signal *signal_of_source(FaultBook *book, Catchers *catchers, FaultSource 
             faults_add(book, &faults, canonical(book, &standard));
     }
     return signal_of(book, faults);
+}
+
+Signals signals_of_answers(FaultBook *book, Catchers *catchers, const Activity *invoke)
+{
+    const Message *message = invoke->message;
+    Signals signals = {0};
+    for (uint32_t i = 0; i < message->fault_count; i++)
+        signals_add(book->arena, &signals, signal_of_fault(book, &message->faults[i]));
+    if (message->definition != NULL)
+        return signals;
+    const Faults caught = caught_faults(book, catchers, SOURCE_INVOKE);
+    FOR_EACH (fault, caught) {
+        if (fault->name.local == NULL || entry_of(fault)->sources == PARTNER_SOURCES)
+            signals_add(book->arena, &signals, signal_of_fault(book, fault));
+    }
+    signals_add(book->arena, &signals, signal_of_fault(book, NULL));
+    return signals;
 }
 
 void signals_add(Arena *arena, Signals *signals, const Signal *signal)

@@ -41,6 +41,10 @@ const Signal *signal_of_standard_fault(FaultBook *book, const char *name);
 const Signal *signal_of_source(FaultBook *book, Catchers *catchers, FaultSource source,
                                const Activity *activity);
 
+/* One signal for each fault that a partner can answer an invoke with: those that the WSDL declares,
+ * or without it those that a handler would catch, and any other. */
+Signals signals_of_answers(FaultBook *book, Catchers *catchers, const Activity *invoke);
+
 /* The signal as it counts at an activity, where a standard fault may mean exit (F17). */
 Signals signals_at(FaultBook *book, const Signal *signal, const Activity *activity);
 

@@ -166,6 +166,7 @@ struct Step {
     uint32_t outermost_home, innermost_home;
 
     Signals action_raises; /* the step itself, its conditions or its event */
+    Signals answer_raises; /* in an open net, the faults that an invoke gets as messages */
     Signals end_raises;    /* completing it */
     Signals link_raises;   /* its transition conditions */
     Signals caught;        /* by a fault or termination handler */
@@ -215,6 +216,12 @@ static inline bool step_contains(const Step *outer, const Step *inner)
 static inline bool step_is_linked(const Step *step)
 {
     return step->outermost_home < step->depth;
+}
+
+static inline bool step_awaits_answer(const Plan *plan, const Step *step)
+{
+    return plan->semantics.open && step->kind == ACTIVITY_INVOKE &&
+           step->activity->message->two_way == ANSWER_YES;
 }
 
 static inline bool step_is_choice(const Step *step)

@@ -1,6 +1,7 @@
 /* The choices that decide which net a process gets. Zeroed, with `instances` set, is QUT. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Dead-path elimination. */
@@ -33,4 +34,5 @@ typedef struct {
     FaultModel faults;
     PatternChoice patterns;
     uint32_t instances; /* how many copies of an event handler or a forEach body may overlap */
+    bool open;          /* a partner's faults are messages, and only FAULTS_ALL has the engine's */
 } Semantics;

@@ -346,6 +346,11 @@ static void trace(Tracer *t, Step *step, Setting setting)
     const FaultSource source = source_of(step);
     if (source != SOURCE_COUNT)
         may_fail(t, step, setting, &step->action_raises, source);
+    if (step_awaits_answer(t->plan, step)) {
+        const Signals answers = signals_of_answers(t->book, setting.catchers, step->activity);
+        FOR_EACH (signal, answers)
+            may_raise(t, step, setting, &step->answer_raises, signal);
+    }
     may_raise(t, step, setting, &step->end_raises, intended_signal(t, step));
     trace_links(t, step, setting);
 

@@ -46,18 +46,24 @@ bool has_default_final_marking(const Net *net)
     return (sinks == 1) == (net->final_rule == FINAL_EXACT);
 }
 
-Net *intake_finish(Intake *intake)
+Net *intake_end(Intake *intake)
 {
-    if (intake->places.count == 0)
-        intake_fail(intake, 0, "the net has no place");
     symbols_clear(&intake->places);
     symbols_clear(&intake->transitions);
     if (intake->failed) {
         builder_discard(intake->builder);
         return NULL;
     }
-    Net *net = builder_finish(intake->builder);
-    default_final_marking(net);
+    return builder_finish(intake->builder);
+}
+
+Net *intake_finish(Intake *intake)
+{
+    if (intake->places.count == 0)
+        intake_fail(intake, 0, "the net has no place");
+    Net *net = intake_end(intake);
+    if (net != NULL)
+        default_final_marking(net);
     return net;
 }
 

@@ -23,6 +23,9 @@ typedef struct {
 
 Intake intake_start(const char *file, const char *name, Findings *findings);
 
+/* Ends the intake, and leaves the final marking as it is. NULL after a failure. */
+Net *intake_end(Intake *intake);
+
 /* Ends the intake. Without a stated final marking, the sink places give one. NULL after a failure.
  */
 Net *intake_finish(Intake *intake);

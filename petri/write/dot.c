@@ -16,7 +16,7 @@ typedef struct {
 static void put_label(GString *out, const char *text)
 {
     put(out, "label=\"");
-    put_escaped(out, text, "\"\\&", (const char *const[]){"\\\"", "\\\\", "&amp;"});
+    put_dot_text(out, text);
     put(out, "\"");
 }
 

@@ -43,3 +43,8 @@ void put_xml_text(GString *out, const char *text)
     static const char *const escapes[] = {"&amp;", "&lt;", "&gt;", "&#9;", "&#10;", "&#13;"};
     put_escaped(out, text, "&<>\t\n\r", escapes);
 }
+
+void put_dot_text(GString *out, const char *text)
+{
+    put_escaped(out, text, "\"\\&", (const char *const[]){"\\\"", "\\\\", "&amp;"});
+}

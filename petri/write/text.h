@@ -39,3 +39,6 @@ gunichar next_character(const char **text);
 void put_escaped(GString *out, const char *text, const char *special, const char *const *escapes);
 
 void put_xml_text(GString *out, const char *text);
+
+/* For a string of DOT in double quotes. */
+void put_dot_text(GString *out, const char *text);

@@ -2,8 +2,12 @@
 #pragma once
 
 #include "petri/formats.h"
+#include "petri/open.h"
 #include "petri/write/text.h"
 
 NetWriter write_pnml, write_prom, write_lola, write_tpn, write_promela, write_pep, write_ina,
-    write_dot;
+    write_owfn, write_dot;
 PropertyWriter write_lola_formulas, write_contest_properties;
+
+/* In the .owfn format; the ids are those of the inner net. */
+void write_open_net(GString *out, const OpenNet *open, const NodeIds *ids);

@@ -204,6 +204,7 @@ Suite *test_suite(void)
     add_fault_tests(suite);
     add_install_tests(suite);
     add_saved_tests(suite);
+    add_service_tests(suite);
     add_spin_tests(suite);
     return suite;
 }

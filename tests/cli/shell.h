@@ -32,4 +32,5 @@ TCase *add_folder_case(Suite *suite, const char *name);
 void add_fault_tests(Suite *suite);
 void add_install_tests(Suite *suite);
 void add_saved_tests(Suite *suite);
+void add_service_tests(Suite *suite);
 void add_spin_tests(Suite *suite);

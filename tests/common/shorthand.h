@@ -21,5 +21,7 @@ char *shorthand_document(Dialect dialect, const char *attributes, const char *co
 /* Fails the test if the document is unreadable. */
 const Process *read_document(Arena *arena, const char *document, Findings *findings);
 
-#define QUT ((Semantics){DPE_RECURSIVE, STOP_GLOBAL, FAULTS_EXPLICIT, PATTERNS_TAILORED, 2})
-#define HUB ((Semantics){DPE_IMMEDIATE, STOP_ASYNC, FAULTS_EXPLICIT, PATTERNS_TAILORED, 2})
+#define QUT \
+    ((Semantics){DPE_RECURSIVE, STOP_GLOBAL, FAULTS_EXPLICIT, PATTERNS_TAILORED, .instances = 2})
+#define HUB \
+    ((Semantics){DPE_IMMEDIATE, STOP_ASYNC, FAULTS_EXPLICIT, PATTERNS_TAILORED, .instances = 2})

@@ -34,7 +34,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Built, built_clear)
 
 static Semantics semantics_for(uint32_t seed)
 {
-    return (Semantics){seed / 2 % 2, seed / 4 % 2, seed % 3, PATTERNS_TAILORED, 1 + seed % 5 / 3};
+    return (Semantics){seed / 2 % 2, seed / 4 % 2, seed % 3, PATTERNS_TAILORED,
+                       .instances = 1 + seed % 5 / 3};
 }
 
 /* Gives whether both were small enough to compare. */

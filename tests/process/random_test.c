@@ -10,7 +10,8 @@ enum { PROCESSES = 120, MOST_STATES = 20000 };
 
 static Semantics semantics_for(uint32_t seed)
 {
-    return (Semantics){seed / 2 % 2, seed / 4 % 2, seed % 3, seed % 11 == 0, 1 + seed % 5 / 3};
+    return (Semantics){seed / 2 % 2, seed / 4 % 2, seed % 3, seed % 11 == 0,
+                       .instances = 1 + seed % 5 / 3};
 }
 
 START_TEST(the_default_methods_agree_with_plain_search)

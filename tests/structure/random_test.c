@@ -22,7 +22,7 @@ static void assert_compatible(Answer expected, Answer found, uint32_t seed, Meth
                   "seed %u, method %u", seed, method);
 }
 
-static Verdict verdict_from(const Net *net, const Answer *of_transitions)
+static Verdict verdict_given(const Net *net, const Answer *of_transitions)
 {
     for (Transition t = 0; t < net->transition_count; t++) {
         if (of_transitions[t] != ANSWER_YES)
@@ -37,7 +37,7 @@ static Verdict expected_verdict(const Net *net, const Reference *reference)
     if (reference->completes == ANSWER_NO || reference->proper == ANSWER_NO ||
         reference->bounded == ANSWER_NO)
         return VERDICT_UNSOUND;
-    return reference->bounded == ANSWER_YES ? verdict_from(net, reference->firable)
+    return reference->bounded == ANSWER_YES ? verdict_given(net, reference->firable)
                                             : VERDICT_UNDECIDED;
 }
 
@@ -146,7 +146,7 @@ START_TEST(verdicts_agree_on_workflow_nets)
             continue;
         Budget budget = budget_start((Limits){0});
         g_auto(Diagnosis) relaxed = diagnose(net, &(CheckOptions){.relaxed = true}, &budget);
-        ck_assert_msg(relaxed.verdict == verdict_from(net, reference.relaxed), "seed %u", seed);
+        ck_assert_msg(relaxed.verdict == verdict_given(net, reference.relaxed), "seed %u", seed);
     }
 }
 END_TEST

@@ -1,0 +1,202 @@
+#include "analyze/open/partner.h"
+
+#include "analyze/open/blame.h"
+#include "analyze/open/matching.h"
+#include "analyze/open/together.h"
+
+/* A guideline can be exponentially larger than the composition with one partner. */
+enum { MATCHING_WORK = 300 * 1000 * 1000 };
+
+static Alphabet alphabet_of(const OpenNet *open)
+{
+    return (Alphabet){open->channels.items, open->channels.count};
+}
+
+static Letter *own_letters(const OpenNet *open)
+{
+    Letter *letters = ARENA_NEW(open_net_arena(open), Letter, open->channels.count);
+    for (Letter letter = 0; letter < open->channels.count; letter++)
+        letters[letter] = letter;
+    return letters;
+}
+
+static Answer decide(Knowledge *knowledge)
+{
+    return knowledge_decide(knowledge, situation_initial(knowledge->situations));
+}
+
+static Guideline *take_guideline(Knowledge *knowledge)
+{
+    guideline_trim(knowledge->guideline);
+    return g_steal_pointer(&knowledge->guideline);
+}
+
+/* NULL at a limit, or without an automaton. It has no node if there is no partner. */
+static Guideline *full_guideline(const Automaton *automaton, Alphabet alphabet, Terms terms,
+                                 Budget *budget)
+{
+    if (automaton == NULL)
+        return NULL;
+    g_autoptr(Knowledge) knowledge =
+        knowledge_new(automaton, alphabet, terms, BREADTH_FULL, budget);
+    return decide(knowledge) != ANSWER_UNKNOWN ? take_guideline(knowledge) : NULL;
+}
+
+static void note_limit(const OpenNet *open, const char *what, const Budget *budget,
+                       Findings *findings)
+{
+    if (budget->reached != LIMIT_NONE)
+        findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, (Position){open->inner->source->file, 0},
+                     "the search for %s ended at the %s limit", what, limit_name(budget->reached));
+}
+
+static Answer find_small_partner(const Automaton *automaton, Terms terms, Guideline **guideline,
+                                 Budget *budget, Findings *findings)
+{
+    Answer answer = ANSWER_NO;
+    for (Breadth breadth = BREADTH_HASTY; breadth != BREADTH_FULL && answer == ANSWER_NO;
+         breadth++) {
+        g_autoptr(Knowledge) knowledge =
+            knowledge_new(automaton, alphabet_of(automaton->open), terms, breadth, budget);
+        answer = decide(knowledge);
+        if (answer == ANSWER_YES)
+            *guideline = take_guideline(knowledge);
+        else if (answer == ANSWER_NO && breadth == BREADTH_FRUGAL)
+            explain_uncontrollable(knowledge, findings);
+    }
+    return answer;
+}
+
+Answer service_has_partner(const OpenNet *service, Terms terms, Synthesis synthesis,
+                           Guideline **guideline, Budget *budget, Findings *findings)
+{
+    *guideline = NULL;
+    g_autoptr(Automaton) automaton =
+        automaton_new(service, own_letters(service), terms.criterion, budget, findings);
+    const Answer answer = automaton != NULL
+                              ? find_small_partner(automaton, terms, guideline, budget, findings)
+                              : ANSWER_UNKNOWN;
+    if (answer == ANSWER_YES && synthesis == SYNTHESIS_FULL) {
+        guideline_free(*guideline);
+        *guideline = full_guideline(automaton, alphabet_of(service), terms, budget);
+    }
+    if (answer != ANSWER_NO && *guideline == NULL)
+        note_limit(service, answer == ANSWER_YES ? "the most permissive partner" : "a partner",
+                   budget, findings);
+    return answer;
+}
+
+/* One letter for each wire, as the service sees it. */
+static Alphabet alphabet_of_wires(const Wiring *wiring)
+{
+    const Alphabet alphabet = {ARENA_NEW(wiring->arena, Channel, wiring->wire_count),
+                               wiring->wire_count};
+    for (uint32_t m = 2; m-- > 0;) {
+        const Member *member = &wiring->members.items[m];
+        for (uint32_t c = 0; c < member->open->channels.count; c++) {
+            Channel channel = member->open->channels.items[c];
+            channel.kind = m == 0 ? channel.kind : opposite_kind(channel.kind);
+            if (member->letters[c] != NO_NODE)
+                alphabet.items[member->letters[c]] = channel;
+        }
+    }
+    return alphabet;
+}
+
+/* Unknown where the guideline cannot tell, has no conversation to show, or costs too much. */
+static Answer match(const Wiring *wiring, Terms terms, Limits limits, Findings *findings)
+{
+    const Member *service = &wiring->members.items[0], *partner = &wiring->members.items[1];
+    if (!takes_one_at_a_time(partner))
+        return ANSWER_UNKNOWN;
+    limits.work = MATCHING_WORK;
+    Budget budget = budget_start(limits);
+    g_autoptr(Findings) unheard = findings_new();
+    g_autoptr(Automaton) served =
+        automaton_new(service->open, service->letters, terms.criterion, &budget, unheard);
+    g_autoptr(Guideline) guideline =
+        full_guideline(served, alphabet_of_wires(wiring), terms, &budget);
+    g_autoptr(Automaton) serving =
+        automaton_new(partner->open, partner->letters, CRITERION_LIVELOCK_FREE, &budget, unheard);
+    if (guideline == NULL || guideline->nodes->len == 0 || serving == NULL)
+        return ANSWER_UNKNOWN;
+    const Answer answer = guideline_matches(guideline, serving, &budget, findings);
+    const bool may_livelock =
+        terms.criterion == CRITERION_LIVELOCK_FREE && !served->phases[served->start].halts;
+    return answer == ANSWER_YES && may_livelock ? ANSWER_UNKNOWN : answer;
+}
+
+Answer partner_fits(const Wiring *wiring, Terms terms, Budget *budget, Findings *findings)
+{
+    const Answer answer = match(wiring, terms, budget->limits, findings);
+    if (answer != ANSWER_UNKNOWN)
+        return answer;
+    g_autoptr(Composition) composition = composition_new(wiring);
+    return composition_check(composition, terms, NULL, budget, findings);
+}
+
+static void note_alone(const OpenNet *open, const Channel *channel, const char *version,
+                       Findings *findings)
+{
+    findings_add(findings, RULE_UNMATCHED_CHANNEL, SEVERITY_NOTE,
+                 (Position){open->inner->source->file, channel->line},
+                 "only the %s service has the channel '%s'", version, channel->name);
+}
+
+/* The old alphabet, and after it what only the new service has. Fills in the new one's letters. */
+static Alphabet merge_alphabets(const OpenNet *new, const OpenNet *old, Letter *letters,
+                                Findings *findings)
+{
+    Arena *arena = open_net_arena(new);
+    Alphabet alphabet = {0};
+    g_auto(Symbols) names = symbols_new(old->channels.count);
+    g_autofree bool *shared = g_new0(bool, old->channels.count + 1);
+    FOR_EACH (channel, old->channels) {
+        symbols_enter(&names, slice_of(channel.name))->value = alphabet.count;
+        channel.line = 0;
+        ARENA_PUSH(arena, alphabet, channel);
+    }
+    for (uint32_t c = 0; c < new->channels.count; c++) {
+        const Channel *channel = &new->channels.items[c];
+        letters[c] = symbols_value(&names, slice_of(channel->name));
+        if (letters[c] != NO_NODE && alphabet.items[letters[c]].kind == channel->kind) {
+            alphabet.items[letters[c]] = *channel;
+            shared[letters[c]] = true;
+        } else {
+            letters[c] = alphabet.count;
+            ARENA_PUSH(arena, alphabet, *channel);
+            note_alone(new, channel, "new", findings);
+        }
+    }
+    for (uint32_t c = 0; c < old->channels.count; c++) {
+        if (!shared[c])
+            note_alone(old, &old->channels.items[c], "old", findings);
+    }
+    return alphabet;
+}
+
+Answer service_replaces(const OpenNet *new, const OpenNet *old, Terms terms, Budget *budget,
+                        Findings *findings)
+{
+    Letter *letters = own_letters(new);
+    const Alphabet alphabet = merge_alphabets(new, old, letters, findings);
+    g_autoptr(Automaton) before =
+        automaton_new(old, own_letters(old), terms.criterion, budget, findings);
+    g_autoptr(Guideline) promised = full_guideline(before, alphabet_of(old), terms, budget);
+    g_autoptr(Automaton) after =
+        promised != NULL ? automaton_new(new, letters, terms.criterion, budget, findings) : NULL;
+    g_autoptr(Guideline) kept = full_guideline(after, alphabet, terms, budget);
+    const Position position = {new->inner->source->file, 0};
+    const Answer answer = kept != NULL
+                              ? guideline_includes(kept, promised, position.file, budget, findings)
+                              : ANSWER_UNKNOWN;
+    if (answer == ANSWER_UNKNOWN)
+        note_limit(new, "the two guidelines", budget, findings);
+    if (answer != ANSWER_YES || promised->nodes->len == 0 ||
+        terms.criterion == CRITERION_DEADLOCK_FREE || after->phases[after->start].halts)
+        return answer;
+    findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, position,
+                 "no old partner deadlocks with the new service, but it has loops, and whether "
+                 "each leaves them is not decided");
+    return ANSWER_UNKNOWN;
+}
