@@ -65,6 +65,10 @@ static const Session FAULTS[] = {
     {"process \"<while><condition>$(nest 300 'not(' 'false()' ')')</condition><empty/></while>\" "
      ">in; capped check in | tail -n 1",
      0, "in: sound*", ""},
+    {"process \"<flow>$(doubling 10001 '<receive partnerLink=\"p\" "
+     "operation=\"o%d.%d.%d\"/>')</flow>\" "
+     ">in; capped messages in",
+     2, "", "*in: error: * pairs than the limit of 100000000*"},
     {"sed 's/MARKING i/&:2147483648/' sound.lola >in; capped check in", 2, "", "in:2:*2147483647*"},
     {"crowded_net >in; capped states --max-memory 1M in", 3, "*undecided*", "*memory limit*"},
     {"crowded_net >in; capped states --max-time 0.05 in", 3, "*undecided*", "*time limit*"},
