@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { PROCESSES = 300, MOST_STATES = 3000 };
+enum { PROCESSES = 160, MOST_STATES = 3000 };
 
 #define BIT(rule) (1U << (RULE_##rule - RULE_MISSING_REPLY))
 

@@ -166,6 +166,7 @@ static const struct {
          "<flow suppressJoinFailure='no'>{=l}{a >l?}{b <l}</flow>"),
      ""},
     {SEQUENCE("<if>{?}\n{!f}</if>"), "uncaught-fault@2"},
+    {SEQUENCE("<throw faultName='bpelx:rollback'/>"), ""},
     {CATCH_ALL("<rethrow/>") "{!f}", ""},
     {"<scope>" CATCH_ALL("\n<rethrow/>") "{!f}</scope>", "uncaught-fault@2"},
     {"<sequence><scope><compensationHandler>{undo}</compensationHandler>{a}</scope>\n{!f}</"

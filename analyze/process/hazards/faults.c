@@ -1,6 +1,7 @@
 /* Faults that the process does not reckon with: a failed join, and any that no handler catches. */
 #include "analyze/process/hazards/inquiry.h"
 #include "analyze/process/trace.h"
+#include "frontend/vocabulary.h"
 
 /* Each comes with a run, so a process full of them would give output of quadratic size. */
 enum { MOST_OF_A_KIND = 50 };
@@ -45,10 +46,17 @@ static Witness reach(Inquiry *inquiry, Transition t)
     return find_witness(inquiry, NULL, (Questions){&question, 1}, RELY_ON_LIKELY);
 }
 
+/* Oracle undoes the transaction when this fault leaves the process. */
+static bool is_rollback(const Activity *activity)
+{
+    return activity->kind == ACTIVITY_THROW &&
+           qname_equal(activity->fault->name, (QName){ORACLE_SPACE, "rollback"});
+}
+
 static bool may_go_uncaught(const Meaning *meaning)
 {
     if (meaning->signal == NULL || meaning->signal->kind != SIGNAL_FAULT || meaning->step == NULL ||
-        meaning->step->implicit)
+        meaning->step->implicit || is_rollback(meaning->step->activity))
         return false;
     const bool declared = meaning->event == EVENT_FAIL && meaning->step->kind == ACTIVITY_INVOKE &&
                           meaning->step->activity->message->fault_count > 0;
