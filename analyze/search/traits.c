@@ -2,7 +2,7 @@
 
 #include "analyze/search/effects.h"
 
-enum { FLAG_CONSUMERS = 6 };
+enum { FLAG_CONSUMERS = 6, WIDE_SHARE = 32 };
 
 static bool is_changed_value(const Net *net, Place place)
 {
@@ -71,6 +71,12 @@ Traits *traits_of(const Net *net)
     for (Transition t = 0; t < net->transition_count; t++) {
         FOR_ARCS (arc, adjacent(&effects.losses, t))
             traits[t].flips |= is_flag[arc->node] && arc->node != net_inputs(net, t).begin->node;
+        traits[t].wide_flag = NO_NODE;
+        FOR_ARCS (arc, adjacent(&effects.gains, t)) {
+            if (is_changed_value(net, arc->node) && traits[t].flips &&
+                arcs_count(net_consumers(net, arc->node)) > net->transition_count / WIDE_SHARE)
+                traits[t].wide_flag = arc->node;
+        }
     }
     find_doomed(net, traits);
     return traits;

@@ -5,9 +5,10 @@
 #include "petri/net.h"
 
 typedef struct {
-    bool flips;  /* it takes a flag's token, which may change the course of all threads */
-    bool reacts; /* it needs a variable to have left its first value */
-    bool doomed; /* it raises a signal, or its thread cannot help doing so afterwards */
+    Place wide_flag; /* one that it flips and that much of the net watches, or NO_NODE */
+    bool flips;      /* it takes a flag's token, which may change the course of all threads */
+    bool reacts;     /* it needs a variable to have left its first value */
+    bool doomed;     /* it raises a signal, or its thread cannot help doing so afterwards */
 } Traits;
 
 /* For each transition. Free it with g_free. */

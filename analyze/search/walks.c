@@ -4,46 +4,17 @@
 #include "analyze/search/walks.h"
 
 #include "analyze/search/effects.h"
-#include "analyze/search/game.h"
-#include "analyze/search/traits.h"
+#include "analyze/search/walker.h"
 
 enum {
-    MOST_RIVALS = 12,   /* of a place's consumers, so many are weighed against each other */
-    DEEPEST_CHAIN = 48, /* of causes, when steering */
-    STEERING_WORK = 400,
     RUN_FACTOR = 3,    /* a run without news may cost this many passes over the net */
     PASS_FACTOR = 100, /* and a whole pass this many */
     MOST_IDLE_PASSES = 3,
     IDLE_SHARE = 16, /* a pass is idle unless it settles this fraction of what was open */
-    LONGEST_RETRACTION = 64,
-    OTHER_CAUSES = 2, /* how many more are tried when steering */
-    OTHER_CAUSES_LOOK = 24,
-    NEWS_CREDIT = 32, /* patience saved up with each new step, enough to repeat a loop */
-    FRESH_LOOK = 32,  /* a flipped flag may have disabled thousands on the agenda */
-    STRAY_ODDS = 8,
-    DOOM_PENALTY = 64, /* rounds of a loop before a calm pass leaves it by a fault */
-    LONG_TRIPS = 4,    /* after the run, and after each wide join, so many faults get far */
+    LONG_TRIPS = 4,  /* after the run, and after each wide join, so many faults get far */
     JOIN_PATIENCE = 64,
+    WIDE_JOIN = 12,
 };
-
-/* How to settle a choice between equally used transitions. */
-typedef enum {
-    PREFER_FIRST,
-    PREFER_LAST,
-    PREFER_LONGEST, /* one that leads to no flip, and after which play has lasted longest */
-    PREFER_MOSTLY_LONGEST,
-    PREFER_ANY,
-    /* One that leads to no fault, and a loop's next round while there is news. Such a pass starts
-     * with all transitions fresh, and each side trip follows the effects of a single fault. */
-    PREFER_CALM,
-} Preference;
-
-typedef struct {
-    Preference preference;
-    enum { DEPTH_FIRST, MIRRORED, BREADTH_FIRST, SHUFFLED } order;
-    bool postpones;    /* the run flips a flag only when nothing else is left to do */
-    uint64_t patience; /* the work that a side trip may do without news */
-} Pass;
 
 static const Pass SURVEY[] = {
     {PREFER_FIRST, DEPTH_FIRST, true, 50},
@@ -62,384 +33,6 @@ static const Pass CALM_SURVEY[] = {
     {PREFER_CALM, BREADTH_FIRST, true, 200},
     {PREFER_CALM, SHUFFLED, true, 400},
 };
-
-typedef struct {
-    uint32_t news;    /* Walker.news after it last fired */
-    uint32_t reach;   /* the most steps that have followed it */
-    uint32_t steered; /* the last pass that has steered toward it */
-    uint32_t granted; /* the last pass that has taken it back */
-    bool contested;   /* it has been enabled together with a rival that does not react */
-    bool blamed;      /* a flip has followed with no choice in between */
-} Record;
-
-/* The transitions that have marked a place while it was empty. */
-typedef struct {
-    Transition first, latest;
-} Causes;
-
-struct Walker {
-    Game game;
-    const bool *wanted;
-    Answer *answers;
-    uint32_t open;  /* wanted answers that are unknown */
-    Flaw *deadlock; /* NULL unless one is still sought */
-    Traits *traits;
-    Record *records;
-    Causes *causes;
-    GArray *peaks; /* for each step of the trail, the greatest length since */
-    Pass pass;
-    uint32_t pass_number;
-    bool postponing;
-    uint32_t news;       /* how many fresh steps have been taken */
-    uint32_t last_news;  /* the length of the trail after the last of them */
-    uint32_t trip_start; /* the length of the trail when play began */
-    uint64_t random;
-    uint64_t charged, pass_deadline, next_look;
-    Budget *budget;
-};
-
-static bool is_done(const Walker *walker)
-{
-    return walker->open == 0 && walker->deadlock == NULL;
-}
-
-static bool is_open(const Walker *walker, Transition transition)
-{
-    return walker->answers[transition] == ANSWER_UNKNOWN &&
-           (walker->wanted == NULL || walker->wanted[transition]);
-}
-
-static bool goes_on(Walker *walker)
-{
-    const uint64_t work = walker->game.work - walker->charged;
-    walker->charged = walker->game.work;
-    return budget_spend(walker->budget, work) && !is_done(walker);
-}
-
-static uint32_t next_random(Walker *walker)
-{
-    const unsigned half = 32;
-    walker->random = walker->random * UINT64_C(6364136223846793005) + 1;
-    return (uint32_t)(walker->random >> half);
-}
-
-/* Goes back along the thread of a flip, but not past a reaction or a wide join. Returns the last
- * choice on the way, unless that was blamed before. */
-static Transition blame(Walker *walker, Transition step)
-{
-    while (step != NO_NODE && !walker->records[step].blamed) {
-        const Arcs inputs = net_inputs(walker->game.net, step);
-        walker->records[step].blamed = true;
-        if (walker->records[step].contested)
-            return step;
-        if (walker->traits[step].reacts || arcs_count(inputs) == 0 ||
-            arcs_count(inputs) > MOST_RIVALS)
-            break;
-        step = walker->causes[inputs.begin->node].latest;
-    }
-    return NO_NODE;
-}
-
-/* The step that settles the last answer is not taken, so that the trail enables it. */
-static void take(Walker *walker, Transition step)
-{
-    Game *game = &walker->game;
-    walker->open -= is_open(walker, step);
-    if (walker->answers[step] == ANSWER_UNKNOWN)
-        walker->answers[step] = ANSWER_YES;
-    if (is_done(walker))
-        return;
-    if (walker->traits[step].flips)
-        blame(walker, step);
-    FOR_ARCS (arc, net_outputs(game->net, step)) {
-        Causes *causes = &walker->causes[arc->node];
-        if (game->spots[arc->node].tokens == 0)
-            *causes = (Causes){causes->first == NO_NODE ? step : causes->first, step};
-    }
-    if (walker->pass.order == SHUFFLED)
-        game->breadth_first = next_random(walker) % 2 == 0;
-    if (game->players[step].age == AGE_FRESH) {
-        walker->news++;
-        walker->last_news = game->trail->len + 1;
-    }
-    walker->records[step].news = walker->news;
-    game_fire(game, step);
-    g_array_append_val(walker->peaks, game->trail->len);
-}
-
-static Transition take_back(Walker *walker)
-{
-    const Transition step = game_undo(&walker->game);
-    const uint32_t length = walker->game.trail->len;
-    uint32_t *peaks = (uint32_t *)walker->peaks->data;
-    walker->records[step].reach = MAX(walker->records[step].reach, peaks[length] - length);
-    if (length > 0)
-        peaks[length - 1] = MAX(peaks[length - 1], peaks[length]);
-    g_array_set_size(walker->peaks, length);
-    return step;
-}
-
-/* Takes back a recent choice and what followed. Those steps get a side trip of their own later. */
-static bool retract(Walker *walker, Transition choice)
-{
-    const Run *trail = walker->game.trail;
-    for (uint32_t count = 1; count <= MIN(trail->len, LONGEST_RETRACTION); count++) {
-        if (run_step(trail, trail->len - count) != choice)
-            continue;
-        for (; count > 0; count--)
-            walker->game.players[take_back(walker)].age = AGE_FRESH;
-        return true;
-    }
-    return false;
-}
-
-static uint32_t arity(const Net *net, Transition transition)
-{
-    return arcs_count(net_inputs(net, transition)) + arcs_count(net_outputs(net, transition));
-}
-
-/* The consumers of the transition's first input: in a compiled net, its thread of control. */
-static Arcs rivals_of(const Net *net, Transition transition)
-{
-    const Arcs inputs = net_inputs(net, transition);
-    if (arcs_count(inputs) == 0)
-        return inputs;
-    const Arcs rivals = net_consumers(net, inputs.begin->node);
-    return (Arcs){rivals.begin, rivals.begin + MIN(arcs_count(rivals), MOST_RIVALS)};
-}
-
-static bool can_wait(const Walker *walker, Transition transition)
-{
-    if (walker->pass.preference == PREFER_CALM)
-        return walker->game.net->transitions[transition].hint == HINT_RAISES;
-    return walker->traits[transition].flips;
-}
-
-/* Lower is better: fresh, then seldom on the trail, which ends loops, then as the pass prefers. */
-static uint64_t rank(Walker *walker, Transition transition, Preference preference)
-{
-    const unsigned half = 32;
-    const Player *player = &walker->game.players[transition];
-    const Record *record = &walker->records[transition];
-    if (walker->postponing && can_wait(walker, transition))
-        return UINT64_MAX;
-    if (preference == PREFER_CALM) {
-        if (walker->game.net->transitions[transition].hint == HINT_REPEATS &&
-            record->news != walker->news && !walker->traits[transition].doomed)
-            return 0;
-        const uint32_t penalty = walker->traits[transition].doomed ? DOOM_PENALTY : 0;
-        return (uint64_t)(player->uses + (player->age == AGE_STALE) + penalty) << half |
-               (walker->pass.order == SHUFFLED ? next_random(walker) : transition);
-    }
-    if (walker->postponing && record->blamed && preference == PREFER_LONGEST)
-        return (uint64_t)(UINT32_MAX - 1) << half | transition;
-    uint32_t taste = transition;
-    if (preference == PREFER_LAST)
-        taste = ~transition;
-    else if (preference == PREFER_LONGEST)
-        taste = record->blamed ? UINT32_MAX : ~record->reach - 1;
-    else if (preference == PREFER_ANY)
-        taste = next_random(walker);
-    return (uint64_t)(player->uses + (player->age == AGE_STALE)) << half | taste;
-}
-
-static Transition choose(Walker *walker, Transition enabled)
-{
-    const Arcs rivals = rivals_of(walker->game.net, enabled);
-    if (arcs_count(rivals) <= 1)
-        return enabled;
-    Preference preference = walker->pass.preference;
-    if (preference == PREFER_MOSTLY_LONGEST)
-        preference = next_random(walker) % STRAY_ODDS == 0 ? PREFER_ANY : PREFER_LONGEST;
-    Transition best = enabled;
-    uint64_t least = rank(walker, best, preference);
-    FOR_ARCS (rival, rivals) {
-        if (rival->node == enabled || walker->answers[rival->node] == ANSWER_NO ||
-            game_lack(&walker->game, rival->node) != NULL)
-            continue;
-        Record *records = walker->records;
-        records[enabled].contested |= !walker->traits[rival->node].reacts;
-        records[rival->node].contested |= !walker->traits[enabled].reacts;
-        const uint64_t value = rank(walker, rival->node, preference);
-        if (value < least) {
-            least = value;
-            best = rival->node;
-        }
-    }
-    return best;
-}
-
-/* Called where nothing is enabled. The marking is looked at only if that is cheap beside the run.
- */
-static void note_if_deadlock(Walker *walker)
-{
-    Game *game = &walker->game;
-    if (walker->deadlock == NULL || game->work < walker->next_look)
-        return;
-    const uint32_t places = game->net->place_count;
-    g_autofree uint32_t *marking = g_new(uint32_t, places + 1);
-    for (Place p = 0; p < places; p++)
-        marking[p] = (uint32_t)MIN(game->spots[p].tokens, UINT32_MAX);
-    game->work += places / 2;
-    walker->next_look = game->work + places;
-    if (!marking_is_final(game->net, marking))
-        *g_steal_pointer(&walker->deadlock) = (Flaw){FLAW_DEADLOCK, g_array_copy(game->trail), 0};
-}
-
-static bool is_stuck(const Game *game)
-{
-    return game->agenda[AGE_FRESH].first == NO_NODE && game->agenda[AGE_STALE].first == NO_NODE &&
-           game->aside.first == NO_NODE;
-}
-
-/* The step to take next, or NO_NODE if none is found before the deadline. */
-static Transition next_step(Walker *walker, uint64_t deadline)
-{
-    Game *game = &walker->game;
-    for (bool postpones = walker->postponing;;) {
-        Age age = AGE_FRESH;
-        Transition step = game_peek(game, age, MAX(deadline, game->work + FRESH_LOOK));
-        if (step == NO_NODE)
-            step = game_peek(game, age = AGE_STALE, deadline);
-        if (step == NO_NODE)
-            step = game_peek(game, age = AGE_FRESH, deadline);
-        if (step == NO_NODE && !game_recall(game))
-            return NO_NODE;
-        if (step == NO_NODE) {
-            postpones = false;
-            continue;
-        }
-        const bool calm = walker->pass.preference == PREFER_CALM;
-        if (calm && !walker->postponing && game->trail->len == walker->trip_start)
-            return step;
-        const Transition offered = step;
-        step = choose(walker, offered);
-        if (calm && postpones && age == AGE_FRESH && game->players[step].age == AGE_STALE &&
-            walker->traits[offered].doomed) {
-            game_set_aside(game, age); /* or it would keep its thread going round */
-            continue;
-        }
-        const Record *record = &walker->records[step];
-        const bool careful = walker->pass.preference == PREFER_LONGEST;
-        if (!postpones || !(can_wait(walker, step) || (careful && record->blamed)))
-            return step;
-        const Transition choice = blame(walker, step);
-        if (choice == NO_NODE || !careful || !retract(walker, choice))
-            game_set_aside(game, age);
-    }
-}
-
-/* Plays on until `patience` has passed without news; after news, until the pass's has. */
-static void play(Walker *walker, uint64_t patience)
-{
-    Game *game = &walker->game;
-    const uint64_t renewed = MAX(patience, walker->pass.patience);
-    uint64_t deadline = game->work + patience;
-    walker->trip_start = game->trail->len;
-    while (goes_on(walker) && game->work < walker->pass_deadline) {
-        const Transition step = next_step(walker, deadline);
-        if (step == NO_NODE) {
-            if (is_stuck(game))
-                note_if_deadlock(walker);
-            return;
-        }
-        const bool is_news = game->players[step].age == AGE_FRESH;
-        if (!is_news && game->work + arity(game->net, step) > deadline)
-            return;
-        take(walker, step);
-        if (is_news)
-            deadline = MAX(deadline + NEWS_CREDIT, game->work + renewed);
-    }
-}
-
-/* Tries to fire the helper and then the goal, by chaining backwards: each lacking place calls for
- * the transition that first marked it. It fails once the goal has lost its first input. */
-static bool chain_to(Walker *walker, Transition goal, Transition helper)
-{
-    Game *game = &walker->game;
-    const Arc *thread = net_inputs(game->net, goal).begin;
-    const uint32_t length = game->trail->len;
-    const uint64_t deadline = game->work + STEERING_WORK;
-    Transition chain[DEEPEST_CHAIN] = {goal, helper};
-    uint32_t depth = 2;
-    while (game->work < deadline && game->spots[thread->node].tokens >= thread->weight) {
-        const Transition top = chain[depth - 1];
-        if (top == NO_NODE || (depth > 1 && arity(game->net, top) > STEERING_WORK))
-            break;
-        const Arc *lack = game_lack(game, top);
-        if (lack == NULL) {
-            take(walker, chain[--depth]);
-            if (depth == 0 || is_done(walker))
-                return true;
-        } else if (depth < DEEPEST_CHAIN) {
-            chain[depth++] = walker->causes[lack->node].first;
-        } else {
-            break;
-        }
-    }
-    while (game->trail->len > length)
-        take_back(walker);
-    return false;
-}
-
-static bool needs(const Net *net, Transition transition, Place place)
-{
-    FOR_ARCS (arc, net_inputs(net, transition)) {
-        if (arc->node == place)
-            return true;
-    }
-    return false;
-}
-
-/* Tries some more transitions that mark the place, from a random one on. */
-static bool chain_by_others(Walker *walker, Transition goal, Place place)
-{
-    const Net *net = walker->game.net;
-    const Arcs producers = net_producers(net, place);
-    const uint32_t count = arcs_count(producers);
-    const uint64_t start = next_random(walker);
-    uint32_t tries = 0;
-    for (uint32_t i = 0; i < MIN(count, OTHER_CAUSES_LOOK) && tries < OTHER_CAUSES; i++) {
-        const Transition helper = producers.begin[(start + i) % count].node;
-        const Causes causes = walker->causes[place];
-        walker->game.work++;
-        if (helper == causes.first || helper == causes.latest ||
-            arity(net, helper) > STEERING_WORK || needs(net, helper, place))
-            continue;
-        if (chain_to(walker, goal, helper))
-            return true;
-        tries++;
-    }
-    return false;
-}
-
-/* A fresh rival of the step just undone may need only a little from elsewhere, like a flag. */
-static bool steer(Walker *walker, Transition undone)
-{
-    Game *game = &walker->game;
-    const Arcs rivals = rivals_of(game->net, undone);
-    FOR_ARCS (rival, rivals) {
-        const Transition goal = rival->node;
-        Record *record = &walker->records[goal];
-        if (game->players[goal].age == AGE_STALE || record->steered == walker->pass_number ||
-            walker->answers[goal] == ANSWER_NO)
-            continue;
-        const Arc *lack = game_lack(game, goal);
-        if (lack == NULL) {
-            take(walker, goal);
-            return true;
-        }
-        if (lack == net_inputs(game->net, goal).begin)
-            continue;
-        record->steered = walker->pass_number;
-        const Causes causes = walker->causes[lack->node];
-        if (chain_to(walker, goal, causes.latest) ||
-            (causes.first != causes.latest && chain_to(walker, goal, causes.first)) ||
-            chain_by_others(walker, goal, lack->node))
-            return true;
-    }
-    return false;
-}
 
 /* Most side trips after a fault are short, every second one is twice as long, and so on. The latest
  * faults before a wide join, or before the end, find the most work done and get further. */
@@ -463,18 +56,18 @@ static void take_run_back(Walker *walker, Pass pass)
 {
     Game *game = &walker->game;
     Trips trips = {1, RUN_FACTOR * net_extent(game->net), LONG_TRIPS};
-    while (goes_on(walker) && game->trail->len > 0) {
-        const Transition undone = take_back(walker);
+    while (walker_goes_on(walker) && game->trail->len > 0) {
+        const Transition undone = walker_take_back(walker);
         const uint32_t length = game->trail->len;
         const uint32_t width = arcs_count(net_inputs(game->net, undone));
-        if (width > MOST_RIVALS && walker->records[undone].granted != walker->pass_number)
+        if (width > WIDE_JOIN && walker->records[undone].granted != walker->pass_number)
             grant(&trips, (uint64_t)JOIN_PATIENCE * width);
         walker->records[undone].granted = walker->pass_number;
         if (pass.preference == PREFER_CALM)
             walker->pass.patience = next_patience(&trips, pass.patience);
-        play(walker, 0);
-        if (game->trail->len == length && !is_done(walker) && steer(walker, undone))
-            play(walker, walker->pass.patience);
+        walker_play(walker, 0);
+        if (game->trail->len == length && !walker_is_done(walker) && walker_steer(walker, undone))
+            walker_play(walker, walker->pass.patience);
         if (game->trail->len > length && walker->traits[run_step(game->trail, length)].doomed) {
             trips.count++;
             trips.long_left -= trips.long_left > 0;
@@ -482,7 +75,22 @@ static void take_run_back(Walker *walker, Pass pass)
     }
 }
 
-static void play_run(Walker *walker, Pass pass)
+/* Plays all but the flip and holds that back, so that steering can use it wherever the other
+ * threads then stand. */
+static void lay_fuse(Walker *walker, Run *fuse)
+{
+    const Net *net = walker->game.net;
+    run_slice(net, fuse);
+    for (uint32_t i = 0; i + 1 < fuse->len && !walker_is_done(walker); i++)
+        walker_take(walker, run_step(fuse, i));
+    const Transition flip = run_step(fuse, fuse->len - 1);
+    walker->held = net_inputs(net, flip).begin->node;
+    FOR_ARCS (arc, net_outputs(net, flip))
+        walker->causes[arc->node].first = flip;
+}
+
+/* `fuse` may be NULL. */
+static void play_run(Walker *walker, Pass pass, Run *fuse)
 {
     Game *game = &walker->game;
     const uint64_t extent = net_extent(game->net);
@@ -496,62 +104,29 @@ static void play_run(Walker *walker, Pass pass)
     walker->pass_number++;
     walker->pass_deadline = ++game->work + PASS_FACTOR * extent;
     game->breadth_first = pass.order == BREADTH_FIRST;
-    game->mirrored = pass.order == MIRRORED || (pass.order == SHUFFLED && next_random(walker) % 2);
+    game->mirrored =
+        pass.order == MIRRORED || (pass.order == SHUFFLED && walker_next_random(walker) % 2);
+    walker->held = NO_NODE;
+    if (fuse != NULL)
+        lay_fuse(walker, fuse);
     walker->postponing = pass.postpones;
-    play(walker, RUN_FACTOR * extent);
+    walker_play(walker, RUN_FACTOR * extent);
     walker->postponing = false;
     game_recall(game);
 }
 
-static void run_pass(Walker *walker, Pass pass)
+static void run_pass(Walker *walker, Pass pass, Run *fuse)
 {
-    play_run(walker, pass);
+    play_run(walker, pass, fuse);
     take_run_back(walker, pass);
-}
-
-static void count_open(Walker *walker)
-{
-    walker->open = 0;
-    for (Transition t = 0; t < walker->game.net->transition_count; t++)
-        walker->open += is_open(walker, t);
-}
-
-Walker *walker_new(const Net *net, const bool *wanted, Answer *answers, Flaw *deadlock,
-                   Budget *budget)
-{
-    Walker *walker = g_new(Walker, 1);
-    *walker = (Walker){
-        .game = game_start(net, answers),
-        .wanted = wanted,
-        .deadlock = deadlock,
-        .traits = traits_of(net),
-        .records = g_new0(Record, net->transition_count + 1),
-        .causes = g_new(Causes, net->place_count + 1),
-        .peaks = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-        .budget = budget,
-    };
-    walker->answers = answers;
-    for (Place p = 0; p < net->place_count; p++)
-        walker->causes[p] = (Causes){NO_NODE, NO_NODE};
-    return walker;
-}
-
-void walker_free(Walker *walker)
-{
-    game_clear(&walker->game);
-    g_free(walker->traits);
-    g_free(walker->records);
-    g_free(walker->causes);
-    g_array_unref(walker->peaks);
-    g_free(walker);
 }
 
 static void run_passes(Walker *walker, const Pass *passes, size_t count)
 {
     uint32_t idle = 0;
-    for (size_t i = 0; i < count && idle < MOST_IDLE_PASSES && goes_on(walker); i++) {
+    for (size_t i = 0; i < count && idle < MOST_IDLE_PASSES && walker_goes_on(walker); i++) {
         const uint32_t open = walker->open;
-        run_pass(walker, passes[i]);
+        run_pass(walker, passes[i], NULL);
         idle = open - walker->open <= open / IDLE_SHARE ? idle + 1 : 0;
     }
 }
@@ -567,22 +142,31 @@ static bool has_hints(const Net *net)
 
 void walker_survey(Walker *walker)
 {
-    count_open(walker);
+    walker_count_open(walker);
     run_passes(walker, SURVEY, G_N_ELEMENTS(SURVEY));
-    if (!is_done(walker) && has_hints(walker->game.net))
-        run_passes(walker, CALM_SURVEY, G_N_ELEMENTS(CALM_SURVEY));
+    if (walker_is_done(walker) || !has_hints(walker->game.net))
+        return;
+    run_passes(walker, CALM_SURVEY, G_N_ELEMENTS(CALM_SURVEY));
+    for (guint i = 0; i < walker->fuses->len && walker_goes_on(walker); i++)
+        run_pass(walker, CALM_SURVEY[0], walker->fuses->pdata[i]);
 }
 
 void walker_wander(Walker *walker, uint64_t work)
 {
     enum { PATIENCE = 400 };
     static const Preference TASTES[] = {PREFER_ANY, PREFER_MOSTLY_LONGEST, PREFER_LONGEST};
-    count_open(walker);
+    walker_count_open(walker);
     const uint64_t deadline = walker->game.work + work;
-    while (walker->game.work < deadline && goes_on(walker)) {
-        const uint32_t dice = next_random(walker);
-        run_pass(walker, (Pass){TASTES[dice / 4 % G_N_ELEMENTS(TASTES)], SHUFFLED, (dice & 2) != 0,
-                                PATIENCE});
+    while (walker->game.work < deadline && walker_goes_on(walker)) {
+        const uint32_t dice = walker_next_random(walker);
+        if (walker->fuses->len > 0 && walker_next_random(walker) % 2 == 0)
+            run_pass(walker, (Pass){PREFER_CALM, SHUFFLED, true, PATIENCE},
+                     walker->fuses->pdata[dice % walker->fuses->len]);
+        else
+            run_pass(walker,
+                     (Pass){TASTES[dice / 4 % G_N_ELEMENTS(TASTES)], SHUFFLED, (dice & 2) != 0,
+                            PATIENCE},
+                     NULL);
     }
 }
 
@@ -609,6 +193,6 @@ Run *walk_calmly(const Net *net, Transition barred, Budget *budget)
     answers[barred] = ANSWER_NO;
     g_autoptr(Walker) walker = walker_new(net, NULL, answers, NULL, budget);
     walker->open = UINT32_MAX;
-    play_run(walker, CALM_SURVEY[0]);
+    play_run(walker, CALM_SURVEY[0], NULL);
     return g_array_set_size(g_array_ref(walker->game.trail), walker->last_news);
 }

@@ -3,6 +3,7 @@
 
 enum { COPIES = 60, WORK = 100 * 1000 * 1000, MOST_STATES = 20000 };
 
+#define TEN(text) text text text text text text text text text text
 #define INVOKE "<invoke partnerLink='p' operation='o' inputVariable='x'/>"
 #define MAY_THROW "<if>{?}{!f}</if>"
 #define UNDOABLE "<scope><compensationHandler>{undo}</compensationHandler>" INVOKE "</scope>"
@@ -28,6 +29,12 @@ static const struct {
     {"<scope><eventHandlers><onEvent {on e}><scope>{b}</scope></onEvent></eventHandlers>"
      "<scope>" UNDO_ON_F "<sequence>",
      UNDOABLE MAY_THROW, "</sequence></scope></scope>", ANSWER_YES, 0},
+    {"<flow>", "<scope><terminationHandler>{t}</terminationHandler>{a}</scope>",
+     "<scope>" UNDO_ON_F "<sequence>"
+     "<scope><compensationHandler><sequence>" TEN(
+         "{c}{c}{c}{c}{c}{c}") "<if>{?}{!g}</if></sequence></compensationHandler>{d}</"
+                               "scope>" MAY_THROW "</sequence></scope></flow>",
+     ANSWER_YES, 0},
     /* Counted loops. */
     {"<scope>" UNDO_ALL "<sequence>",
      FOR_EACH_OF_5("no", "<scope>" INVOKE "</scope>") FOR_EACH_OF_5(
