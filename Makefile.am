@@ -41,6 +41,7 @@ include analyze/process/compare/module.am
 include analyze/contain/module.am
 include analyze/process/messages/module.am
 include report/module.am
+include report/html/module.am
 include cli/module.am
 include tests/module.am
 include install/module.am

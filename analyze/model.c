@@ -175,26 +175,26 @@ void model_judge(const Model *model, const ModelOptions *options, const CheckOpt
 }
 
 Outcome *model_check(const char *file, const ModelOptions *options, const CheckOptions *check,
-                     Budget *budget)
+                     Budget *budget, Model *model)
 {
     Outcome *outcome = outcome_new(file);
-    g_auto(Model) model = model_load(file, &options->read, outcome->findings);
-    model_judge(&model, options, check, budget, outcome);
+    *model = model_load(file, &options->read, outcome->findings);
+    model_judge(model, options, check, budget, outcome);
     return outcome;
 }
 
 Comparison *model_compare(const char *file, const ModelOptions *options, bool all_four,
-                          Budget *budget)
+                          Budget *budget, Model *model)
 {
     Comparison *comparison = comparison_new(file);
-    g_auto(Model) model = model_load(file, &options->read, comparison->findings);
-    if (model.process != NULL)
-        compare_behaviour(model.process, options->semantics, budget, comparison);
+    *model = model_load(file, &options->read, comparison->findings);
+    if (model->process != NULL)
+        compare_behaviour(model->process, options->semantics, budget, comparison);
     else if (!findings_have(comparison->findings, SEVERITY_ERROR))
         findings_add(comparison->findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
                      "the file is no BPEL process, and only those have two semantics");
     if (comparison->readable)
-        compare_figures(model.process, options->semantics, all_four, comparison);
+        compare_figures(model->process, options->semantics, all_four, comparison);
     return comparison;
 }
 

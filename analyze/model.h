@@ -40,13 +40,13 @@ Net *model_compile(const char *file, const ModelOptions *options, Findings *find
 void model_judge(const Model *model, const ModelOptions *options, const CheckOptions *check,
                  Budget *budget, Outcome *outcome);
 
-/* Never NULL: a file that gives no model is invalid. */
+/* Never NULL: a file that gives no model is invalid. The caller clears `model`. */
 Outcome *model_check(const char *file, const ModelOptions *options, const CheckOptions *check,
-                     Budget *budget);
+                     Budget *budget, Model *model);
 
-/* Never NULL: a file that holds no process is unreadable. */
+/* Never NULL: a file that holds no process is unreadable. The caller clears `model`. */
 Comparison *model_compare(const char *file, const ModelOptions *options, bool all_four,
-                          Budget *budget);
+                          Budget *budget, Model *model);
 
 /* A count that is not finite comes with a finding that says why, in place of a flaw. */
 StateCount model_count_states(const Net *net, SearchMode mode, Budget *budget, Findings *findings);

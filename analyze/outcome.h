@@ -21,6 +21,11 @@ typedef uint32_t Methods;
 typedef struct {
     const char *name;
     uint32_t line;
+} Landmark;
+
+typedef struct {
+    const char *name;
+    uint32_t line;
     Verdict verdict;
 } ModelVerdict;
 
@@ -36,6 +41,10 @@ typedef struct {
         ModelVerdict *items; /* in the findings' arena */
         uint32_t count;
     } models;
+    struct {
+        Landmark *items;
+        uint32_t count;
+    } unsound_nodes; /* only after find_unsound_nodes */
 } Outcome;
 
 /* Undecided, with no findings. Copies the file's name. */

@@ -56,12 +56,20 @@ static char *list_of(const Net *net, const GArray *nodes)
     return g_string_free(text, FALSE);
 }
 
+static void note_nodes(Findings *findings, Finding *finding, const GArray *nodes)
+{
+    for (uint32_t i = 0; i < nodes->len; i++)
+        ARENA_PUSH(findings->arena, finding->elements,
+                   element_number(g_array_index(nodes, uint32_t, i)));
+}
+
 static void add_misfit(const Net *net, Findings *findings, const char *problem, const GArray *nodes)
 {
     g_autofree char *names = list_of(net, nodes);
-    findings_add(findings, RULE_NOT_A_WORKFLOW_NET, SEVERITY_ERROR,
-                 net_node_position(net, first_of(nodes)), "not a workflow net: %s%s%s", problem,
-                 nodes->len > 0 ? ": " : "", names);
+    Finding *finding = findings_add(
+        findings, RULE_NOT_A_WORKFLOW_NET, SEVERITY_ERROR, net_node_position(net, first_of(nodes)),
+        "not a workflow net: %s%s%s", problem, nodes->len > 0 ? ": " : "", names);
+    note_nodes(findings, finding, nodes);
 }
 
 static void explain_marking(const Net *net, Place source, Findings *findings)
@@ -118,7 +126,8 @@ static void set_trace(const Net *net, const Flaw *flaw, Findings *findings, Find
         const uint32_t node = net->place_count + run_step(flaw->run, i);
         const bool repeats = flaw->kind == FLAW_UNBOUNDED && i == flaw->pump;
         steps[i] = (TraceStep){net_node_name(net, node), net_node_position(net, node).line,
-                               .detail = repeats ? "the steps from here on can be repeated" : NULL};
+                               .detail = repeats ? "the steps from here on can be repeated" : NULL,
+                               .element = element_number(node)};
     }
     findings_set_trace(findings, finding, steps, flaw->run->len);
 }
@@ -161,6 +170,7 @@ static void add_defect(const Net *net, const Defect *defect, Severity severity, 
                                           wording.before_places, names,
                                           has_run ? "" : ", once a token enters that part");
     finding->hint = wording.hint;
+    note_nodes(findings, finding, defect->places);
     if (has_run)
         set_trace(net, &defect->flaw, findings, finding);
 }

@@ -16,6 +16,7 @@ static const Command COMMANDS[] = {
       "  bpelnet check order.bpel\n"
       "  bpelnet check --together customer.bpel shop.bpel\n"
       "  bpelnet check --semantics hub --strict project/\n"
+      "  bpelnet check project/ -o report.html\n"
       "  bpelnet check --format sarif --disable dead-handler project/ > results.sarif\n"},
      check_command},
     {{"compile", "FILE...", 0, FOR_COMPILE | FOR_MODELS | FOR_NETS,

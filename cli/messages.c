@@ -23,7 +23,7 @@ static const MessageAnalysis *analyze(const Model *model, const Options *options
 Status messages_command(const Options *options)
 {
     const char *file = options->files[0];
-    if (!spares_inputs(options->annotate, options->files))
+    if (!spares_inputs(options->annotate, options->files, 1))
         return STATUS_BAD_INPUT;
     g_autoptr(Findings) findings = findings_new();
     g_auto(Model) model = model_load(file, &options->model.read, findings);

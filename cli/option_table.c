@@ -1,5 +1,7 @@
 #include "cli/option_table.h"
 
+#include "support/file.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -32,7 +34,7 @@ SETTER(to, format, format_named(value.text))
 SETTER(annotate, annotate, value.text)
 SETTER(map, map, value.text)
 SETTER(properties, properties, value.text)
-SETTER(format, report, CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &SARIF_REPORT))
+SETTER(format, report, CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &SARIF_REPORT, &HTML_REPORT))
 SETTER(together, together, true)
 SETTER(open, open, true)
 SETTER(small, small, true)
@@ -61,10 +63,24 @@ static const char *set_semantics(Options *options, Value value)
     return set_stop(options, value);
 }
 
+/* The extension implies the format, unless --format follows. */
+static const char *set_report_output(Options *options, Value value)
+{
+    options->output = value.text;
+    if (file_has_extension(value.text, ".html"))
+        options->report = &HTML_REPORT;
+    else if (file_has_extension(value.text, ".json"))
+        options->report = &JSON_REPORT;
+    else if (file_has_extension(value.text, ".sarif"))
+        options->report = &SARIF_REPORT;
+    options->csv = file_has_extension(value.text, ".csv");
+    return NULL;
+}
+
 static const char *set_table_format(Options *options, Value value)
 {
-    options->report = CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &TEXT_REPORT);
-    options->csv = CHOICE(bool, false, false, true);
+    options->report = CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &TEXT_REPORT, &HTML_REPORT);
+    options->csv = CHOICE(bool, false, false, true, false);
     return NULL;
 }
 
@@ -210,9 +226,12 @@ const Option OPTIONS[] = {
     {"loose", FOR_CONTAINS, NULL, "Match as across notations: only activities, in any case",
      .apply = set_loose},
 
-    {"format", FOR_CHECK, "text|json|sarif", "The form of the results", .apply = set_format},
+    {"output", FOR_CHECK | FOR_COMPARE, "OUT", "Write to OUT, whose extension implies the format",
+     set_report_output, .letter = 'o'},
+    {"format", FOR_CHECK, "text|json|sarif|html", "The form of the results", .apply = set_format},
     {"format", FOR_TEXT_OR_JSON, "text|json", "The form of the results", .apply = set_format},
-    {"format", FOR_COMPARE, "text|json|csv", "The form of the results", .apply = set_table_format},
+    {"format", FOR_COMPARE, "text|json|csv|html", "The form of the results",
+     .apply = set_table_format},
     {"combinations", FOR_COMPARE, NULL, "Give figures for all four pairs of DPE and stop",
      .apply = set_combinations},
     {"strict", FOR_CHECK, NULL, "Fail on warnings too", .apply = set_strict},

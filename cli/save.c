@@ -68,11 +68,30 @@ bool save(const char *path, const GString *content)
                                  : write_in_place(path, content);
 }
 
-bool spares_inputs(const char *output, char *const *inputs)
+bool spares_inputs(const char *output, char *const *inputs, size_t count)
 {
-    for (; output != NULL && *inputs != NULL; inputs++) {
-        if (is_same_file(output, *inputs))
+    for (size_t i = 0; output != NULL && i < count; i++) {
+        if (is_same_file(output, inputs[i]))
             return complain("the output '%s' is the input", output);
     }
     return true;
+}
+
+Results results_open(const char *path)
+{
+    return (Results){path, path != NULL ? g_string_new(NULL) : NULL};
+}
+
+void results_add(const Results *results, const char *text)
+{
+    if (results->kept != NULL)
+        g_string_append(results->kept, text);
+    else if (fputs(text, stdout) >= 0)
+        fflush(stdout);
+}
+
+bool results_close(Results *results)
+{
+    g_autoptr(GString) kept = g_steal_pointer(&results->kept);
+    return kept == NULL || save(results->path, kept);
 }

@@ -7,5 +7,15 @@
  * stdout. Complains on failure. */
 bool save(const char *path, const GString *content);
 
-/* Complains if the output, which may be NULL, is one of the files. The list ends with NULL. */
-bool spares_inputs(const char *output, char *const *inputs);
+/* Complains if the output, which may be NULL, is one of the files. */
+bool spares_inputs(const char *output, char *const *inputs, size_t count);
+
+/* Results go to stdout as they come, or to a file once they are complete. */
+typedef struct {
+    const char *path; /* or NULL */
+    GString *kept;
+} Results;
+
+Results results_open(const char *path);
+void results_add(const Results *results, const char *text);
+bool results_close(Results *results);

@@ -2,8 +2,7 @@
 
 #include "petri/write/writers.h"
 #include "support/file.h"
-
-#include <glib/gstdio.h>
+#include "support/graphviz.h"
 
 enum { MOST_REPEATED_ARCS = 1000000 };
 
@@ -40,23 +39,9 @@ const Format *format_of_path(const char *path)
 
 GString *lay_out(const GString *graph, GError **error)
 {
-    g_autofree char *path = NULL;
-    const int descriptor = g_file_open_tmp("bpelnet-XXXXXX.dot", &path, error);
-    if (descriptor < 0)
-        return NULL;
-    g_close(descriptor, NULL);
-
-    char *command[] = {(char[]){"dot"}, (char[]){"-Tsvg"}, path, NULL};
-    g_autofree char *picture = NULL;
-    int status = 0;
-    const bool drawn = g_file_set_contents_full(path, graph->str, (gssize)graph->len,
-                                                G_FILE_SET_CONTENTS_NONE, 0600, error) &&
-                       g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &picture,
-                                    NULL, &status, error) &&
-                       g_spawn_check_wait_status(status, error);
-    g_unlink(path);
+    GString *picture = graphviz_run(graph, "svg", 0, error);
     g_prefix_error(error, "SVG needs Graphviz's dot: ");
-    return drawn ? g_string_new(picture) : NULL;
+    return picture;
 }
 
 static uint64_t repetitions(const Net *net, const Adjacency *lists)

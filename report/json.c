@@ -12,7 +12,7 @@ json_t *line_json(uint32_t line)
     return line == 0 ? json_null() : json_integer(line);
 }
 
-static json_t *texts_json(const GPtrArray *texts)
+json_t *texts_json(const GPtrArray *texts)
 {
     if (texts == NULL)
         return json_null();
@@ -76,7 +76,7 @@ static json_t *models_json(const Outcome *outcome)
     return list;
 }
 
-static void put_outcome(GString *out, const Outcome *outcome, G_GNUC_UNUSED TextStyle style)
+json_t *outcome_json(const Outcome *outcome)
 {
     json_t *methods = json_array();
     for (Methods left = outcome->methods; left != 0; left &= left - 1)
@@ -87,7 +87,13 @@ static void put_outcome(GString *out, const Outcome *outcome, G_GNUC_UNUSED Text
         answer_json(outcome->proper), "dead", texts_json(outcome->dead), "methods", methods);
     if (outcome->models.count > 0)
         json_object_set_new(object, "models", models_json(outcome));
-    put_with_findings(out, object, outcome->findings);
+    return object;
+}
+
+static void put_outcome(GString *out, const Outcome *outcome, G_GNUC_UNUSED const Model *model,
+                        G_GNUC_UNUSED TextStyle style)
+{
+    put_with_findings(out, outcome_json(outcome), outcome->findings);
 }
 
 const ReportFormat JSON_REPORT = {NULL, put_outcome, "", ""};

@@ -1,9 +1,8 @@
 /* What the JSON of several commands has in common. */
 #pragma once
 
+#include "analyze/outcome.h"
 #include "report/json_text.h"
-#include "support/answer.h"
-#include "support/finding.h"
 
 json_t *trace_json(const TraceStep *steps, uint32_t count);
 json_t *findings_json(const Findings *findings);
@@ -16,3 +15,9 @@ json_t *answer_json(Answer answer);
 
 /* Null for line 0. */
 json_t *line_json(uint32_t line);
+
+/* Null for NULL. */
+json_t *texts_json(const GPtrArray *texts);
+
+/* Without its assumptions and findings. */
+json_t *outcome_json(const Outcome *outcome);

@@ -1,8 +1,8 @@
-/* Results as text, JSON or SARIF. Each function appends to `out`, and may run on any thread. */
+/* Results as text, JSON, SARIF or HTML. Each function appends to `out`, and may run on any thread.
+ */
 #pragma once
 
-#include "analyze/outcome.h"
-#include "analyze/search/search.h"
+#include "analyze/model.h"
 
 typedef struct {
     bool colour;
@@ -12,11 +12,11 @@ typedef struct {
  * empty, and its closing. */
 typedef struct {
     void (*open)(GString *out); /* or NULL */
-    void (*outcome)(GString *out, const Outcome *outcome, TextStyle style);
+    void (*outcome)(GString *out, const Outcome *outcome, const Model *model, TextStyle style);
     const char *separator, *closing;
 } ReportFormat;
 
-extern const ReportFormat TEXT_REPORT, JSON_REPORT, SARIF_REPORT;
+extern const ReportFormat TEXT_REPORT, JSON_REPORT, SARIF_REPORT, HTML_REPORT;
 
 /* How many inputs got each verdict, and how many findings there are of each severity. */
 typedef struct {

@@ -45,7 +45,8 @@ static json_t *code_flows_json(const char *file, const Finding *finding)
     return json_pack("[{s[{so}]}]", "threadFlows", "locations", steps);
 }
 
-static void put_results(GString *out, const Outcome *outcome, G_GNUC_UNUSED TextStyle style)
+static void put_results(GString *out, const Outcome *outcome, G_GNUC_UNUSED const Model *model,
+                        G_GNUC_UNUSED TextStyle style)
 {
     for (guint i = 0; i < outcome->findings->items->len; i++) {
         const Finding *finding = outcome->findings->items->pdata[i];

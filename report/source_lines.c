@@ -1,6 +1,7 @@
 #include "report/source_lines.h"
 
 #include "support/file.h"
+#include "support/xml_text.h"
 
 #include <string.h>
 
@@ -22,21 +23,28 @@ SourceLines *source_lines_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_source);
 }
 
+GString *source_text(GBytes *content)
+{
+    GString *text = xml_decode(content);
+    if (text == NULL)
+        text = g_string_new(g_bytes_get_data(content, NULL));
+    if (strchr(text->str, '\n') == NULL)
+        g_strdelimit(text->str, "\r", '\n');
+    return g_str_has_prefix(text->str, "\uFEFF") ? g_string_erase(text, 0, strlen("\uFEFF")) : text;
+}
+
 static Source *read_source(const char *file)
 {
     Source *source = g_new(Source, 1);
     *source = (Source){.lines = g_ptr_array_new()};
     g_autoptr(Findings) ignored = findings_new();
-    GBytes *content = g_file_test(file, G_FILE_TEST_IS_REGULAR) ? file_read(file, ignored) : NULL;
+    g_autoptr(GBytes) content =
+        g_file_test(file, G_FILE_TEST_IS_REGULAR) ? file_read(file, ignored) : NULL;
     if (content == NULL)
         return source;
-    gsize size = 0;
-    source->text = g_bytes_unref_to_data(content, &size);
-    if (size == 0 || strlen(source->text) < size) /* UTF-16 is not shown */
-        return source;
-    const char *line_end = strchr(source->text, '\n') != NULL ? "\n" : "\r";
+    source->text = g_string_free(source_text(content), FALSE);
     for (char *rest = source->text; rest != NULL;)
-        g_ptr_array_add(source->lines, g_strstrip(strsep(&rest, line_end)));
+        g_ptr_array_add(source->lines, g_strstrip(strsep(&rest, "\n")));
     return source;
 }
 

@@ -11,3 +11,6 @@ SourceLines *source_lines_new(void);
 /* NULL if the file cannot be read again, as a pipe cannot, or has no such line. The position's
  * file name must outlive the table. */
 const char *source_line(SourceLines *lines, Position position);
+
+/* What file_read gave, in UTF-8 if it says which other encoding it has. Each line ends in LF. */
+GString *source_text(GBytes *content);

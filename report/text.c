@@ -155,7 +155,8 @@ void text_findings(GString *out, const char *file, const Findings *findings, Tex
     }
 }
 
-static void put_outcome(GString *out, const Outcome *outcome, TextStyle style)
+static void put_outcome(GString *out, const Outcome *outcome, G_GNUC_UNUSED const Model *model,
+                        TextStyle style)
 {
     static const char *const colours[] = {
         [VERDICT_UNDECIDED] = YELLOW, [VERDICT_SOUND] = GREEN, [VERDICT_UNSOUND] = RED};
@@ -163,11 +164,11 @@ static void put_outcome(GString *out, const Outcome *outcome, TextStyle style)
     if (outcome->verdict == VERDICT_INVALID)
         return;
     for (uint32_t i = 0; outcome->models.count > 1 && i < outcome->models.count; i++) {
-        const ModelVerdict *model = &outcome->models.items[i];
-        begin_line(out, style, (Position){outcome->file, model->line});
-        text_harmless(out, model->name);
+        const ModelVerdict *part = &outcome->models.items[i];
+        begin_line(out, style, (Position){outcome->file, part->line});
+        text_harmless(out, part->name);
         g_string_append(out, " is ");
-        put_painted(out, style, colours[model->verdict], verdict_name(model->verdict));
+        put_painted(out, style, colours[part->verdict], verdict_name(part->verdict));
         g_string_append(out, "\n");
     }
     begin_line(out, style, (Position){outcome->file, 0});

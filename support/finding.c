@@ -78,6 +78,7 @@ void findings_set_trace(Findings *findings, Finding *finding, const TraceStep *s
             .detail = arena_strdup(findings->arena, steps[i].detail),
             .process = arena_strdup(findings->arena, steps[i].process),
             .file = arena_strdup(findings->arena, steps[i].file),
+            .element = steps[i].element,
         };
     }
 }

@@ -18,11 +18,19 @@ typedef enum {
     SEVERITY_ERROR,   /* holds whatever the data */
 } Severity;
 
+/* Tells the elements on one line apart, with 0 for none. The index is that of a process's origin
+ * (its activities, then its links), of a net's node, or of a graph's node. */
+static inline uint32_t element_number(uint32_t index)
+{
+    return index + 1;
+}
+
 typedef struct {
     const char *name;
     uint32_t line;
     const char *detail;         /* optional: the branch taken, a link's value, the fault raised */
     const char *process, *file; /* only in a run of several services */
+    uint32_t element;
 } TraceStep;
 
 static inline Position step_position(const TraceStep *step, const char *otherwise)
@@ -41,6 +49,10 @@ typedef struct {
     TraceStep *trace; /* a run that shows it */
     uint32_t trace_length;
     bool has_trace; /* a run of no steps is a run too */
+    struct {
+        uint32_t *items;
+        uint32_t count;
+    } elements; /* optional: the numbers of those that it is about */
 } Finding;
 
 /* Findings and assumptions, in the order found. They own their text and outlive the model. */

@@ -23,6 +23,8 @@ static GString *decode_from(GBytes *content, const char *encoding)
 {
     gsize size = 0, length = 0;
     const char *bytes = g_bytes_get_data(content, &size);
+    if (strcmp(encoding, "UTF-8") == 0)
+        return g_string_new_len(bytes, (gssize)size);
     g_autofree char *text = g_convert(bytes, (gssize)size, "UTF-8", encoding, NULL, &length, NULL);
     return text != NULL ? g_string_new_len(text, (gssize)length) : NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "support/xml.h"
 
-/* The file in UTF-8; NULL if its bytes do not fit its encoding. */
+/* The file in UTF-8; NULL if it cannot be converted. */
 GString *xml_decode(GBytes *content);
 
 /* Attributes of one namespace, to be set on a file's elements. */

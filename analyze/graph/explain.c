@@ -39,6 +39,7 @@ static void set_trace(const Explainer *explainer, Finding *finding, const Run *r
         steps[count++] =
             (TraceStep){.name = element_label(graph->arena, &node->element),
                         .line = node->element.line,
+                        .element = element_number(sense.node),
                         .detail = sense.edge == NO_ELEMENT
                                       ? NULL
                                       : branch_taken(graph, graph_edge(graph, sense.edge))};

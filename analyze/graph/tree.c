@@ -185,6 +185,33 @@ Forest model_forest(const char *file, const ModelOptions *options, Budget *budge
     return forest;
 }
 
+static void add_unsound_nodes(const Tree *tree, Outcome *outcome)
+{
+    uint32_t unsound_depth = NO_INDEX; /* of the outermost unsound fragment around */
+    for (uint32_t f = 0; f < tree->fragment_count; f++) {
+        const TreeFragment *fragment = &tree->fragments[f];
+        if (fragment->depth <= unsound_depth)
+            unsound_depth = fragment->verdict == VERDICT_UNSOUND ? fragment->depth : NO_INDEX;
+        for (uint32_t i = 0; unsound_depth != NO_INDEX && i < fragment->nodes.count; i++)
+            ARENA_PUSH(outcome->findings->arena, outcome->unsound_nodes, fragment->nodes.items[i]);
+    }
+}
+
+void find_unsound_nodes(const Model *model, Semantics semantics, Budget *budget, Outcome *outcome)
+{
+    if (outcome->verdict != VERDICT_UNSOUND)
+        return;
+    Forest forest = {.outcome = outcome};
+    FOR_EACH (graph, model->graphs)
+        add_graph_trees(&forest, graph, semantics, budget);
+    FOR_EACH (tree, forest.trees)
+        add_unsound_nodes(&tree, outcome);
+    if (model->net != NULL) {
+        const Tree tree = net_tree(outcome->findings->arena, model->net, false, budget);
+        add_unsound_nodes(&tree, outcome);
+    }
+}
+
 void forest_clear(Forest *forest)
 {
     outcome_free(forest->outcome);

@@ -6,11 +6,6 @@
 #include "analyze/structure/sese.h"
 
 typedef struct {
-    const char *name;
-    uint32_t line;
-} Landmark;
-
-typedef struct {
     uint32_t parent, depth; /* the root has NO_INDEX and 0 */
     Category category;
     bool has_cycle;
@@ -43,6 +38,10 @@ typedef struct {
 Forest model_forest(const char *file, const ModelOptions *options, Budget *budget);
 void forest_clear(Forest *forest);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Forest, forest_clear)
+
+/* Adds to the outcome of a graph or net the nodes of the fragments that are unsound by themselves.
+ */
+void find_unsound_nodes(const Model *model, Semantics semantics, Budget *budget, Outcome *outcome);
 
 typedef enum {
     MEASURE_GRAPH,

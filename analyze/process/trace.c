@@ -12,7 +12,8 @@ static void add(Trace *trace, const Activity *activity, const char *detail)
 {
     Arena *arena = trace->subject->arena;
     ARENA_PUSH(arena, *trace,
-               ((TraceStep){activity_label(arena, activity), activity->line, .detail = detail}));
+               ((TraceStep){activity_label(arena, activity), activity->line, .detail = detail,
+                            .element = element_number(activity->index)}));
 }
 
 static const Meaning *meaning_at(const Subject *subject, const Run *run, uint32_t index)
@@ -163,7 +164,8 @@ static void add_links(Trace *trace, Transition t)
             continue;
         const char *value = place->leader == arc->node ? "link is true" : "link is false";
         ARENA_PUSH(trace->subject->arena, *trace,
-                   ((TraceStep){link->name, link->line, .detail = value}));
+                   ((TraceStep){link->name, link->line, .detail = value,
+                                .element = element_number(place->origin)}));
     }
 }
 

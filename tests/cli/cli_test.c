@@ -62,6 +62,18 @@ static const Session SESSIONS[] = {
     {"echo 'a = b' >map; bpelnet contains --map map sound.lola sound.lola", 2, "",
      "map:1: error: the map is no JSON object*"},
 
+    {"bpelnet check stuck.lola -o r.html; echo $?; cat r.html", 0,
+     "1\n<!DOCTYPE html>*\"rule\": \"deadlock\"*\"shape\": \"place\"*</html>\n", "1 file: *"},
+    {"PATH=/absent; bpelnet check --format html stuck.lola", 1, "*\"deadlock\"*Not drawn*", ""},
+    {"cp sound.lola '<b>.lola'; bpelnet check --format html '<b>.lola' | grep -c '<b>'", 1, "0\n",
+     ""},
+    {"bpelnet check . -o r.sarif; cat r.sarif", 0, "{*\"deadlock\"*}\n", "5 files: *"},
+    {"bpelnet check . -o sound.lola", 2, "", "bpelnet: error: the output * is the input\n"},
+    {"bpelnet check sound.lola -o absent/r.html", 2, "", "bpelnet: error: cannot write *"},
+    {"cd \"$SOURCE_DIR\"; bpelnet check --format html examples | tail -n 1", 0, "</html>\n", "*"},
+    {"bpelnet compare --format html \"$SOURCE_DIR/examples/dead-path.bpel\"", 1,
+     "<!DOCTYPE*\"only\": \"HUB\"*</html>\n", ""},
+
     {"bpelnet states sound.lola", 0, "sound.lola: 3 states, 2 edges\n", ""},
     {"bpelnet states --format json sound.lola", 0, "{*\"states\": 3, \"edges\": 2*}\n", ""},
     {"bpelnet states --format json growing.lola", 1, "*\"states\": null*\"unbounded\"*", ""},

@@ -93,7 +93,8 @@ static void list_steps(const Comparer *c, Word word, Difference *difference)
         const Activity *activity = c->process->activities[letter];
         if (letter != LETTER_END)
             difference->steps[difference->step_count++] =
-                (TraceStep){activity_label(text, activity), .line = activity->line};
+                (TraceStep){activity_label(text, activity), .line = activity->line,
+                            .element = element_number(activity->index)};
     }
 }
 

@@ -1,0 +1,23 @@
+/* What the page draws. Each element has its `line` and `label`, and perhaps its `element` number.
+ *
+ * A process is {activities, links}, which the page lays out, since it can fold them. Anything else
+ * is {sheets}: each has a title, nodes with a shape and a box, and edges with their points. */
+#pragma once
+
+#include "frontend/graph/graph.h"
+#include "frontend/process.h"
+#include "petri/net.h"
+#include "report/json_text.h"
+
+json_t *draw_process(const Process *process);
+
+/* Of a large net, the part around the findings. */
+json_t *draw_net(const Net *net, const Findings *findings);
+
+json_t *draw_graphs(Graphs graphs);
+
+enum { MOST_LAID_OUT_NODES = 600, MOST_LAID_OUT_EDGES = 1200 };
+
+/* Has Graphviz place nodes that have `w` and `h`, and edges that have the indices `from` and `to`.
+ * If it cannot, the sheet loses both and gets a `note` that says why. */
+void lay_out_sheet(json_t *sheet);

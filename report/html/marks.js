@@ -1,0 +1,132 @@
+/* Which drawn elements the findings and their steps are about. */
+
+const SEVERITIES = ["error", "difference", "warning", "note"];
+const DEAD_RULES = new Set(["dead-activity", "dead-handler"]);
+
+function worse(a, b) {
+  return a && (!b || SEVERITIES.indexOf(a) < SEVERITIES.indexOf(b)) ? a : b;
+}
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
+class Locator {
+  constructor(elements, file) {
+    this.file = file;
+    this.elements = elements;
+    this.byLine = groupBy(elements, (item) => item.line);
+    this.byNumber = groupBy(elements, (item) => item.element);
+  }
+
+  /* The graphs of one file share numbers, so the line must agree too. */
+  ofStep(step) {
+    const numbered = this.byNumber.get(step.element) ?? [];
+    return numbered.find((item) => item.line === (step.line ?? 0));
+  }
+
+  ofFinding(finding) {
+    if (finding.file !== this.file) return [];
+    if (finding.elements?.length) {
+      return finding.elements.flatMap((number) => this.byNumber.get(number) ?? []);
+    }
+    const onLine = (this.byLine.get(finding.line) ?? []).filter((item) => !item.implicit);
+    if (onLine.length > 1) return Locator.firstNamed(onLine, finding.message);
+    if (onLine.length === 1) return onLine;
+    return this.elements.filter((item) => item.line < finding.line && finding.line <= item.last);
+  }
+
+  /* Of several elements on one line, the one that the message names first; none if that is open. */
+  static firstNamed(candidates, message) {
+    const position = (item) => Math.min(...[
+      `"${item.label}"`, `'${item.label}'`, `(id ${item.id},`, ...(item.name ? [] : [`${item.tag} `]),
+    ].map((text) => message.indexOf(text)).filter((index) => index >= 0));
+    const first = candidates.reduce((least, item) => Math.min(least, position(item)), Infinity);
+    const named = candidates.filter((item) => position(item) === first);
+    const identified = named.filter((item) => message.includes(`(id ${item.id},`));
+    return first < Infinity && named.length === 1 ? named : identified.slice(0, 1);
+  }
+
+  ofLandmarks(landmarks) {
+    const keyOf = (line, name) => `${line} ${name}`;
+    const keys = new Set(landmarks.map(({ line, name }) => keyOf(line, name)));
+    return this.elements.filter((item) => keys.has(keyOf(item.line, item.label)));
+  }
+
+  /* A name that several elements share counts only if all of them are listed. */
+  ofNames(names) {
+    const steps = this.elements.filter((item) => item.isStep);
+    const byLabel = groupBy(steps, (item) => item.label);
+    return [...groupBy(names, (name) => name)].flatMap(([name, listed]) =>
+      byLabel.get(name)?.length === listed.length ? byLabel.get(name) : []);
+  }
+}
+
+/* Sets `targets` on each finding, and on the elements what holds whichever finding is chosen. */
+function markElements(model, locator) {
+  for (const item of locator.ofLandmarks(model.unsound ?? [])) item.unsound = true;
+  for (const item of locator.ofNames(model.dead ?? [])) item.dead = true;
+  for (const finding of model.findings) {
+    finding.targets = locator.ofFinding(finding);
+    for (const item of finding.targets) {
+      (item.findings ??= []).push(finding);
+      item.severity = worse(item.severity, finding.severity);
+      item.dead ||= DEAD_RULES.has(finding.rule) && !finding.only;
+    }
+  }
+}
+
+/* A finding's run up to `position`; at its length the fault itself is in focus. */
+function sceneOf(finding, position, locator) {
+  const steps = finding?.trace ?? [];
+  const scene = { passed: new Map(), focus: [], steps: steps.slice(0, position + 1) };
+  scene.steps.forEach((step, index) => scene.passed.set(locator.ofStep(step), index + 1));
+  if (steps[position]) {
+    scene.focus = [locator.ofStep(steps[position])].filter(Boolean);
+    scene.focusKind = "current";
+  } else if (finding && position === steps.length) {
+    scene.focus = finding.targets;
+    scene.focusKind = `culprit ${finding.severity}`;
+  }
+  return scene;
+}
+
+function stateClasses(item, scene) {
+  return classes(item.dead && "dead", item.unsound && "unsound", scene.passed.has(item) && "passed",
+    scene.focus.includes(item) && `focus ${scene.focusKind}`);
+}
+
+function tooltip(item) {
+  const lines = [`${item.tag} ${item.name ?? item.id ?? ""}`, item.detail,
+    item.line && `line ${item.line}`, item.dead && "can never run",
+    ...(item.findings ?? []).slice(0, 5).map((found) => `${found.severity}: ${found.message}`)];
+  return svg("title", {}, lines.filter(Boolean).join("\n"));
+}
+
+function pin(x, y, kind, text) {
+  const width = Math.max(17, textWidth(text, 10, 700) + 8);
+  return svg("g", { class: `pin ${kind}` },
+    svg("rect", { x: x - width / 2, y: y - 8.5, width, height: 17, rx: 8.5 }),
+    svg("text", { x, y: y + 3.5 }, text));
+}
+
+/* At the top left the number of its last step in the run, at the top right its worst finding. */
+function pins(item, box, scene, severity = item.severity) {
+  return [
+    scene.passed.has(item) && pin(box.x, box.y, "step", String(scene.passed.get(item))),
+    severity && pin(box.x + box.w, box.y, severity, { note: "i", difference: "≠" }[severity] ?? "!"),
+  ];
+}
+
+function arrowhead([x, y], [fromX, fromY]) {
+  const degrees = (Math.atan2(y - fromY, x - fromX) * 180) / Math.PI;
+  return svg("path", {
+    class: "head", d: "M0,0L-7,-3.5L-7,3.5Z", transform: `translate(${x},${y}) rotate(${degrees})`,
+  });
+}
