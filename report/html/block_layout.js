@@ -2,7 +2,7 @@
  * leaves, `parts` with their offsets, and `wires`. It `stops` if control never leaves it. */
 
 const GAP = 22, STUB = 9, PADDING = 14, HEADER = 28, STEP_HEIGHT = 40, PILL_HEIGHT = 22;
-const WIDEST_TEXT = 170, WIDEST_TITLE = 260, ROW_GAP = 46, MOST_SIDE_BY_SIDE = 12;
+const WIDEST_TEXT = 170, WIDEST_TITLE = 260, ROW_GAP = 46, PASSAGE_WIDTH = 36, MOST_SIDE_BY_SIDE = 12;
 const STOPPERS = new Set(["throw", "rethrow", "exit", "terminate", "break", "continue", "replay"]);
 
 function emptyBox(w = 16, h = 0) {
@@ -97,10 +97,11 @@ function ranksOf(nodes, orders) {
   return ranks;
 }
 
-/* Each as near as possible to below those that lead to it. */
-function placeRow(row) {
+/* Each as near as possible to those that it is linked to on one side, "above" or "below". */
+function placeRow(row, side) {
   for (const cell of row) {
-    cell.wish = cell.above.reduce((sum, above) => sum + above.centre, 0) / (cell.above.length || 1);
+    const sum = cell[side].reduce((total, other) => total + other.centre, 0);
+    cell.wish = cell[side].length > 0 ? sum / cell[side].length : cell.centre;
   }
   row.sort((a, b) => a.wish - b.wish);
   let free = -Infinity, drift = 0;
@@ -115,20 +116,26 @@ function placeRow(row) {
 /* The children of a flow in rows by their links. A link gets an empty cell in each row it passes. */
 function layers(node, boxes) {
   const ranks = ranksOf(node.children, node.orders), rows = [], cells = new Map(), passages = [];
-  const addCell = (rank, box, above) => (rows[rank] ??= [])[rows[rank].push({ box, above }) - 1];
-  node.children.forEach((child, index) => cells.set(child, addCell(ranks.get(child), boxes[index], [])));
+  const addCell = (rank, box) => (rows[rank] ??= [])[rows[rank].push({ box, centre: 0, above: [], below: [] }) - 1];
+  node.children.forEach((child, index) => cells.set(child, addCell(ranks.get(child), boxes[index])));
   for (const { from, to, link } of node.orders) {
     if (ranks.get(from) >= ranks.get(to)) continue;
     const via = [];
     for (let rank = ranks.get(from) + 1; rank < ranks.get(to) && !to.isGroup; rank++) {
-      via.push(addCell(rank, emptyBox(4), [via.at(-1) ?? cells.get(from)]));
+      via.push(addCell(rank, emptyBox(PASSAGE_WIDTH)));
     }
-    cells.get(to).above.push(via.at(-1) ?? cells.get(from));
+    const path = [cells.get(from), ...via, cells.get(to)];
+    path.slice(1).forEach((cell, index) => {
+      cell.above.push(path[index]);
+      path[index].below.push(cell);
+    });
     passages.push({ link, via });
+  }
+  for (const side of ["above", "below", "above", "below", "above"]) {
+    for (const row of side === "above" ? rows : [...rows].reverse()) placeRow(row, side);
   }
   let y = 0;
   for (const row of rows) {
-    placeRow(row);
     const height = Math.max(...row.map((cell) => cell.box.h));
     for (const cell of row) Object.assign(cell, { x: cell.centre - cell.box.axis, y, height });
     y += height + ROW_GAP;

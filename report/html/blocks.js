@@ -25,10 +25,10 @@ function downwardRoute(from, to, via) {
   };
   const start = [toward(from, via[0]?.[0] ?? to.x + to.axis), from.y + from.h];
   const end = [toward(to, via.at(-1)?.[0] ?? from.x + from.axis), to.y];
-  const next = via[0] ?? end;
+  const [upper, lower] = via.length > 0 ? via : [start, end];
   return {
     d: curveThrough([start, ...via, [end[0], end[1] - 6]]), start, end, before: [end[0], end[1] - 1],
-    middle: [(start[0] + next[0]) / 2, (start[1] + next[1]) / 2],
+    middle: [(upper[0] + lower[0]) / 2, (upper[1] + lower[1]) / 2],
   };
 }
 
@@ -193,7 +193,7 @@ class Blocks {
 
   static drawLink(sheet, link, route, isNamed) {
     const [x, y] = route.middle, [startX, startY] = route.start;
-    const step = sheet.scene.steps[sheet.scene.passed.get(link) - 1];
+    const step = lastStepAt(link, sheet.scene);
     const isFalse = step?.detail?.endsWith("false");
     const text = `${shortened(link.label, 110, 10)}${step ? (isFalse ? " ✕" : " ✓") : ""}`;
     sheet.pins.push(...pins({}, { x, y, w: textWidth(text, 10) / 2 + 12 }, sheet.scene, link.severity));

@@ -97,8 +97,13 @@ function sceneOf(finding, position, locator) {
   return scene;
 }
 
+function lastStepAt(item, scene) {
+  return scene.steps[scene.passed.get(item) - 1];
+}
+
 function stateClasses(item, scene) {
-  return classes(item.dead && "dead", item.unsound && "unsound", scene.passed.has(item) && "passed",
+  const step = lastStepAt(item, scene), hasRun = step && !step.detail?.startsWith("is skipped");
+  return classes(item.dead && "dead", item.unsound && "unsound", hasRun && "passed",
     scene.focus.includes(item) && `focus ${scene.focusKind}`);
 }
 

@@ -147,7 +147,9 @@ class ReportTest(unittest.TestCase):
         scopes = "".join(f"<scope name='s{i}'><sequence>{steps}</sequence></scope>" for i in range(20))
         last = f"<scope name='last'><sequence>{steps}<exit/>\n<empty name='late'/></sequence></scope>"
         self.check("large.bpel", process(f"<sequence>{scopes}{last}</sequence>"))
-        self.one("svg .dead[data-label=late]")
+        self.one(".folded[data-label=last]")
+        self.browser.find_element("xpath", "//code[.='dead-activity']").click()
+        self.assert_at("late", "<empty name='late'/>")
         self.assertLess(len(self.all("svg .block")), 200)
         self.one(".folded[data-label=s19] .handle").click()
         self.one(".frame[data-label=s19]")
