@@ -18,9 +18,12 @@ typedef struct {
 
 typedef struct {
     const Graph *graph;
-    Traits *bodies;      /* by node: of all that a scope holds */
-    bool *is_dropped;    /* by node */
-    Shortcut *shortcuts; /* by edge */
+    Traits *bodies;         /* by node: of all that a scope holds */
+    bool *is_dropped;       /* by node */
+    bool *is_settled;       /* by node: a scope of which only the errors that it throws are left */
+    Shortcut *shortcuts;    /* by edge */
+    Hidden hidden;          /* the escapes */
+    uint32_t *escapes_into; /* by node */
     uint32_t *scratch;
 } Condenser;
 
@@ -31,14 +34,18 @@ static void add_traits(Traits *sum, Traits more)
     sum->has_task |= more.has_task;
 }
 
+static bool exchanges_messages(const Graph *graph, const Node *node)
+{
+    return node_sends(graph, node) || node_receives(graph, node);
+}
+
 static Traits traits_of(const Condenser *condenser, NodeId id)
 {
     const Graph *graph = condenser->graph;
     const Node *node = graph_node(graph, id);
     Traits traits = {
-        .is_tied = condenser->bodies[id].is_tied || node_sends(graph, node) ||
-                   node_receives(graph, node) || node_throws(node) ||
-                   (node_terminates(node) && node->out.count > 0) ||
+        .is_tied = condenser->bodies[id].is_tied || exchanges_messages(graph, node) ||
+                   node_throws(node) || (node_terminates(node) && node->out.count > 0) ||
                    (node->kind == NODE_START && node->in.count > 0),
         .terminates = node_terminates(node),
         .has_task = condenser->bodies[id].has_task || node_is_visible(node),
@@ -47,6 +54,13 @@ static Traits traits_of(const Condenser *condenser, NodeId id)
         traits.is_tied |=
             !node->interrupts || node_is_scope(graph_node(graph, handler_scope(graph, node)));
     return traits;
+}
+
+static bool is_plain_step(const Condenser *condenser, NodeId id)
+{
+    const Node *node = graph_node(condenser->graph, id);
+    return node->in.count == 1 && node->out.count == 1 && node->handlers.count == 0 &&
+           !traits_of(condenser, id).is_tied;
 }
 
 static Traits *traits_of_fragments(const Condenser *condenser, const Outline *outline)
@@ -85,34 +99,113 @@ static void drop_fragments(const Condenser *condenser, const Outline *outline, c
         const Node *node = graph_node(condenser->graph, id);
         if (outline->sources[gate].part != PART_WHOLE)
             continue;
-        const Traits own = traits_of(condenser, id);
         condenser->is_dropped[id] = is_dropped[tree->fragment_of[gate]];
-        if (condenser->is_dropped[id] || own.is_tied || node->in.count != 1 ||
-            node->out.count != 1 || node->handlers.count > 0)
+        if (condenser->is_dropped[id] || !is_plain_step(condenser, id))
             continue;
         condenser->is_dropped[id] = true;
         condenser->shortcuts[node->in.items[0]] =
-            (Shortcut){true, own.has_task, node->out.items[0]};
+            (Shortcut){true, traits_of(condenser, id).has_task, node->out.items[0]};
     }
+}
+
+/* Follows a flow through plain steps. True if it comes to an end that takes the scope along, or
+ * if it runs beside the others and has its end to itself. */
+static bool leads_to_escape(const Condenser *condenser, EdgeId flow)
+{
+    const Graph *graph = condenser->graph;
+    const Node *source = graph_node(graph, graph_edge(graph, flow)->source);
+    NodeId id = graph_edge(graph, flow)->target;
+    while (is_plain_step(condenser, id))
+        id = graph_edge(graph, graph_node(graph, id)->out.items[0])->target;
+    const Node *end = graph_node(graph, id);
+    if (node_join(end) != LOGIC_ONE || end->out.count + end->handlers.count > 0 ||
+        exchanges_messages(graph, end))
+        return false;
+    const bool runs_beside = source->kind == NODE_BOUNDARY && !source->interrupts;
+    return node_ends_scope(end) ||
+           (runs_beside && end->kind == NODE_END && end->in.count == 1 && !node_throws(end));
+}
+
+/* Hides the path, and its end if no other path is left to that. */
+static void hide_escape(const Condenser *condenser, EdgeId flow, Traits *escapes)
+{
+    const Graph *graph = condenser->graph;
+    NodeId id = graph_edge(graph, flow)->target;
+    for (; is_plain_step(condenser, id); id = graph_edge(graph, flow)->target) {
+        condenser->hidden.nodes[id] = condenser->hidden.flows[flow] = true;
+        add_traits(escapes, traits_of(condenser, id));
+        flow = graph_node(graph, id)->out.items[0];
+    }
+    condenser->hidden.flows[flow] = true;
+    condenser->hidden.nodes[id] = ++condenser->escapes_into[id] == graph_node(graph, id)->in.count;
+    escapes->terminates = true;
+}
+
+/* An escape is a plain path that a decision or an event on a task is free to take. If the scope is
+ * sound without its escapes, it is with them, unless an inclusive join notices that a token has
+ * left. */
+static Traits hide_escapes(const Condenser *condenser, const Node *scope)
+{
+    const Graph *graph = condenser->graph;
+    Traits escapes = {0};
+    FOR_EACH (id, scope->children) {
+        const Node *node = graph_node(graph, id);
+        escapes.is_tied |= node_join(node) == LOGIC_SOME;
+        const bool is_free_event = node_is_handler(graph, node) &&
+                                   !exchanges_messages(graph, node) &&
+                                   !node_is_scope(graph_node(graph, handler_scope(graph, node)));
+        if (node_split(graph, node) != LOGIC_ONE ||
+            (node->kind == NODE_BOUNDARY ? !is_free_event || node->out.count != 1
+                                         : node->out.count < 2))
+            continue;
+        uint32_t count = 0;
+        FOR_EACH (flow, node->out)
+            count += leads_to_escape(condenser, flow);
+        if (count == node->out.count && !is_free_event)
+            continue;
+        condenser->hidden.nodes[id] = count == node->out.count;
+        FOR_EACH (flow, node->out) {
+            if (leads_to_escape(condenser, flow))
+                hide_escape(condenser, flow, &escapes);
+        }
+    }
+    return escapes;
+}
+
+static Traits traits_without_escapes(const Condenser *condenser, NodeId id)
+{
+    Traits traits = hide_escapes(condenser, graph_node(condenser->graph, id));
+    if (traits.is_tied || !traits.terminates)
+        return (Traits){.is_tied = true};
+    g_auto(Outline) outline =
+        outline_of(condenser->graph, id, &condenser->hidden, condenser->scratch);
+    if (outline.tree == NULL)
+        return (Traits){.is_tied = true};
+    g_autofree Traits *fragments = traits_of_fragments(condenser, &outline);
+    add_traits(&traits, fragments[0]);
+    return traits;
 }
 
 static void condense_scope(const Condenser *condenser, NodeId id)
 {
     const Node *scope = graph_node(condenser->graph, id);
-    g_auto(Outline) outline = outline_of(condenser->graph, id, condenser->scratch);
+    g_auto(Outline) outline = outline_of(condenser->graph, id, NULL, condenser->scratch);
     Traits *body = &condenser->bodies[id];
     body->is_tied = true;
     if (outline.tree == NULL)
         return;
     g_autofree Traits *traits = traits_of_fragments(condenser, &outline);
-    *body = traits[0];
-    body->is_tied |= scope->event_subprocesses.count > 0;
+    if (scope->event_subprocesses.count == 0)
+        *body = traits[0].is_tied ? traits_without_escapes(condenser, id) : traits[0];
     if (body->is_tied) {
         drop_fragments(condenser, &outline, traits);
         return;
     }
-    FOR_EACH (child, scope->children)
-        condenser->is_dropped[child] = true;
+    condenser->is_settled[id] = true;
+    FOR_EACH (child, scope->children) {
+        condenser->is_dropped[child] = !node_throws(graph_node(condenser->graph, child));
+        body->is_tied |= !condenser->is_dropped[child];
+    }
 }
 
 static NodeId add_stand_in(Graph *small, Element element, bool has_task, NodeId parent)
@@ -122,6 +215,22 @@ static NodeId add_stand_in(Graph *small, Element element, bool has_task, NodeId 
                                         .parent = parent,
                                         .may_start = true,
                                         .may_end = true});
+}
+
+/* A settled scope takes one step, and then ends or throws one of its errors. */
+static void add_summary(const Condenser *condenser, Graph *small, NodeId id, const NodeId *copies)
+{
+    const Node *scope = graph_node(condenser->graph, id);
+    const NodeId step =
+        add_stand_in(small, scope->element, condenser->bodies[id].has_task, copies[id]);
+    FOR_EACH (child, scope->children) {
+        if (copies[child] != NO_ELEMENT)
+            graph_add_edge(small, (Edge){scope->element, .source = step, .target = copies[child]});
+    }
+    if (condenser->bodies[id].is_tied)
+        graph_add_edge(small,
+                       (Edge){scope->element, .source = step,
+                              .target = add_stand_in(small, scope->element, false, copies[id])});
 }
 
 /* Gives the copy of each node, or NO_ELEMENT. */
@@ -135,8 +244,10 @@ static NodeId *copy_nodes(const Condenser *condenser, Graph *small)
         const bool is_gone =
             condenser->is_dropped[n] || (node->parent != NO_ELEMENT && parent == NO_ELEMENT);
         copies[n] = is_gone ? NO_ELEMENT : graph_add_node(small, node_unlinked(node, parent));
-        if (!is_gone && node_is_scope(node) && !condenser->bodies[n].is_tied)
-            add_stand_in(small, node->element, condenser->bodies[n].has_task, copies[n]);
+    }
+    for (NodeId n = 0; n < graph->nodes.count; n++) {
+        if (copies[n] != NO_ELEMENT && condenser->is_settled[n])
+            add_summary(condenser, small, n, copies);
     }
     for (NodeId n = 0; n < small->nodes.count; n++) {
         Node *copy = graph_node(small, n);
@@ -182,11 +293,18 @@ static void copy_edges(const Condenser *condenser, Graph *small, const NodeId *c
 
 Graph *graph_condense(const Graph *graph)
 {
-    g_autofree Traits *bodies = g_new0(Traits, graph->nodes.count);
-    g_autofree bool *is_dropped = g_new0(bool, graph->nodes.count);
-    g_autofree Shortcut *shortcuts = g_new0(Shortcut, graph->edges.count + 1);
-    g_autofree uint32_t *scratch = g_new(uint32_t, graph->nodes.count);
-    const Condenser condenser = {graph, bodies, is_dropped, shortcuts, scratch};
+    g_autoptr(Arena) arena = arena_new();
+    const uint32_t nodes = graph->nodes.count, edges = graph->edges.count;
+    const Condenser condenser = {
+        .graph = graph,
+        .bodies = ARENA_NEW(arena, Traits, nodes),
+        .is_dropped = ARENA_NEW(arena, bool, nodes),
+        .is_settled = ARENA_NEW(arena, bool, nodes),
+        .shortcuts = ARENA_NEW(arena, Shortcut, edges),
+        .hidden = {ARENA_NEW(arena, bool, nodes), ARENA_NEW(arena, bool, edges)},
+        .escapes_into = ARENA_NEW(arena, uint32_t, nodes),
+        .scratch = ARENA_NEW(arena, uint32_t, nodes),
+    };
     for (NodeId n = graph->nodes.count; n-- > 0;) {
         if (node_is_scope(graph_node(graph, n)))
             condense_scope(&condenser, n);

@@ -4,14 +4,17 @@
 
 typedef struct {
     const Graph *graph;
+    const Hidden *hidden;
     Outline outline;
     uint32_t *gate_of;     /* by node: its first gate, which the others follow */
     GArray *starts, *ends; /* gates */
 } Sketch;
 
-static bool is_outlined(const Node *node)
+static bool is_outlined(const Sketch *sketch, NodeId id)
 {
-    return !node->on_event && !node_is_left_out(node);
+    const Node *node = graph_node(sketch->graph, id);
+    return !node->on_event && !node_is_left_out(node) &&
+           (sketch->hidden == NULL || !sketch->hidden->nodes[id]);
 }
 
 static Gate gate_for(Logic logic)
@@ -49,8 +52,8 @@ static void add_gates(Sketch *sketch, NodeId id)
     const Node *node = graph_node(graph, id);
     bool has_handlers = false, spawns = false;
     FOR_EACH (h, node->handlers) {
-        has_handlers |= is_outlined(graph_node(graph, h));
-        spawns |= is_outlined(graph_node(graph, h)) && !graph_node(graph, h)->interrupts;
+        has_handlers |= is_outlined(sketch, h);
+        spawns |= is_outlined(sketch, h) && !graph_node(graph, h)->interrupts;
     }
     const bool joins = node->in.count + node_is_initial(node) > 1;
     const bool splits_apart = node->out.count > 1 && (joins || has_handlers);
@@ -74,10 +77,12 @@ static void add_edges(Sketch *sketch, NodeId id)
     uint32_t last = sketch->gate_of[id];
     while (last + 1 < outline->gates.node_count && outline->sources[last + 1].node == id)
         last++;
-    FOR_EACH (flow, node->out)
-        add_edge(sketch, last, sketch->gate_of[graph_edge(sketch->graph, flow)->target], flow);
+    FOR_EACH (flow, node->out) {
+        if (sketch->hidden == NULL || !sketch->hidden->flows[flow])
+            add_edge(sketch, last, sketch->gate_of[graph_edge(sketch->graph, flow)->target], flow);
+    }
     if (node->kind == NODE_BOUNDARY && node->attached != NO_ELEMENT &&
-        is_outlined(graph_node(sketch->graph, node->attached)))
+        is_outlined(sketch, node->attached))
         add_edge(sketch, sketch->gate_of[node->attached] + 1, sketch->gate_of[id], NO_ELEMENT);
 }
 
@@ -143,19 +148,19 @@ static Outline empty_outline(const Graph *graph, const Node *scope)
         .stray = NO_ELEMENT};
 }
 
-Outline outline_of(const Graph *graph, NodeId id, uint32_t *scratch)
+Outline outline_of(const Graph *graph, NodeId id, const Hidden *hidden, uint32_t *scratch)
 {
     const Node *scope = graph_node(graph, id);
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    Sketch sketch = {graph, empty_outline(graph, scope), .starts = starts, .ends = ends};
+    Sketch sketch = {graph, hidden, empty_outline(graph, scope), .starts = starts, .ends = ends};
     sketch.gate_of = scratch;
     FOR_EACH (child, scope->children) {
-        if (is_outlined(graph_node(graph, child)))
+        if (is_outlined(&sketch, child))
             add_gates(&sketch, child);
     }
     FOR_EACH (child, scope->children) {
-        if (is_outlined(graph_node(graph, child)))
+        if (is_outlined(&sketch, child))
             add_edges(&sketch, child);
     }
     GateGraph *gates = &sketch.outline.gates;

@@ -25,7 +25,13 @@ typedef struct {
     NodeId stray;        /* such a node */
 } Outline;
 
-/* `scratch` has an entry for each node of the graph. Event subprocesses are no part of it. */
-Outline outline_of(const Graph *graph, NodeId scope, uint32_t *scratch);
+/* What an outline is to leave out: by node, and by edge. */
+typedef struct {
+    bool *nodes, *flows;
+} Hidden;
+
+/* `scratch` has an entry for each node of the graph. Event subprocesses are no part of it. `hidden`
+ * may be NULL. */
+Outline outline_of(const Graph *graph, NodeId scope, const Hidden *hidden, uint32_t *scratch);
 void outline_clear(Outline *outline);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outline, outline_clear)

@@ -123,7 +123,7 @@ static void add_graph_trees(Forest *forest, const Graph *graph, Semantics semant
     for (NodeId n = 0; n < graph->nodes.count; n++) {
         if (!node_is_scope(graph_node(graph, n)))
             continue;
-        g_auto(Outline) outline = outline_of(graph, n, scratch);
+        g_auto(Outline) outline = outline_of(graph, n, NULL, scratch);
         Tree tree = scope_tree(arena, graph, &outline, semantics, budget);
         tree.owner = landmark_of(arena, &graph_node(graph, n)->element);
         ARENA_PUSH(arena, forest->trees, tree);

@@ -123,35 +123,56 @@ bool join_is_wide(const Node *node)
 typedef struct {
     uint32_t count;
     uint32_t set;  /* of a narrow join, as bits */
-    uint32_t last; /* the latest that was found, plus one */
+    uint32_t last; /* the latest trace that came by */
+    bool is_near;  /* some path passes no other inclusive join */
 } Reach;
 
 typedef struct {
     NodeId join;
     Reach *reach;
     NodeList upstream;
+    uint32_t traces;
 } Upstream;
 
-static void trace_back(const Loom *loom, Upstream *up, uint32_t index)
+/* The nodes before one flow into the join; with `near`, up to the previous inclusive joins. */
+static GArray *trace_back(const Graph *graph, Upstream *up, EdgeId last_flow, bool near)
 {
-    const Graph *graph = loom->graph;
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(NodeId));
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(NodeId));
-    g_array_append_val(stack,
-                       graph_edge(graph, graph_node(graph, up->join)->in.items[index])->source);
+    g_array_append_val(stack, graph_edge(graph, last_flow)->source);
+    up->traces++;
     while (stack->len > 0) {
         const NodeId id = g_array_index(stack, NodeId, stack->len - 1);
         g_array_set_size(stack, stack->len - 1);
-        Reach *reach = &up->reach[id];
-        if (id == up->join || reach->last == index + 1)
+        if (id == up->join || up->reach[id].last == up->traces)
             continue;
-        if (reach->count == 0)
-            ARENA_PUSH(loom->arena, up->upstream, id);
-        *reach = (Reach){reach->count + 1, reach->set | 1U << MIN(index, NARROW_JOIN), index + 1};
+        up->reach[id].last = up->traces;
+        g_array_append_val(found, id);
         const Node *node = graph_node(graph, id);
+        if (near && node_join(node) == LOGIC_SOME)
+            continue;
         FOR_EACH (flow, node->in)
             g_array_append_val(stack, graph_edge(graph, flow)->source);
         if (node->kind == NODE_BOUNDARY && node->attached != NO_ELEMENT)
             g_array_append_val(stack, node->attached);
+    }
+    return found;
+}
+
+static void find_upstream(const Graph *graph, Upstream *up)
+{
+    const EdgeList flows = graph_node(graph, up->join)->in;
+    for (uint32_t i = 0; i < flows.count; i++) {
+        g_autoptr(GArray) all = trace_back(graph, up, flows.items[i], false);
+        for (uint32_t k = 0; k < all->len; k++) {
+            const NodeId id = g_array_index(all, NodeId, k);
+            if (up->reach[id].count++ == 0)
+                up->upstream.items[up->upstream.count++] = id;
+            up->reach[id].set |= 1U << MIN(i, NARROW_JOIN);
+        }
+        g_autoptr(GArray) near = trace_back(graph, up, flows.items[i], true);
+        for (uint32_t k = 0; k < near->len; k++)
+            up->reach[g_array_index(near, NodeId, k)].is_near = true;
     }
 }
 
@@ -166,7 +187,8 @@ static bool may_still_bring(const Loom *loom, const Upstream *up, NodeId activit
 }
 
 /* The places that hold the join back while the flows in `marked` have a token: those with a path to
- * none of them. A split that is still deciding holds it back in any case. */
+ * none of them. A split that is still deciding holds it back in any case, unless another inclusive
+ * join between them does that. */
 static Places awaited(const Loom *loom, const Upstream *up, uint32_t marked)
 {
     const Graph *graph = loom->graph;
@@ -175,9 +197,9 @@ static Places awaited(const Loom *loom, const Upstream *up, uint32_t marked)
         places_plus(loom, loom->ports[up->join].deciding, loom->ports[up->join].collecting);
     FOR_EACH (id, up->upstream) {
         const bool is_awaited = (up->reach[id].set & marked) == 0 && up->reach[id].count < width;
-        const Places own = is_awaited || may_still_bring(loom, up, id, marked)
-                               ? loom->ports[id].owned
-                               : loom->ports[id].deciding;
+        Places own = up->reach[id].is_near ? loom->ports[id].deciding : (Places){0};
+        if (is_awaited || may_still_bring(loom, up, id, marked))
+            own = loom->ports[id].owned;
         FOR_EACH (place, own)
             ARENA_PUSH(loom->arena, places, place);
         FOR_EACH (flow, graph_node(graph, id)->in) {
@@ -225,9 +247,9 @@ void inclusive_join_pattern(Loom *loom, NodeId id)
 {
     const Node *node = graph_node(loom->graph, id);
     g_autofree Reach *reach = g_new0(Reach, loom->graph->nodes.count);
-    Upstream up = {.join = id, .reach = reach};
-    for (uint32_t i = 0; i < node->in.count; i++)
-        trace_back(loom, &up, i);
+    g_autofree NodeId *upstream = g_new(NodeId, loom->graph->nodes.count);
+    Upstream up = {.join = id, .reach = reach, .upstream.items = upstream};
+    find_upstream(loom->graph, &up);
     const Move move = {"join", step_if_gateway(loom, id), .give = PLACES(loom->ports[id].ready),
                        .read = PLACES(loom->ports[node->parent].region->running)};
     if (join_is_wide(node))

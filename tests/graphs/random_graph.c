@@ -122,6 +122,15 @@ static uint32_t guarded(Drawer *d, uint32_t depth, uint32_t next)
     return id;
 }
 
+static uint32_t escape(Drawer *d, uint32_t next)
+{
+    const uint32_t end = d->count++, decision = d->count++;
+    PUT(d, "end:n%u.%s ", end, below(d, 2) == 0 ? "terminate" : "error");
+    const uint32_t first = below(d, 2) == 0 ? end : task(d, end);
+    PUT(d, "xor:n%u>n%u,n%u ", decision, first, next);
+    return decision;
+}
+
 static uint32_t race(Drawer *d, uint32_t next)
 {
     const uint32_t first = task(d, next), timer = d->count++;
@@ -131,7 +140,7 @@ static uint32_t race(Drawer *d, uint32_t next)
 
 static uint32_t block(Drawer *d, uint32_t depth, uint32_t next)
 {
-    const uint32_t choices[] = {6, 8, 9};
+    const uint32_t choices[] = {6, 9, 10};
     switch (depth == 0 ? 0 : below(d, choices[d->repertoire])) {
     case 0:
         return task(d, next);
@@ -144,6 +153,8 @@ static uint32_t block(Drawer *d, uint32_t depth, uint32_t next)
     case 5:
         return loop(d, depth, next);
     case 8:
+        return escape(d, next);
+    case 9:
         return race(d, next);
     default:
         return guarded(d, depth, next);
@@ -172,9 +183,12 @@ char *random_diagram(uint32_t seed, Repertoire repertoire)
     Drawer d = {random, g_string_new(NULL), repertoire, .tasks = ours};
     scope(&d, 2 + below(&d, 2), "");
     if (repertoire != WITH_GATEWAYS && below(&d, 4) == 0) {
+        const size_t first_pool = d.words->len;
         PUT(&d, "| ");
         d.tasks = theirs;
         scope(&d, 2, "");
+        if (ours->len == 0 || theirs->len == 0)
+            g_string_truncate(d.words, first_pool);
         send_messages(&d, ours, theirs);
     }
     return g_string_free(d.words, FALSE);

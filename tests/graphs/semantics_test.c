@@ -167,17 +167,27 @@ START_TEST(an_approximation_is_named)
 }
 END_TEST
 
-/* A search of all its states would not end within check_xml's limit. */
-START_TEST(many_branches_under_a_timer_are_decided)
+/* A search of all their states would not end within check_xml's limit. */
+static const struct {
+    const char *gateway, *branch;
+} WIDE[] = {
+    {"or", "task:t#>j "},
+    {"and", "xor:t#>j,k# end:k#.terminate "},
+    {"and", "task:t#>j on:b#.timer@t#>u# task:u#>k# end:k#.error "},
+    {"and", "task:t#>j on:b#.cycle.beside@t#>k# end:k# "},
+};
+
+START_TEST(many_branches_in_a_subprocess_are_decided)
 {
-    g_autoptr(GString) words =
-        g_string_new("start:s>p end:e on:b.timer@p>g end:g sub:p>e { start:i>x or:j>f end:f ");
-    g_autoptr(GString) split = g_string_new("or:x>j");
-    for (uint32_t i = 0; i < 40; i++) {
-        g_string_append_printf(words, "task:t%u>j ", i);
-        g_string_append_printf(split, ",t%u", i);
+    g_autoptr(GString) words = g_string_new("start:s>p end:e on:b.error@p>g end:g sub:p>e { ");
+    g_autoptr(GString) targets = g_string_new("j");
+    for (uint32_t i = 0; i < 30; i++) {
+        g_autofree char *number = g_strdup_printf("%u", i);
+        g_string_replace(g_string_append(words, WIDE[_i].branch), "#", number, 0);
+        g_string_append_printf(targets, ",t%u", i);
     }
-    g_string_append_printf(words, "%s }", split->str);
+    g_string_append_printf(words, "start:i>x %s:x>%s %s:j>f end:f }", WIDE[_i].gateway,
+                           targets->str, WIDE[_i].gateway);
     g_autofree char *xml = bpmn_xml(words->str);
     g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
     ck_assert_int_eq(outcome->verdict, SOUND);
@@ -192,7 +202,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_finding_names_the_element_and_shows_a_run);
     tcase_add_test(tests, each_model_is_reported_under_the_worst_verdict);
     tcase_add_loop_test(tests, an_approximation_is_named, 0, G_N_ELEMENTS(APPROXIMATIONS));
-    tcase_add_test(tests, many_branches_under_a_timer_are_decided);
+    tcase_add_loop_test(tests, many_branches_in_a_subprocess_are_decided, 0, G_N_ELEMENTS(WIDE));
     add_bpmn_tests(suite);
     add_random_tests(suite);
     add_tree_tests(suite);

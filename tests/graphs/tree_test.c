@@ -1,22 +1,16 @@
 #include "analyze/graph/outline.h"
 #include "report/tree.h"
+#include "tests/common/diagram.h"
 #include "tests/common/fragments.h"
 #include "tests/graphs/notation.h"
 #include "tests/graphs/random_graph.h"
 #include "tests/graphs/tests.h"
 
-#include <glib/gstdio.h>
-
 static Forest forest_of(const char *content)
 {
-    g_autofree char *path = NULL;
-    g_close(g_file_open_tmp("treeXXXXXX", &path, NULL), NULL);
-    ck_assert(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-    Budget budget = budget_start((Limits){0});
-    const Forest forest =
-        model_forest(path, &(ModelOptions){.semantics.instances = DEFAULT_INSTANCES}, &budget);
-    g_unlink(path);
-    return forest;
+    g_autoptr(TemporaryFile) path = temporary_file(content);
+    Budget budget = budget_start((Limits){.states = 200000});
+    return model_forest(path, &(ModelOptions){.semantics.instances = DEFAULT_INSTANCES}, &budget);
 }
 
 static Forest forest_of_diagram(const char *words)
@@ -80,7 +74,7 @@ START_TEST(the_tree_equals_a_brute_force_search)
         g_autoptr(Findings) findings = findings_new();
         const Graph *graph = graphs_from_xml(arena, xml, findings).items[0];
         g_auto(Outline) outline =
-            outline_of(graph, 0, ARENA_NEW(arena, uint32_t, graph->nodes.count));
+            outline_of(graph, 0, NULL, ARENA_NEW(arena, uint32_t, graph->nodes.count));
         compared +=
             outline.tree != NULL && expect_canonical_fragments(&outline.gates, outline.tree);
     }
