@@ -31,7 +31,7 @@ static Answer *by_node(const Judgement *judgement, const Answer *answers)
 {
     const Graph *graph = judgement->graph;
     g_autofree bool *is_left_out = graph_left_out(graph);
-    Answer *nodes = g_new(Answer, graph->nodes.count);
+    Answer *nodes = g_new0(Answer, graph->nodes.count);
     for (NodeId n = 0; n < graph->nodes.count; n++)
         nodes[n] = is_left_out[n] ? ANSWER_YES : ANSWER_NO;
     for (Transition t = 0; t < judgement->compiled.net->transition_count; t++) {

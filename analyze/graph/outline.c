@@ -143,7 +143,7 @@ static Outline empty_outline(const Graph *graph, const Node *scope)
         most_edges += graph_node(graph, child)->out.count;
     return (Outline){
         .gates = {.gates = g_new(Gate, most_gates), .edges = g_new(GateEdge, most_edges)},
-        .sources = g_new(GateSource, most_gates),
+        .sources = g_new0(GateSource, most_gates),
         .flows = g_new(EdgeId, most_edges),
         .stray = NO_ELEMENT};
 }

@@ -30,8 +30,8 @@ typedef struct {
     bool *nodes, *flows;
 } Hidden;
 
-/* `scratch` has an entry for each node of the graph. Event subprocesses are no part of it. `hidden`
- * may be NULL. */
-Outline outline_of(const Graph *graph, NodeId scope, const Hidden *hidden, uint32_t *scratch);
+/* Of the scope `id`. `scratch` has an entry for each node of the graph. Event subprocesses are no
+ * part of it. `hidden` may be NULL. */
+Outline outline_of(const Graph *graph, NodeId id, const Hidden *hidden, uint32_t *scratch);
 void outline_clear(Outline *outline);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outline, outline_clear)

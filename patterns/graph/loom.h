@@ -97,21 +97,21 @@ bool has_handler_that_spawns(const Graph *graph, const Node *activity);
 bool flow_is_raced(const Graph *graph, EdgeId flow);
 /* Is it an inclusive join with too many flows for the exact pattern? */
 bool join_is_wide(const Node *node);
-void node_split_pattern(Loom *loom, NodeId node);
-void node_join_pattern(Loom *loom, NodeId node);
+void node_split_pattern(Loom *loom, NodeId id);
+void node_join_pattern(Loom *loom, NodeId id);
 /* Once all places of the node's siblings exist. */
-void inclusive_join_pattern(Loom *loom, NodeId node);
+void inclusive_join_pattern(Loom *loom, NodeId id);
 
 /* messages.c */
 void counter_places(Loom *loom, EdgeId message);
 /* The place from which the node sends its messages and then marks `then`. */
 Place sending(Loom *loom, NodeId node, Place then);
 /* The move, once for each way in which the node gets its message; as it is, if it needs none. */
-void add_receiving(Loom *loom, NodeId node, Move move);
+void add_receiving(Loom *loom, NodeId id, Move move);
 void drop_leftovers(Loom *loom, EdgeId message, Place closing);
 
 /* regions.c */
-void region_places(Loom *loom, NodeId node);
+void region_places(Loom *loom, NodeId id);
 /* What a step gives to start the node's region, if it has one. */
 Places region_opening(const Loom *loom, NodeId node);
 /* Adds to a move that it stops the region, which then is done. */
@@ -120,21 +120,21 @@ Move finishing(Loom *loom, NodeId node, Move move);
 Move stopping_for(const Loom *loom, NodeId node, Place reason, Move move);
 Place stop_reason(Loom *loom, NodeId node, NodeId cause, Places then);
 /* Once all else is built. */
-void region_pattern(Loom *loom, NodeId node);
+void region_pattern(Loom *loom, NodeId id);
 
 /* events.c */
-void handler_places(Loom *loom, NodeId handler);
+void handler_places(Loom *loom, NodeId id);
 /* The step of an event that terminates or throws, from a token on `entry`. False if the event stops
  * nothing and calls no handler. */
 bool throw_pattern(Loom *loom, NodeId node, Place entry);
 /* Once all places exist. */
-void handler_pattern(Loom *loom, NodeId handler);
+void handler_pattern(Loom *loom, NodeId id);
 /* Do the paths from this boundary event stay apart from all others? */
 bool side_path_is_closed(const Graph *graph, NodeId boundary);
 
 /* nodes.c */
-void node_places(Loom *loom, NodeId node);
-void node_pattern(Loom *loom, NodeId node);
+void node_places(Loom *loom, NodeId id);
+void node_pattern(Loom *loom, NodeId id);
 /* Does the activity send before it receives, rather than at its end? */
 bool sends_first(const Graph *graph, const Node *node);
 /* Does the net repeat this activity with a marker, rather than run it once? */
