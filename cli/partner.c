@@ -44,7 +44,7 @@ static bool paths_make_sense(char **paths, bool annotated, const Options *option
             return complain("'%s' must end in %s", *path,
                             annotated ? ".json, .dot or .svg"
                                       : ".json, .dot, .svg, .owfn or .bpel");
-        if (!spares_inputs(*path, options->files))
+        if (!spares_inputs(*path, options->files, g_strv_length(options->files)))
             return false;
         if (annotated && options->partners != NULL &&
             g_strv_contains((const char **)options->partners, *path))
