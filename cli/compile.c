@@ -30,8 +30,8 @@ static const Format *choose_format(const Options *options)
 
 static bool outputs_make_sense(const Options *options, const Format *format)
 {
-    if (!spares_inputs(options->output, options->files, 1) ||
-        !spares_inputs(options->map, options->files, 1))
+    if (!spares_inputs(options->output, options->files, g_strv_length(options->files)) ||
+        !spares_inputs(options->map, options->files, g_strv_length(options->files)))
         return false;
     if (options->map != NULL && g_strcmp0(options->map, options->output) == 0)
         return complain("the net and the map cannot both go to '%s'", options->map);

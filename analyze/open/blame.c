@@ -4,7 +4,7 @@
 #include "analyze/open/blame.h"
 
 /* What the explanation may cost beyond the answer. */
-enum { EXPLAINING_WORK = 200 * 1000 * 1000, MOST_ALTERNATIVES = 3 };
+enum { EXPLAINING_WORK = 200 * 1000 * 1000, MOST_ALTERNATIVES = 3, MOST_VISITS = 3 };
 
 typedef struct {
     Knowledge *knowledge;
@@ -12,7 +12,7 @@ typedef struct {
     const OpenNet *open;
     Findings *findings;
     GArray *trace;   /* of TraceStep */
-    GHashTable *met; /* the situations on the way */
+    GHashTable *met; /* how often each situation has been on the way */
     bool *visited;   /* their phases */
     Situation at;
     uint32_t line; /* of the last step */
@@ -109,7 +109,7 @@ static bool blame_silence(Walk *walk, const Edge *first)
             return conclude(walk, RULE_HIDDEN_CHOICE,
                             "send a different message in each case, before waiting for the partner",
                             "the service chooses between %s, and the partner is not told in time: "
-                            "it could serve either, but not both",
+                            "it could serve each, but not all at once",
                             text->str);
         }
     }
@@ -198,6 +198,32 @@ static bool take_turn(Walk *walk)
     return true;
 }
 
+/* Each visit takes another losing step. Where they all lead back here, and another step would do,
+ * the choice between them is the cause. */
+static bool follow_service(Walk *walk, uint32_t visits)
+{
+    const Edge *winning = NULL, *losing = NULL;
+    uint32_t losses = 0;
+    FOR_PHASE_EDGES(edge, walk->all->automaton, situation_phase(walk->all, walk->at))
+    {
+        if (losses > visits || !is_own_step(walk, edge))
+            continue;
+        const Situation next = situation_after_edge(walk->all, walk->at, edge);
+        if (knowledge_decide(walk->knowledge, next) == ANSWER_YES) {
+            winning = winning != NULL ? winning : edge;
+        } else {
+            losing = edge;
+            losses++;
+        }
+    }
+    if (losses <= visits && winning != NULL)
+        return blame_silence(walk, winning);
+    if (losing == NULL)
+        return take_turn(walk);
+    take_edge(walk, losing);
+    return true;
+}
+
 static bool step_on(Walk *walk)
 {
     if (walk->at == OVERFLOW)
@@ -210,23 +236,14 @@ static bool step_on(Walk *walk)
     if (!info->finishes && (info->halts || walk->all->terms.criterion == CRITERION_LIVELOCK_FREE))
         return conclude(walk, info->halts ? RULE_DEADLOCK : RULE_LIVELOCK, NULL,
                         "from here the service cannot reach its end, whatever a partner does");
-    if (!g_hash_table_add(walk->met, GUINT_TO_POINTER(walk->at)))
+    const guint visits =
+        GPOINTER_TO_UINT(g_hash_table_lookup(walk->met, GUINT_TO_POINTER(walk->at)));
+    if (visits == MOST_VISITS)
         return conclude(walk, RULE_LIVELOCK, NULL,
                         "no partner can lead the service out of this loop");
+    g_hash_table_insert(walk->met, GUINT_TO_POINTER(walk->at), GUINT_TO_POINTER(visits + 1));
     walk->visited[phase] = true;
-    const Edge *first = NULL;
-    FOR_PHASE_EDGES(edge, walk->all->automaton, phase)
-    {
-        if (!is_own_step(walk, edge))
-            continue;
-        first = first != NULL ? first : edge;
-        const Situation next = situation_after_edge(walk->all, walk->at, edge);
-        if (knowledge_decide(walk->knowledge, next) != ANSWER_YES) {
-            take_edge(walk, edge);
-            return true;
-        }
-    }
-    return first != NULL ? blame_silence(walk, first) : take_turn(walk);
+    return follow_service(walk, visits);
 }
 
 void explain_uncontrollable(Knowledge *knowledge, Findings *findings)

@@ -34,9 +34,7 @@ static void read_participants(Topology *topology, const XmlElement *parent, cons
                  xml_attribute(element, "participantBehaviorDescription"));
         if (xml_is(element, "participant") || xml_is(element, "participantSet"))
             note(topology->participants, element, type);
-        if (xml_is(element, "participantSet") &&
-            g_strcmp0(xml_attribute(element, "count"), "1") != 0)
-            topology->joiner->wiring->has_crowd = true;
+        topology->joiner->wiring->has_crowd |= xml_is(element, "participantSet");
         read_participants(topology, element, type);
     }
 }
@@ -125,6 +123,8 @@ bool joiner_follow_topology(Joiner *joiner, const char *file)
             return false;
     }
     if (joiner->wiring->has_crowd)
-        findings_assume(joiner->findings, "each set of participants has one member");
+        findings_assume(
+            joiner->findings,
+            "one process stands for each set of participants, so the verdict stays open");
     return true;
 }

@@ -61,7 +61,8 @@ static void number_wires(Joiner *joiner, bool leaves_open)
         member->letters = wires + joiner->first_channel[m];
         for (uint32_t c = 0; c < member->open->channels.count; c++) {
             const Channel *channel = &member->open->channels.items[c];
-            const uint32_t own = joiner->first_channel[m] + c, leader = leader_of(joiner->leaders, own);
+            const uint32_t own = joiner->first_channel[m] + c,
+                           leader = leader_of(joiner->leaders, own);
             const bool closed = joiner->matched[own] || channel->optional ||
                                 (joiner->joined[m][channel->port] && !leaves_open);
             wires[own] = !closed ? NO_NODE : leader == own ? wiring->wire_count++ : wires[leader];

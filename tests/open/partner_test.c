@@ -29,6 +29,10 @@ static const struct {
      {1, CRITERION_DEADLOCK_FREE},
      "buffer-overflow@0"},
     {SERVICE T(good, "i", "o") T(bad, "i", "p"), {1, CRITERION_DEADLOCK_FREE}, "deadlock@3"},
+    /* Going round loses only because the partner cannot tell it from leaving. */
+    {SERVICE T(again, "i", "p") T(leave, "i", "o") T(take, "p, a", "q") T(thank, "q", "i, x"),
+     {1, CRITERION_DEADLOCK_FREE},
+     "hidden-choice@2"},
     {SERVICE T(heap, "i, a", "i, p"), {1, CRITERION_DEADLOCK_FREE}, "unknown"},
     {SERVICE T(all, "i, a: 200", "o, x: 200"), {200, CRITERION_LIVELOCK_FREE}, "yes"},
 };
