@@ -91,7 +91,8 @@ START_TEST(the_examples_show_what_they_say)
                                              EXAMPLES[_i].file, NULL);
     Budget budget = budget_start((Limits){0});
     const ModelOptions options = {.semantics.instances = DEFAULT_INSTANCES};
-    g_autoptr(Outcome) outcome = model_check(path, &options, &(CheckOptions){0}, &budget);
+    g_auto(Model) model = {0};
+    g_autoptr(Outcome) outcome = model_check(path, &options, &(CheckOptions){0}, &budget, &model);
     g_autofree char *rules = rules_found(outcome->findings);
     ck_assert_str_eq(rules, EXAMPLES[_i].rules);
 }
