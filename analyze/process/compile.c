@@ -27,7 +27,6 @@ static bool decide_firable(Subject *subject)
     const uint64_t for_walks = WALK_WORK_PER_TRANSITION * size;
     const uint64_t for_search = SEARCH_WORK / size * SMALL_NET / size * SMALL_NET;
     Budget budget = budget_start((Limits){.work = for_walks});
-    search_unmarkable(net, subject->firable);
     search_walks(net, NULL, subject->firable, NULL, &budget);
     if (count_undecided(subject) > 0) {
         budget = budget_start((Limits){.work = SEARCH_WORK, .bytes = PAIR_BYTES});

@@ -25,10 +25,15 @@ void subject_free(Subject *subject)
 
 void subject_drop_spares(Subject *subject)
 {
+    bool any = false;
     for (Transition t = 0; t < subject->net->transition_count; t++) {
-        if (subject->meanings[t].event == EVENT_SPARE)
+        if (subject->meanings[t].event == EVENT_SPARE && subject->firable[t] != ANSWER_NO) {
             subject->firable[t] = ANSWER_NO;
+            any = true;
+        }
     }
+    if (any)
+        search_unmarkable(subject->net, subject->firable);
 }
 
 const char *subject_describe(const Subject *subject, const Activity *activity)

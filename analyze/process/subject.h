@@ -19,7 +19,7 @@ Subject *subject_new(const Process *process, Semantics semantics, Findings *find
 void subject_free(Subject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 
-/* Spare transitions are of no use from here on. */
+/* Spare transitions, and what only they lead to, count as dead from here on. */
 void subject_drop_spares(Subject *subject);
 
 /* The net that process_compile gives. `sources`, if not NULL, receives for each of its transitions

@@ -73,7 +73,6 @@ START_TEST(what_is_dead_in_a_fragment_is_dead)
             subject_new(read_document(arena, document, findings), semantics_for(seed), findings);
         const uint32_t count = subject->net->transition_count;
         subject_drop_spares(subject);
-        search_unmarkable(subject->net, subject->firable);
         g_autofree Answer *truth = g_memdup2(subject->firable, count * sizeof(Answer));
         Budget unlimited = budget_start((Limits){0}),
                budget = budget_start((Limits){.states = MOST_STATES / 10});

@@ -42,7 +42,6 @@ static const Subject *subject_under(Comparer *c, Dpe dpe, Stop stop, Findings *f
     *subject = subject_new(c->process, semantics_with(c->semantics, dpe, stop), findings);
     if (*subject != NULL) {
         subject_drop_spares(*subject);
-        search_unmarkable((*subject)->net, (*subject)->firable);
     }
     return *subject;
 }
