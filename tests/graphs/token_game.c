@@ -86,7 +86,7 @@ static void leave(Game *game, State state, NodeId id)
             continue;
         g_autofree State next = g_memdup2(state, game->size);
         for (uint32_t i = 0; i < node->out.count; i++)
-            next[node->out.items[i]] += set >> i & 1;
+            next[node->out.items[i]] = (uint8_t)(next[node->out.items[i]] + (set >> i & 1));
         FOR_EACH (message, node->sent)
             next[message]++;
         reach(game, next);
