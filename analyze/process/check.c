@@ -77,7 +77,7 @@ static Answer report_dead(const Subject *subject, const Life *lives, const char 
             findings_add(findings, RULE_DEAD_HANDLER, SEVERITY_WARNING, position,
                          "%s can never run: %s", subject_describe(subject, activity),
                          why_handler_is_dead(activity));
-        } else if (life.expected == ANSWER_YES && life.visible) {
+        } else if (life_is_a_defect(life)) {
             findings_add(findings, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, position, "%s %s",
                          subject_describe(subject, activity), complaint);
             any_dead = true;
@@ -127,7 +127,8 @@ void process_check(const Process *process, Semantics semantics, const CheckOptio
     if (options->relaxed && outcome->completes != ANSWER_YES) {
         outcome->verdict = check_relaxed(subject, budget, outcome);
     } else {
-        g_autofree Life *lives = decide_lives(subject, options, budget, &outcome->methods);
+        g_autofree Life *lives = decide_lives(subject, options, outcome->completes == ANSWER_NO,
+                                              budget, &outcome->methods);
         outcome->verdict =
             verdict_of(outcome, report_dead(subject, lives, "can never run", outcome));
     }

@@ -2,6 +2,9 @@
 
 #include "analyze/process/fragments.h"
 
+/* What the last search may cost once the verdict stands: a few seconds. */
+enum { DETAIL_WORK = 500 * 1000 * 1000 };
+
 static Answer either(Answer a, Answer b)
 {
     return a == ANSWER_YES || b == ANSWER_YES ? ANSWER_YES : a == ANSWER_NO ? b : a;
@@ -87,7 +90,18 @@ static bool *open_questions(const Subject *subject, bool failing)
     return any ? g_steal_pointer(&wanted) : NULL;
 }
 
-Life *decide_lives(Subject *subject, const CheckOptions *options, Budget *budget, Methods *used)
+static bool has_dead_activity(const Subject *subject)
+{
+    g_autofree Life *lives = lives_of(subject);
+    for (uint32_t i = 0; i < subject->process->activity_count; i++) {
+        if (life_is_a_defect(lives[i]))
+            return true;
+    }
+    return false;
+}
+
+Life *decide_lives(Subject *subject, const CheckOptions *options, bool unsound, Budget *budget,
+                   Methods *used)
 {
     const bool plain = options->method == METHOD_SEARCH;
     g_autofree bool *likely = plain ? NULL : open_questions(subject, false);
@@ -102,8 +116,10 @@ Life *decide_lives(Subject *subject, const CheckOptions *options, Budget *budget
     }
     g_autofree bool *rest = open_questions(subject, true);
     if (rest != NULL) {
+        Budget brief = budget_share(budget, DETAIL_WORK);
+        const bool stands = !plain && (unsound || has_dead_activity(subject));
         search_firable(subject->net, rest, subject->firable, plain ? SEARCH_FULL : SEARCH_STUBBORN,
-                       budget);
+                       stands ? &brief : budget);
         *used |= METHOD_SEARCH;
     }
     return lives_of(subject);

@@ -12,8 +12,16 @@ typedef struct {
     Answer expected;
 } Life;
 
+/* Does it make the process unsound? */
+static inline bool life_is_a_defect(Life life)
+{
+    return life.runs == ANSWER_NO && life.expected == ANSWER_YES && life.visible && !life.handler;
+}
+
 /* For each activity. Free it with g_free. */
 Life *lives_of(const Subject *subject);
 
-/* Decides as many of them as the budget allows. */
-Life *decide_lives(Subject *subject, const CheckOptions *options, Budget *budget, Methods *used);
+/* Decides as many of them as the budget allows; with less effort if the process is, or turns out,
+ * `unsound`. */
+Life *decide_lives(Subject *subject, const CheckOptions *options, bool unsound, Budget *budget,
+                   Methods *used);

@@ -57,7 +57,7 @@ void search_exclusive(const Net *net, const bool *wanted, Answer *answers, Budge
 void search_walks(const Net *net, const bool *wanted, Answer *answers, Flaw *deadlock,
                   Budget *budget);
 
-/* The three above, then a search that is exact on unbounded nets too.
+/* The three above, the walks only briefly, then a search that is exact on unbounded nets too.
  * SEARCH_FULL is the plain search alone. True if every wanted answer is known. */
 bool search_firable(const Net *net, const bool *wanted, Answer *answers, SearchMode mode,
                     Budget *budget);

@@ -144,6 +144,12 @@ void walker_survey(Walker *walker)
 {
     walker_count_open(walker);
     run_passes(walker, SURVEY, G_N_ELEMENTS(SURVEY));
+}
+
+/* Calm passes cost several times as much as the others. */
+static void survey_thoroughly(Walker *walker)
+{
+    walker_survey(walker);
     if (walker_is_done(walker) || !has_hints(walker->game.net))
         return;
     run_passes(walker, CALM_SURVEY, G_N_ELEMENTS(CALM_SURVEY));
@@ -156,17 +162,18 @@ void walker_wander(Walker *walker, uint64_t work)
     enum { PATIENCE = 400 };
     static const Preference TASTES[] = {PREFER_ANY, PREFER_MOSTLY_LONGEST, PREFER_LONGEST};
     walker_count_open(walker);
+    const bool hinted = has_hints(walker->game.net);
     const uint64_t deadline = walker->game.work + work;
     while (walker->game.work < deadline && walker_goes_on(walker)) {
         const uint32_t dice = walker_next_random(walker);
-        if (walker->fuses->len > 0 && walker_next_random(walker) % 2 == 0)
-            run_pass(walker, (Pass){PREFER_CALM, SHUFFLED, true, PATIENCE},
-                     walker->fuses->pdata[dice % walker->fuses->len]);
-        else
-            run_pass(walker,
-                     (Pass){TASTES[dice / 4 % G_N_ELEMENTS(TASTES)], SHUFFLED, (dice & 2) != 0,
-                            PATIENCE},
-                     NULL);
+        Pass pass = {TASTES[dice / 4 % G_N_ELEMENTS(TASTES)], SHUFFLED, (dice & 2) != 0, PATIENCE};
+        Run *fuse = NULL;
+        if (hinted && walker_next_random(walker) % 3 == 0) {
+            const guint index = walker_next_random(walker) % (walker->fuses->len + 1);
+            fuse = index < walker->fuses->len ? walker->fuses->pdata[index] : NULL;
+            pass = (Pass){PREFER_CALM, SHUFFLED, true, PATIENCE};
+        }
+        run_pass(walker, pass, fuse);
     }
 }
 
@@ -174,7 +181,7 @@ void search_walks(const Net *net, const bool *wanted, Answer *answers, Flaw *dea
                   Budget *budget)
 {
     g_autoptr(Walker) walker = walker_new(net, wanted, answers, deadlock, budget);
-    walker_survey(walker);
+    survey_thoroughly(walker);
 }
 
 Run *walk_to(const Net *net, Transition goal, Budget *budget)
@@ -183,7 +190,7 @@ Run *walk_to(const Net *net, Transition goal, Budget *budget)
     g_autofree Answer *answers = g_new0(Answer, net->transition_count);
     wanted[goal] = true;
     g_autoptr(Walker) walker = walker_new(net, wanted, answers, NULL, budget);
-    walker_survey(walker);
+    survey_thoroughly(walker);
     return answers[goal] == ANSWER_YES ? g_array_ref(walker->game.trail) : NULL;
 }
 

@@ -181,6 +181,25 @@ static void check_walks(const Trial *trial)
     REQUIRE(trial, deadlock.kind == FLAW_NONE || reference_confirms(trial->net, &deadlock));
 }
 
+/* No answer may rest on a hint, so any will do. */
+static void check_hinted(const Trial *trial)
+{
+    const Net *plain = trial->net;
+    g_autoptr(GRand) random = g_rand_new_with_seed(trial->seed);
+    g_autofree TransitionInfo *infos = g_new0(TransitionInfo, plain->transition_count);
+    for (Transition t = 0; t < plain->transition_count; t++)
+        infos[t].hint = (Hint)g_rand_int_range(random, HINT_NONE, HINT_REPEATS + 1);
+    Net net = *plain;
+    net.transitions = infos;
+    Budget budget = budget_start((Limits){.work = MIN(trial->work, AMPLE_WORK / 30)});
+    g_autofree Answer *found = g_new0(Answer, net.transition_count);
+    search_walks(&net, NULL, found, NULL, &budget);
+    for (Transition t = 0; t < net.transition_count; t++)
+        REQUIRE(trial, found[t] == ANSWER_UNKNOWN || trial->expected.firable[t] != ANSWER_NO);
+    g_auto(Flaw) trap = search_trap(&net, &budget);
+    REQUIRE(trial, trap.kind == FLAW_NONE || reference_confirms(plain, &trap));
+}
+
 static void check_all(Trial *trial)
 {
     for (trial->mode = SEARCH_STUBBORN; trial->mode <= SEARCH_FULL; trial->mode++) {
@@ -193,6 +212,7 @@ static void check_all(Trial *trial)
     check_census(trial);
     check_witnesses(trial);
     check_walks(trial);
+    check_hinted(trial);
 }
 
 START_TEST(all_questions_agree_with_the_reference)
