@@ -42,6 +42,8 @@ static Transition call(Builder *b, Site site, const Subroutine *callee, Places f
         const Places aborted = FROM(calling, callee->region->aborted, why.place);
         if (why.signal == b->plan->terminated && cut_off != NO_NODE)
             transition(b, step, "return", aborted, TO(cut_off, callee->idle));
+        else if (why.signal == b->plan->exit)
+            pass_exit_on(b, returned, aborted);
         else
             pass_on(b, returned, aborted, why.signal);
     }

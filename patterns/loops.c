@@ -159,7 +159,13 @@ static void raise_all(Builder *b, Site site, Place from)
 /* With too few successful branches the forEach faults (S10). Gives the place before that test. */
 static Place demand_quota(Builder *b, const ForEach *loop, Site site, Place finished)
 {
-    const Place over = place(b, loop->step, "over"), missed = place(b, loop->step, "missed");
+    const Place over = place(b, loop->step, "over");
+    if (loop->counted == NULL) {
+        transition(b, loop->step, "judge", FROM(over), TO(finished));
+        raise_all(b, site, over);
+        return over;
+    }
+    const Place missed = place(b, loop->step, "missed");
     const Places counts = loop->counted->values;
     for (uint32_t i = 0; i < counts.count; i++) {
         const Place next = i == loop->rounds->quota ? finished : missed;
@@ -182,11 +188,10 @@ void for_each_pattern(Builder *b, Site site, Ports self)
         raise_all(b, site, self.ready);
         ready = place(b, step, "valid");
     }
-    if (rounds->quota > 0) {
+    if (rounds->quota > 0)
         ready = start_counting(b, &loop, ready);
-        if (rounds->counts_failures)
-            loop.over = demand_quota(b, &loop, site, self.finished);
-    }
+    if (rounds->counts_failures)
+        loop.over = demand_quota(b, &loop, site, self.finished);
 
     const Transition start = transition(b, step, "start", FROM(ready), TO(loop.begun.items[0]));
     means(b, start, EVENT_REPEAT, step);

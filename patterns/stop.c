@@ -210,16 +210,36 @@ Transition pass_on(Builder *b, Site site, Places from, const Signal *signal)
     return step;
 }
 
-static void leave(Builder *b, Site outside, Places from, Places first, const Signal *signal)
+void pass_exit_on(Builder *b, Site site, Places from)
+{
+    const Signal *exit = b->plan->exit;
+    const Flag *flag = site.stops->exit != NULL ? site.stops->exit : site.stops->own;
+    if (flag == NULL) {
+        meaning_of(b, abort_with(b, site, "raise", from, exit))->signal = exit;
+        return;
+    }
+    const Place exited = flag_value(b, flag, exit);
+    FOR_EACH (value, flag_places(b, flag)->values) {
+        const Transition step = value == running(b, flag)
+                                    ? flip(b, site, "raise", from, flag, exited)
+                                    : changes(b, give_up(b, site, from), value, exited);
+        meaning_of(b, step)->signal = exit;
+    }
+}
+
+/* Without a route, the step has been stopped from outside. */
+static void leave(Builder *b, Site outside, Places from, Places first, const Route *route)
 {
     const Place leaving = first.count > 0 ? place(b, outside.step, "leaving") : NO_NODE;
     const Places left = first.count > 0 ? FROM(leaving) : from;
     if (first.count > 0)
         gives(b, transition(b, outside.step, "leave", from, TO(leaving)), first);
-    if (signal != NULL)
-        pass_on(b, outside, left, signal);
-    else
+    if (route == NULL)
         give_up(b, outside, left);
+    else if (route->signal == b->plan->exit)
+        pass_exit_on(b, outside, left);
+    else
+        pass_on(b, outside, left, route->as);
 }
 
 void leave_region(Builder *b, Site outside, Region *region, Place aborted, Places first)
@@ -229,7 +249,7 @@ void leave_region(Builder *b, Site outside, Region *region, Place aborted, Place
         FOR_EACH (route, region->step->routes) {
             routed |= route.signal == why.signal;
             if (route.signal == why.signal && route.handler == NULL)
-                leave(b, outside, FROM(aborted, why.place), first, route.as);
+                leave(b, outside, FROM(aborted, why.place), first, &route);
         }
         if (!routed)
             leave(b, outside, FROM(aborted, why.place), first, NULL);
@@ -306,7 +326,7 @@ static Place settle_exit(Builder *b, Site site, Place joined)
     reads(b, transition(b, fork, "go_on", FROM(joined), TO(alive)), running(b, fork->exit_flag));
     lower(b, transition(b, fork, "exit", FROM(joined), TO(exiting)), fork->exit_flag,
           stopping(b, fork->exit_flag));
-    pass_on(b, site, FROM(reset_flag(b, fork, exiting, fork->flag)), b->plan->exit);
+    pass_exit_on(b, site, FROM(reset_flag(b, fork, exiting, fork->flag)));
     return alive;
 }
 

@@ -71,6 +71,9 @@ void may_fail(Builder *b, Site site, Places from, Signals signals);
 /* Raises the signal, or drops it if the site has been stopped. */
 Transition pass_on(Builder *b, Site site, Places from, const Signal *signal);
 
+/* Hands on an exit that has taken place. No stop undoes that, and it replaces any other signal. */
+void pass_exit_on(Builder *b, Site site, Places from);
+
 /* The region has aborted: whatever no handler takes leaves by `outside`, after a step that marks
  * `first` if there is any. */
 void leave_region(Builder *b, Site outside, Region *region, Place aborted, Places first);

@@ -45,7 +45,7 @@ void landing_pattern(Builder *b, Site site, Ports self)
 {
     const Step *landing = site.step;
     Region *region = region_new(b, landing);
-    translate(b, site_in(region, landing->first_child), between(self.ready, self.finished));
+    translate(b, site_in(region, landing->first_child), self);
     const Place next = landing->landing == LANDING_BEFORE ? self.ready : self.finished;
     FOR_EACH (route, landing->routes) {
         if (route.handler == NULL)
@@ -59,15 +59,15 @@ void landing_pattern(Builder *b, Site site, Ports self)
 }
 
 /* An instance of an event handler runs only while its scope waits for it (E6). One that repeats is
- * ready and done at once; an alarm that does not may never go off. */
-static void event_handler_pattern(Builder *b, Site site, Ports self)
+ * ready and done at once. An alarm that does not stays set until the body is done, for it may be
+ * the only way out of that. */
+static void event_handler_pattern(Builder *b, Site site, Ports self, Place body_done)
 {
     const Step *event = site.step;
     const Place arrived = place(b, event->body, "ready");
     event_pattern(b, site, self.ready, arrived);
     if (!event->repeats)
-        means(b, transition(b, event, "expire", FROM(self.ready), TO(self.finished)), EVENT_LAPSE,
-              event);
+        reads(b, transition(b, event, "expire", FROM(self.ready), TO(self.finished)), body_done);
     translate(b, at(site, event->body), between(arrived, self.finished));
 }
 
@@ -91,8 +91,11 @@ void flow_pattern(Builder *b, Site site, Ports self)
         }
         gives(b, split, TO(ready));
         ARENA_PUSH(b->arena, done, ports.finished);
-        (step_is_event(branch) ? event_handler_pattern : translate)(
-            b, fork_branch(b, &fork, branch, ports.finished), ports);
+        const Site inside = fork_branch(b, &fork, branch, ports.finished);
+        if (step_is_event(branch))
+            event_handler_pattern(b, inside, ports, done.items[0]);
+        else
+            translate(b, inside, ports);
     }
     FOR_EACH (target, flow->awaited) {
         ARENA_PUSH(b->arena, done, target_places(b, target)->settled);

@@ -13,7 +13,6 @@ typedef enum {
     EVENT_PERFORM, /* a basic activity or an event takes place */
     EVENT_RAISE,   /* the step raises a signal that it is there to raise */
     EVENT_FAIL,    /* it raises a fault in place of its work */
-    EVENT_LAPSE,   /* an alarm of a scope is not going to go off */
     EVENT_ANSWER,  /* in an open net, an invoke gets its answer, or with a signal a fault */
     EVENT_BRANCH,  /* an `if` takes this branch */
     EVENT_REPEAT,  /* a loop tests its condition, or a forEach its counters, and goes round */

@@ -38,12 +38,13 @@ static bool is_one_way(const Activity *activity)
 static bool can_be_modelled(const Link *link, const bool *restarted)
 {
     for (const Activity *at = link->target; at != link->flow; at = at->parent) {
-        if (is_closed(at, restarted) || is_one_way(at))
+        if (is_closed(at, restarted) || (is_one_way(at) && !activity_contains(at, link->source)))
             return false;
     }
     for (const Activity *at = link->source; at != link->flow; at = at->parent) {
+        const bool leaves_handler = is_one_way(at) && !activity_contains(at, link->target);
         if (is_closed(at, restarted) ||
-            (is_one_way(at) && activity_contains(at->parent, link->target)))
+            (leaves_handler && activity_contains(at->parent, link->target)))
             return false;
     }
     return true;

@@ -159,6 +159,7 @@ static void visit_handler(Planner *p, Step *handler, Context context)
         context.stops = shielded(p, context.stops);
     }
     context.possible &= handler->possible;
+    context.drop_depth = handler->depth;
     context.handler_forked = false;
     visit(p, handler, context);
 }

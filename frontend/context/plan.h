@@ -102,7 +102,8 @@ typedef struct {
     uint32_t least;
     bool exact;           /* it runs no more often than that */
     uint32_t quota;       /* so many finished branches end it; 0 if it has no such count */
-    bool may_end_early;   /* it has a completion condition whose value is not known */
+    bool may_end_early;   /* its completion condition may be met at any time */
+    bool reads_data;      /* a counter or the completion condition is no constant */
     bool counts_failures; /* a branch that handled a fault does not count */
     const char *invalid;  /* the standard fault that its constants always raise, or NULL */
     const Flag *met;      /* stops the other branches of a parallel one */

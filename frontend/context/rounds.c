@@ -41,24 +41,38 @@ static bool handles_faults(const Activity *body)
     return false;
 }
 
-static void apply_quota(Rounds *rounds, const Activity *loop, uint32_t quota)
+static void apply_quota(Rounds *rounds, const Counter *counter, uint32_t quota)
 {
-    const bool failures = loop->counter->successful_only && handles_faults(loop->body);
     const bool needs_all = rounds->exact && rounds->least == quota;
-    if (quota == 0 || (!failures && (needs_all || !loop->counter->parallel))) {
-        *rounds = (Rounds){.least = quota, .exact = true};
-        return;
+    if (!rounds->counts_failures && (needs_all || !counter->parallel)) {
+        rounds->least = quota;
+        rounds->exact = true;
+    } else {
+        rounds->least = MAX(rounds->least, quota);
+        rounds->quota = quota;
     }
-    rounds->quota = quota;
-    rounds->counts_failures = failures;
-    rounds->least = MAX(rounds->least, quota);
+}
+
+static void apply_completion_condition(Rounds *rounds, const Activity *loop, Bound quota)
+{
+    /* A quota of none is met at once on some engines, and as the first branch ends on others. */
+    const bool none = quota.known && quota.value == 0;
+    rounds->counts_failures = loop->counter->successful_only && handles_faults(loop->body) && !none;
+    /* A skip condition stands between the loop and its scope, and hides how that has ended. */
+    const bool hidden = rounds->counts_failures && loop->body->skip_condition != NULL;
+    const bool counted = quota.known && quota.value <= MOST_COUNTED && !hidden;
+    rounds->may_end_early = none || !counted;
+    if (counted)
+        apply_quota(rounds, loop->counter, MAX((uint32_t)quota.value, 1));
 }
 
 Rounds rounds_of(const Activity *loop, Findings *findings)
 {
     Rounds rounds = {0};
+    const bool has_quota = loop->counter->branches != NULL;
     const Bound count = iterations(loop->counter, &rounds);
     const Bound quota = bound(loop->counter->branches, &rounds);
+    rounds.reads_data = !count.known || (has_quota && !quota.known);
     if (rounds.invalid == NULL && count.known && quota.known && quota.value > count.value)
         rounds.invalid = "invalidBranchCondition";
     if (rounds.invalid != NULL)
@@ -68,11 +82,9 @@ Rounds rounds_of(const Activity *loop, Findings *findings)
         rounds.exact = count.value <= MOST_COUNTED;
         rounds.least = rounds.exact ? (uint32_t)count.value : 1;
     }
-    if (quota.known && quota.value <= MOST_COUNTED)
-        apply_quota(&rounds, loop, (uint32_t)quota.value);
-    else
-        rounds.may_end_early = loop->counter->branches != NULL;
-    if (!rounds.exact && (count.known || (quota.known && rounds.may_end_early)))
+    if (has_quota && !(count.known && count.value == 0))
+        apply_completion_condition(&rounds, loop, quota);
+    if (!rounds.exact && (count.known || (quota.known && quota.value > MOST_COUNTED)))
         findings_assume(findings,
                         "the %s at line %u has more than %d rounds, which are not counted",
                         loop->tag, loop->line, MOST_COUNTED);

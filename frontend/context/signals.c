@@ -84,7 +84,7 @@ static FaultSource source_of(const Step *step)
     case ACTIVITY_EXTENSION:
         return SOURCE_EXTENSION;
     case ACTIVITY_FOR_EACH:
-        return step->rounds->exact && !step->rounds->may_end_early ? SOURCE_COUNT : SOURCE_COUNTER;
+        return step->rounds->reads_data ? SOURCE_COUNTER : SOURCE_COUNT;
     case ACTIVITY_SCOPE:
         return activity->initializes ? SOURCE_INITIALIZER : SOURCE_COUNT;
     case ACTIVITY_THROW:

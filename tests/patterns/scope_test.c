@@ -3,6 +3,9 @@
 
 #define ON_TERMINATION(body) "<terminationHandler>" body "</terminationHandler>"
 #define ON_COMPENSATION(body) "<compensationHandler>" body "</compensationHandler>"
+#define UNDONE_BY(body) "<scope>" ON_COMPENSATION(body) "<sequence/></scope>"
+#define GUARDED(body) "<scope>" CATCH_ALL("{h}") body "</scope>"
+#define EXIT "<exit name='exit'/>"
 #define EVENTS(events) "<eventHandlers>" events "</eventHandlers>"
 #define ALARM(when, body) "<onAlarm name='alarm'>" when "<scope>" body "</scope></onAlarm>"
 #define ONCE "<for>'PT1S'</for>"
@@ -52,6 +55,9 @@ EXAMPLE_TEST(
     {CATCH_ALL("{h}") "<flow>{!f}<scope>" ON_TERMINATION("{outer}") "<scope>" ON_TERMINATION(
          "{inner}") "<sequence/></scope></scope></flow>",
      .runs = "!f h | !f inner outer h | !f outer h"},
+    /* A link within a handler may be declared further out. */
+    {"<flow>{=l}<scope>" CATCH_ALL("<flow>{a >l}{b <l}</flow>") "<if>{?}{!f}</if></scope></flow>",
+     .runs = "- | !f a b"},
     /* A handler that has started runs to its end, and its own fault is lost. */
     {CATCH_ALL("{h}") "<flow>{=l}{!f <l}<scope>" CATCH_ALL(
          "<sequence>{a >l}{b}</sequence>") "{!g}</scope></flow>",
@@ -107,6 +113,14 @@ EXAMPLE_TEST(
     /* Stopping the compensate stops the handler. */
     {CATCH_ALL("<flow>{!g}<compensate/></flow>") "<sequence>" UNDOABLE("a") "{!f}</sequence>",
      .runs = "a !f !g | a !f -a !g", .hub_runs = "a !f !g | a !f !g -a | a !f -a !g"},
+    /* An exit in a handler is not lost to a fault beside the compensate, or in another handler. */
+    {CATCH_ALL(GUARDED("<flow>{!g}<compensate/></flow>")) "<sequence>" UNDONE_BY(
+         EXIT) "{!f}</sequence>",
+     .runs = "!f !g h | !f exit | !f exit !g",
+     .hub_runs = "!f !g exit | !f !g h | !f exit | !f exit !g"},
+    {CATCH_ALL(GUARDED("<compensate/>")) "<sequence><flow>" UNDONE_BY(EXIT)
+         UNDONE_BY("{!g}") "</flow>{!f}</sequence>",
+     .runs = "!f !g exit | !f !g h | !f exit | !f exit !g"},
     /* No round, one, or at least two. */
     {"<sequence><while>{?}" UNDOABLE("a") "</while>{!f}</sequence>",
      .runs = "!f | a !f -a | a a !f -a -a | a a !f -a -a -a | a a a !f -a -a", .longest = 6},

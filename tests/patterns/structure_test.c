@@ -9,6 +9,7 @@
 #define SUCCESSES(n)                                                 \
     "<completionCondition><branches successfulBranchesOnly='yes'>" n \
     "</branches></completionCondition>"
+#define FAILING(attributes, body) "<scope " attributes ">" CATCH_ALL("{h}") body "</scope>"
 #define JOIN(formula, targets)                                                    \
     "<empty name='t'><targets><joinCondition>" formula "</joinCondition>" targets \
     "</targets></empty>"
@@ -57,6 +58,22 @@ EXAMPLE_TEST(for_each, {SERIAL("3") "<scope>{a}</scope></forEach>", .runs = "a a
              {SERIAL("1000") "<scope>{a}</scope></forEach>", .runs = "a | a a", .longest = 2},
              {SERIAL("5") QUOTA("2") "<scope>{a}</scope></forEach>", .runs = "a a"},
              {SERIAL("2") QUOTA("$x") "<scope>{a}</scope></forEach>", .runs = "- | a | a a"},
+             {SERIAL("3") QUOTA("0") "<scope>{a}</scope></forEach>", .runs = "- | a"},
+             {SERIAL("0") QUOTA("0") "<scope>{a}</scope></forEach>", .runs = "-"},
+             /* The quota fixes the rounds, but the counter is still read. */
+             {CATCH("bpel:invalidBranchCondition", "{h}") SERIAL("$x")
+                  QUOTA("2") "<scope>{a}</scope></forEach>",
+              .runs = "a a | h", .handled = true},
+             /* Too few successes show only after the branches. */
+             {CATCH_ALL("{short}") SERIAL("1") SUCCESSES("$x") FAILING("", "{!f}") "</forEach>",
+              .runs = "- | !f h | !f h short"},
+             {CATCH_ALL("{short}") SERIAL("1") SUCCESSES("1")
+                  FAILING("",
+                          "<if>{?}<ae:continue name='next'/><else>{!f}</else></if>") "</forEach>",
+              .runs = "!f h short | next"},
+             {CATCH_ALL("{short}") SERIAL("1") SUCCESSES("1")
+                  FAILING("bpelx:skipCondition='$x'", "{!f}") "</forEach>",
+              .runs = "- | !f h | !f h short | short"},
              {PARALLEL("2") "<scope><sequence>{a}{b}</sequence></scope></forEach>",
               .runs = "a a b b | a b a b"},
              /* Of three branches, two overlap. */

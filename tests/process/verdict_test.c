@@ -44,6 +44,10 @@ static const struct {
      "dead-handler@2"},
     {"<sequence>{a}\n<while><condition>true()</condition>{b}</while></sequence>", VERDICT_UNSOUND,
      "", "livelock@2"},
+    /* An alarm stays set for as long as its scope runs. */
+    {"<eventHandlers><onAlarm><for>'PT1H'</for><scope><exit/></scope></onAlarm></"
+     "eventHandlers><while><condition>true()</condition>{a}</while>",
+     VERDICT_SOUND, "", ""},
     {"<if>{?}{a}<else><flow>{=l}<sequence>\n{b <l}\n{c >l}</sequence></flow></else></if>",
      VERDICT_UNSOUND, "b c", "deadlock@2 dead-activity@2 dead-activity@3"},
     {"<scope name='s'><faultHandlers><catchAll>\n<bpelx:replay "

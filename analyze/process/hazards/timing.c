@@ -230,29 +230,13 @@ static void expand(Search *s, const State *state, const Run *due)
         let_time_pass(s, state);
 }
 
-/* The net lets an alarm lapse at any moment; on time it does so only once its scope's body is idle.
- */
-static bool lapses_early(const Search *s, Transition t, const Run *enabled)
-{
-    const Meaning meaning = s->subject->meanings[run_step(s->monitored->originals, t)];
-    if (meaning.event != EVENT_LAPSE)
-        return false;
-    const Activity *body = meaning.step->activity->parent->body;
-    for (guint i = 0; i < enabled->len; i++) {
-        const OriginId origin = s->net->transitions[run_step(enabled, i)].origin;
-        if (body->index <= origin && origin < body->end)
-            return true;
-    }
-    return false;
-}
-
 /* Those of the enabled transitions whose time has come. */
 static void choose_due(const Search *s, State *state, const Run *enabled, Run *due)
 {
     g_array_set_size(due, 0);
     for (guint i = 0; i < enabled->len; i++) {
         const Transition t = run_step(enabled, i);
-        if (*bound(s, state, NOW, s->timer_of[t]) == 0 && !lapses_early(s, t, enabled))
+        if (*bound(s, state, NOW, s->timer_of[t]) == 0)
             g_array_append_val(due, t);
     }
 }
