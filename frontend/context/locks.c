@@ -35,6 +35,11 @@ static void note_uses(Sharing *sharing, const Activity *activity)
     use_accessed(sharing, activity->accesses);
     use_read(sharing, activity->condition);
     use_read(sharing, activity->skip_condition);
+    if (activity->counter != NULL) {
+        use_read(sharing, activity->counter->first);
+        use_read(sharing, activity->counter->last);
+        use_read(sharing, activity->counter->branches);
+    }
     FOR_EACH (link, activity->sources)
         use_read(sharing, link->condition);
     if (activity->message != NULL)

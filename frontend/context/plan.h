@@ -136,9 +136,8 @@ typedef struct {
 struct Undo {
     uint32_t index;
     const Step *scope;
-    const Activity *target; /* or NULL for all */
-    Steps members;          /* in document order */
-    Signals signals;        /* that escape the members' handlers */
+    Steps members;   /* in document order */
+    Signals signals; /* that escape the members' handlers */
     uint32_t callers;
     bool concurrent;      /* it or a member's handler may be called twice at once */
     const Watch *watches; /* of all its callers */

@@ -2,10 +2,18 @@
 #include "frontend/context/faults.h"
 #include "frontend/context/passes.h"
 
+/* What a compensate can ask for. */
+typedef struct {
+    Steps scopes;
+    Undo *undo; /* once one has */
+} Undoable;
+
 typedef struct {
     Plan *plan;
     FaultBook *book;
-    Signal *jumps; /* for each step, the jump that lands on it */
+    Signal *jumps;          /* for each step, the jump that lands on it */
+    Undoable *all_children; /* for each step */
+    Undoable *named_child;  /* for each activity, in the latest copy of its owner */
 } Tracer;
 
 /* Where a step stands. */
@@ -112,20 +120,26 @@ static FaultSource source_of(const Step *step)
     return evaluates ? SOURCE_EXPRESSION : SOURCE_COUNT;
 }
 
-static Undo *new_undo(Tracer *t, Step *owner, const Activity *target)
+static Undo *new_undo(Tracer *t, Step *owner, Steps members)
 {
     Arena *arena = t->plan->arena;
     Undo *undo = ARENA_NEW(arena, Undo, 1);
-    *undo = (Undo){.index = t->plan->undo_count++, .scope = owner, .target = target};
-    FOR_EACH (child, owner->scope->compensable) {
-        if (target != NULL && child->activity != target)
-            continue;
-        ARENA_PUSH(arena, undo->members, child);
-        FOR_EACH (route, child->scope->on_compensation->routes)
+    *undo = (Undo){.index = t->plan->undo_count++, .scope = owner, .members = members};
+    FOR_EACH (member, members) {
+        FOR_EACH (route, member->scope->on_compensation->routes)
             signals_add(arena, &undo->signals, route.as);
     }
-    ARENA_PUSH(arena, owner->scope->undos, undo);
-    return undo;
+    return ARENA_PUSH(arena, owner->scope->undos, undo);
+}
+
+static void note_compensable_children(Tracer *t, const Step *owner)
+{
+    const Steps children = owner->scope->compensable;
+    t->all_children[owner->index].scopes = children;
+    FOR_EACH (child, children)
+        t->named_child[child->activity->index] = (Undoable){0};
+    FOR_EACH (child, children)
+        ARENA_PUSH(t->plan->arena, t->named_child[child->activity->index].scopes, child);
 }
 
 /* A fault in a compensation handler surfaces at the compensate that called it (C13). */
@@ -135,16 +149,14 @@ static void trace_compensate(Tracer *t, Step *step, Setting setting)
     const bool unresolved = !step->implicit && step->activity->target_name != NULL && !target;
     if (setting.compensator == NULL || unresolved)
         return;
-    Undo *undo = NULL;
-    FOR_EACH (known, setting.compensator->scope->undos) {
-        if (known->target == target)
-            undo = known;
-    }
-    if (undo == NULL)
-        undo = new_undo(t, setting.compensator, target);
-    if (undo->members.count > 0)
-        step->undo = undo;
-    FOR_EACH (signal, undo->signals)
+    Undoable *undoable = target != NULL ? &t->named_child[target->index]
+                                        : &t->all_children[setting.compensator->index];
+    if (undoable->scopes.count == 0)
+        return;
+    if (undoable->undo == NULL)
+        undoable->undo = new_undo(t, setting.compensator, undoable->scopes);
+    step->undo = undoable->undo;
+    FOR_EACH (signal, step->undo->signals)
         emit(t, step, setting, signal);
 }
 
@@ -337,6 +349,7 @@ static void trace_scope(Tracer *t, Step *step, Setting outside)
         const Signal *rest = is_fault ? route_to_handlers(t->book, signal, step) : signal;
         route_out(t, step, (Route){signal, NULL, rest}, step, outside);
     }
+    note_compensable_children(t, step);
     for (Step *handler = step->body->next; handler != NULL; handler = handler->next)
         trace_handler(t, handler, outside);
 }
@@ -371,7 +384,9 @@ static void trace(Tracer *t, Step *step, Setting setting)
 void plan_signals(Plan *plan)
 {
     g_autoptr(FaultBook) book = fault_book_new(plan);
-    Tracer t = {plan, book, ARENA_NEW(plan->arena, Signal, plan->steps.count)};
+    Tracer t = {plan, book, ARENA_NEW(plan->arena, Signal, plan->steps.count),
+                ARENA_NEW(plan->arena, Undoable, plan->steps.count),
+                ARENA_NEW(plan->arena, Undoable, plan->process->activity_count)};
     Signals uncaught = {0};
     trace(&t, plan->root, (Setting){.region = &uncaught});
 }

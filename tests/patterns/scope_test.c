@@ -165,6 +165,11 @@ EXAMPLE_TEST(
      .runs = "a b c | c a b"},
     {"<flow>" ISOLATED(WRITE("a", "x") "{b}") ISOLATED(WRITE("c", "y")) "</flow>",
      .runs = "a b c | a c b | c a b"},
+    {"<flow>" ISOLATED(WRITE("a", "x") "{b}")
+         ISOLATED("<forEach counterName='i' "
+                  "parallel='no'><startCounterValue>1</startCounterValue><finalCounterValue>$x</"
+                  "finalCounterValue><scope>{c}</scope></forEach>") "</flow>",
+     .runs = "a b | a b c | c a b", .longest = 3},
     /* A link leaves only when the scope ends, and is false unless it ends well. */
     {"<flow>{=l}<scope isolated='yes'>" CATCH_ALL(
          "{h}") "<sequence>{a >l}<if>{?}{b}<else>{!f}</else></if></sequence></scope>{c <l}</flow>",
