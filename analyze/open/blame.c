@@ -238,9 +238,14 @@ static bool step_on(Walk *walk)
                         "from here the service cannot reach its end, whatever a partner does");
     const guint visits =
         GPOINTER_TO_UINT(g_hash_table_lookup(walk->met, GUINT_TO_POINTER(walk->at)));
+    if (visits == MOST_VISITS && walk->all->terms.criterion == CRITERION_DEADLOCK_FREE)
+        return conclude(
+            walk, RULE_DEADLOCK, NULL,
+            "in this loop, whatever a partner does risks a deadlock or breaks the bound");
     if (visits == MOST_VISITS)
-        return conclude(walk, RULE_LIVELOCK, NULL,
-                        "no partner can lead the service out of this loop");
+        return conclude(
+            walk, RULE_LIVELOCK, NULL,
+            "no partner can be sure to lead the service out of this loop within the bound");
     g_hash_table_insert(walk->met, GUINT_TO_POINTER(walk->at), GUINT_TO_POINTER(visits + 1));
     walk->visited[phase] = true;
     return follow_service(walk, visits);

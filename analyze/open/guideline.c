@@ -142,6 +142,7 @@ static void add_turn(OpenNet *partner, NetBuilder *builder, uint32_t node, Turn 
 {
     static const char *const verbs[] = {"receive", "send", "meet"};
     Arena *arena = builder_arena(builder);
+    g_assert(turn.letter < partner->channels.count);
     const Channel *channel = &partner->channels.items[turn.letter];
     const char *id = arena_printf(arena, "q%u.%s.%s", node, verbs[channel->kind], channel->name);
     const Transition t =

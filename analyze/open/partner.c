@@ -159,7 +159,7 @@ static Alphabet merge_alphabets(const OpenNet *new, const OpenNet *old, Letter *
     for (uint32_t c = 0; c < new->channels.count; c++) {
         const Channel *channel = &new->channels.items[c];
         letters[c] = symbols_value(&names, slice_of(channel->name));
-        if (letters[c] != NO_NODE && alphabet.items[letters[c]].kind == channel->kind) {
+        if (letters[c] < alphabet.count && alphabet.items[letters[c]].kind == channel->kind) {
             alphabet.items[letters[c]] = *channel;
             shared[letters[c]] = true;
         } else {

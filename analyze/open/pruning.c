@@ -128,6 +128,7 @@ static void find_ending_pairs(Pairs *pairs)
             const uint32_t *start = &pairs->starts.items[node - pairs->first];
             if (!guideline_node(guideline, node)->good || pairs->knowledge->situations->stopped)
                 continue;
+            g_assert(pairs->situations.items != NULL); /* a good node has a situation */
             for (uint32_t pair = start[1]; pair-- > start[0];) {
                 if (!pairs->ends[pair] &&
                     steps_toward_end(pairs, node, pairs->situations.items[pair]))

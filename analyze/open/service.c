@@ -234,7 +234,7 @@ static void find_unborn(Opener *o)
         return;
     bool waits = false;
     for (Transition t = 0; t < o->closed->transition_count; t++) {
-        if (!marking_enables(o->closed, marking, t))
+        if (!creates_instance(meaning_of(o, t)) || !marking_enables(o->closed, marking, t))
             continue;
         const uint32_t channel = interface_channel(&o->interface, meaning_of(o, t)->step->activity);
         waits = o->open->channels.items[channel].creates_instance = true;
