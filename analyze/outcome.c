@@ -24,6 +24,13 @@ Verdict verdict_from(Answer sound)
     return sound == ANSWER_YES ? VERDICT_SOUND : VERDICT_UNSOUND;
 }
 
+char *outcome_note_dead(Outcome *outcome, const char *name, uint32_t line)
+{
+    char *copy = arena_strdup(outcome->findings->arena, name);
+    ARENA_PUSH(outcome->findings->arena, outcome->dead_steps, ((Landmark){copy, line}));
+    return copy;
+}
+
 const char *verdict_name(Verdict verdict)
 {
     static const char *const names[] = {

@@ -24,6 +24,11 @@ typedef struct {
 } Landmark;
 
 typedef struct {
+    Landmark *items;
+    uint32_t count;
+} Landmarks;
+
+typedef struct {
     const char *name;
     uint32_t line;
     Verdict verdict;
@@ -41,10 +46,8 @@ typedef struct {
         ModelVerdict *items; /* in the findings' arena */
         uint32_t count;
     } models;
-    struct {
-        Landmark *items;
-        uint32_t count;
-    } unsound_nodes; /* only after find_unsound_nodes */
+    Landmarks dead_steps;    /* those known so far, with their lines */
+    Landmarks unsound_nodes; /* only after find_unsound_nodes */
 } Outcome;
 
 /* Undecided, with no findings. Copies the file's name. */
@@ -53,6 +56,9 @@ void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 
 Verdict verdict_from(Answer sound);
+
+/* Adds it to `dead_steps`, and gives the copy of its name. */
+char *outcome_note_dead(Outcome *outcome, const char *name, uint32_t line);
 
 /* As in the JSON: "sound", "rank-theorem". */
 const char *verdict_name(Verdict verdict);

@@ -206,7 +206,8 @@ static void add_dead(const Net *net, const Diagnosis *diagnosis, Outcome *outcom
         const uint32_t node = net->place_count + t;
         all_known &= diagnosis->firable[t] != ANSWER_UNKNOWN;
         if (diagnosis->firable[t] == ANSWER_NO) {
-            g_ptr_array_add(dead, arena_strdup(findings->arena, net_node_name(net, node)));
+            g_ptr_array_add(dead, outcome_note_dead(outcome, net_node_name(net, node),
+                                                    net_node_position(net, node).line));
             if (diagnosis->defects->len == 0 || !follows_from_others(net, diagnosis->firable, t))
                 findings_add(findings, RULE_DEAD_ACTIVITY, SEVERITY_ERROR,
                              net_node_position(net, node), "transition '%s' can never fire",

@@ -52,7 +52,7 @@ static Verdict check_model(const Graph *graph, Semantics semantics, const CheckO
     const Diagnosis *diagnosis = &judgement->diagnosis;
     g_autoptr(GPtrArray) dead = g_ptr_array_new();
     /* One step of a condensed graph stands for many tasks. */
-    if (!judgement_explain(judgement, findings, dead) ||
+    if (!judgement_explain(judgement, outcome, dead) ||
         (judgement->graph != graph && dead->len > 0))
         g_clear_pointer(&outcome->dead, g_ptr_array_unref);
     if (outcome->dead != NULL)

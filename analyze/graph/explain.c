@@ -246,7 +246,7 @@ static bool follows_dead_task(const Explainer *explainer, const Node *node)
            explainer->judgement->diagnosis.defects->len > 0;
 }
 
-static bool report_dead(const Explainer *explainer, GPtrArray *dead)
+static bool report_dead(const Explainer *explainer, Outcome *outcome, GPtrArray *dead)
 {
     const Judgement *judgement = explainer->judgement;
     const Graph *graph = explainer->graph;
@@ -262,8 +262,9 @@ static bool report_dead(const Explainer *explainer, GPtrArray *dead)
             continue;
         all_known &= happens != ANSWER_UNKNOWN;
         if (happens == ANSWER_NO) {
-            g_ptr_array_add(
-                dead, arena_strdup(findings->arena, element_label(graph->arena, &node->element)));
+            g_ptr_array_add(dead,
+                            outcome_note_dead(outcome, element_label(graph->arena, &node->element),
+                                              node->element.line));
             if (!follows_dead_task(explainer, node) &&
                 (node->in.count > 0 || node_is_initial(node)))
                 report_node(graph, n, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, findings,
@@ -312,12 +313,12 @@ void name_overflow(const Graph *graph, EdgeId message, Findings *findings)
                     element_describe(graph->arena, &graph_edge(graph, message)->element));
 }
 
-bool judgement_explain(const Judgement *judgement, Findings *findings, GPtrArray *dead)
+bool judgement_explain(const Judgement *judgement, Outcome *outcome, GPtrArray *dead)
 {
-    const Explainer explainer = {judgement, judgement->graph, findings,
+    const Explainer explainer = {judgement, judgement->graph, outcome->findings,
                                  judgement->completes != NULL ? SEVERITY_WARNING : SEVERITY_ERROR};
     report_defects(&explainer);
-    const bool all_known = report_dead(&explainer, dead);
+    const bool all_known = report_dead(&explainer, outcome, dead);
     report_leftovers(&explainer);
     name_overflows(&explainer);
     return all_known;

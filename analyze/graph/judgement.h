@@ -21,7 +21,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judgement, judgement_free)
 Budget budget_for_details(const Budget *budget, uint64_t size);
 
 /* Adds the findings. The names of dead tasks go to `dead`; false if some are not known. */
-bool judgement_explain(const Judgement *judgement, Findings *findings, GPtrArray *dead);
+bool judgement_explain(const Judgement *judgement, Outcome *outcome, GPtrArray *dead);
 
 /* Names the assumption for a message flow that can hold more than the net counts. */
 void name_overflow(const Graph *graph, EdgeId message, Findings *findings);

@@ -12,10 +12,7 @@ typedef struct {
     Verdict verdict; /* of the fragment alone, with each child as one activity */
     uint32_t size;   /* its own edges, its entry and its exit */
     Landmark first, last;
-    struct {
-        Landmark *items;
-        uint32_t count;
-    } nodes; /* those in none of its children */
+    Landmarks nodes; /* those in none of its children */
 } TreeFragment;
 
 /* Of a net, a process or a subprocess. */

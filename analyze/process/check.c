@@ -71,7 +71,9 @@ static Answer report_dead(const Subject *subject, const Life *lives, const char 
         if (life.runs != ANSWER_NO)
             continue;
         if (life.visible)
-            g_ptr_array_add(dead, (char *)activity_label(findings->arena, activity));
+            g_ptr_array_add(dead,
+                            outcome_note_dead(outcome, activity_label(subject->arena, activity),
+                                              activity->line));
         const Position position = subject_position(subject, activity);
         if (life.expected == ANSWER_YES && life.handler) {
             findings_add(findings, RULE_DEAD_HANDLER, SEVERITY_WARNING, position,

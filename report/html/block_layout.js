@@ -2,7 +2,7 @@
  * leaves, `parts` with their offsets, and `wires`. It `stops` if control never leaves it. */
 
 const GAP = 22, STUB = 9, PADDING = 14, HEADER = 28, STEP_HEIGHT = 40, PILL_HEIGHT = 22;
-const WIDEST_TEXT = 170, WIDEST_TITLE = 260, ROW_GAP = 46, PASSAGE_WIDTH = 36, MOST_SIDE_BY_SIDE = 12;
+const WIDEST_TEXT = 230, WIDEST_TITLE = 260, ROW_GAP = 46, PASSAGE_WIDTH = 36, MOST_SIDE_BY_SIDE = 12;
 const STOPPERS = new Set(["throw", "rethrow", "exit", "terminate", "break", "continue", "replay"]);
 
 function emptyBox(w = 16, h = 0) {
@@ -28,7 +28,7 @@ function foldedBox(node) {
 }
 
 function pillBox(node) {
-  const text = shortened([node.tag, node.detail ?? node.name].filter(Boolean).join(" "), 190, 11);
+  const text = shortened([node.tag, node.detail ?? node.name].filter(Boolean).join(" "), WIDEST_TEXT, 11);
   return { ...emptyBox(textWidth(text, 11) + 20, PILL_HEIGHT), isEmpty: false, node, kind: "pill", text };
 }
 
@@ -191,7 +191,7 @@ function contentBox(node, boxes) {
 
 function frameBox(node, content) {
   const caption = [node.implicit ? undefined : node.name, node.detail].filter(Boolean).join(" · ");
-  const title = shortened(caption, WIDEST_TITLE, 12, 600);
+  const title = shortened(caption, Math.max(WIDEST_TITLE, content.w - 100), 12, 600);
   const w = Math.max(content.w + 2 * PADDING, textWidth(node.tag, 11) + textWidth(title, 12, 600) + 44);
   const x = (w - content.w) / 2;
   return {

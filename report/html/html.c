@@ -121,14 +121,21 @@ static void put_model(GString *out, const char *file, const char *verdict, json_
     put_data(out, "details", details);
 }
 
+static json_t *landmarks_json(Landmarks landmarks)
+{
+    json_t *list = json_array();
+    FOR_EACH (landmark, landmarks)
+        json_array_append_new(list, json_pack("{so sI}", "name", json_text(landmark.name), "line",
+                                              (json_int_t)landmark.line));
+    return list;
+}
+
 static void put_outcome(GString *out, const Outcome *outcome, const Model *model,
                         G_GNUC_UNUSED TextStyle style)
 {
-    json_t *details = outcome_json(outcome), *unsound = json_array();
-    FOR_EACH (node, outcome->unsound_nodes)
-        json_array_append_new(unsound, json_pack("{so sI}", "name", json_text(node.name), "line",
-                                                 (json_int_t)node.line));
-    json_object_set_new(details, "unsound", unsound);
+    json_t *details = outcome_json(outcome);
+    json_object_set_new(details, "dead_steps", landmarks_json(outcome->dead_steps));
+    json_object_set_new(details, "unsound", landmarks_json(outcome->unsound_nodes));
     json_object_set_new(details, "findings", located_findings_json(outcome->findings));
     put_model(out, outcome->file, verdict_name(outcome->verdict), details, model,
               outcome->findings);

@@ -53,25 +53,19 @@ class Locator {
     return first < Infinity && named.length === 1 ? named : identified.slice(0, 1);
   }
 
-  ofLandmarks(landmarks) {
-    const keyOf = (line, name) => `${line} ${name}`;
-    const keys = new Set(landmarks.map(({ line, name }) => keyOf(line, name)));
-    return this.elements.filter((item) => keys.has(keyOf(item.line, item.label)));
-  }
-
-  /* A name that several elements share counts only if all of them are listed. */
-  ofNames(names) {
-    const steps = this.elements.filter((item) => item.isStep);
-    const byLabel = groupBy(steps, (item) => item.label);
-    return [...groupBy(names, (name) => name)].flatMap(([name, listed]) =>
-      byLabel.get(name)?.length === listed.length ? byLabel.get(name) : []);
+  /* A name that several elements on one line share counts only if all of them are listed. */
+  static ofLandmarks(landmarks, elements) {
+    const listed = groupBy(landmarks, ({ line, name }) => `${line} ${name}`);
+    return [...groupBy(elements, ({ line, label }) => `${line} ${label}`)].flatMap(([key, items]) =>
+      listed.get(key)?.length >= items.length ? items : []);
   }
 }
 
 /* Sets `targets` on each finding, and on the elements what holds whichever finding is chosen. */
 function markElements(model, locator) {
-  for (const item of locator.ofLandmarks(model.unsound ?? [])) item.unsound = true;
-  for (const item of locator.ofNames(model.dead ?? [])) item.dead = true;
+  for (const item of Locator.ofLandmarks(model.unsound ?? [], locator.elements)) item.unsound = true;
+  const steps = locator.elements.filter((item) => item.isStep);
+  for (const item of Locator.ofLandmarks(model.dead_steps ?? [], steps)) item.dead = true;
   for (const finding of model.findings) {
     finding.targets = locator.ofFinding(finding);
     for (const item of finding.targets) {

@@ -75,6 +75,14 @@ function borderPoint(node, other) {
   return [node.x + node.w / 2 + dx * part, node.y + node.h / 2 + dy * part];
 }
 
+/* Just above the middle of the longest segment. */
+function labelPoint(points) {
+  const length = ([a, b]) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+  const [a, b] = points.slice(1).map((point, index) => [points[index], point])
+    .reduce((longest, segment) => (length(segment) > length(longest) ? segment : longest));
+  return [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2 - 8];
+}
+
 function boundsOf({ nodes, edges }) {
   const points = [
     ...nodes.flatMap(({ x, y, w, h }) => [[x - 24, y], [x + w + 24, y + h + 30]]),
@@ -128,8 +136,8 @@ class Sheets {
       nodes.filter((node) => node.open).map(drawNode),
       svg("g", { class: "fragment" }, nodes.filter((node) => node.unsound && !node.open).map(({ x, y, w, h }) =>
         svg("rect", { x: x - 10, y: y - 10, width: w + 20, height: h + 20, rx: 14 })),
-      edges.filter((edge) => edge.source?.unsound && edge.target?.unsound).map((edge) =>
-        svg("path", { d: Sheets.pathOf(edge) }))),
+      edges.filter((edge) => edge.source?.unsound && edge.target?.unsound && !edge.dashed)
+        .map((edge) => svg("path", { d: Sheets.pathOf(edge) }))),
       edges.map((edge) => Sheets.drawEdge(edge, scene, actions)),
       nodes.filter((node) => !node.open).map(drawNode),
       nodes.flatMap((node) => pins(node, node, scene)),
@@ -141,8 +149,7 @@ class Sheets {
   }
 
   static drawEdge(edge, scene, actions) {
-    const { points } = edge, half = Math.floor(points.length / 2), end = points.at(-1);
-    const [x, y] = edge.at ?? [0, 1].map((axis) => (points[half - 1][axis] + points[half][axis]) / 2 - 8 * axis);
+    const { points } = edge, end = points.at(-1), [x, y] = edge.at ?? labelPoint(points);
     const before = points.findLast((point) => Math.hypot(point[0] - end[0], point[1] - end[1]) > 1) ?? points[0];
     return actions.track(edge, svg("g", {
       class: classes("edge", edge.line && "handle", edge.dashed && "dashed", stateClasses(edge, scene)),

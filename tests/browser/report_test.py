@@ -164,6 +164,13 @@ class ReportTest(unittest.TestCase):
         self.check("line.bpel", process(content))
         self.assertEqual(self.labels("svg .dead"), ["b"])
 
+    def test_a_dead_step_may_share_its_name(self) -> None:
+        twice = "<throw faultName='t:f'/>\n<empty name='a'/>"
+        handler = "<compensationHandler>\n<empty name='a'/></compensationHandler>"
+        self.check("twice.bpel", process(f"{handler}<sequence>\n<empty name='a'/>{twice}</sequence>"))
+        self.assertEqual(len(self.all("[data-label=a]")), 3)
+        self.assertEqual(self.labels("svg .dead.step"), ["a", "a"])
+
     def test_names_stay_text(self) -> None:
         name = html.escape(MARKUP)
         content = f"<sequence><exit/>\n<empty name='{name}'/>\n<!-- Größe --></sequence>"
