@@ -1,6 +1,8 @@
 #include "analyze/graph/graph_check.h"
 #include "analyze/graph/judgement.h"
 #include "analyze/trim.h"
+#include "frontend/graph/rules.h"
+#include "petri/builder.h"
 
 static void decide_firable(const Net *net, Answer *firable, Findings *findings)
 {
@@ -16,7 +18,7 @@ static void decide_firable(const Net *net, Answer *firable, Findings *findings)
 /* Keeps what may fire, and one transition of each dead task. */
 static bool *transitions_to_keep(const Net *net, const Answer *firable)
 {
-    bool *keep = g_new0(bool, net->transition_count);
+    bool *keep = g_new0(bool, net->transition_count + 1);
     g_autofree bool *is_shown = g_new0(bool, net->source->origins->len);
     for (Transition t = 0; t < net->transition_count; t++) {
         keep[t] = firable[t] != ANSWER_NO;
@@ -44,10 +46,26 @@ static void name_overflows(Graphs models, const GraphNet *compiled, const Answer
     }
 }
 
+/* A node that lacks an edge may leave no mark on the net. This gives it one: a step that is dead.
+ */
+static Net *with_dead_step(const Net *net)
+{
+    NetBuilder *builder = builder_copy(net);
+    const Place never = builder_add_place(builder, (PlaceInfo){.role = "missing_edge"});
+    const Transition step = builder_add_transition(builder, (TransitionInfo){.role = "lacks_edge"});
+    builder_add_input(builder, step, never, 1);
+    builder_add_output(builder, step, never, 1);
+    return builder_finish(builder);
+}
+
 Net *graphs_compile(Graphs models, Semantics semantics, Findings *findings)
 {
-    FOR_EACH (graph, models)
+    bool is_whole = true;
+    FOR_EACH (graph, models) {
+        g_autoptr(Findings) lacks = findings_new();
+        is_whole &= graph_check_edges(graph, lacks);
         graph_name_assumptions(graph, findings);
+    }
     if (models.count > 1)
         findings_assume(findings, "the net runs one of the file's %u models", models.count);
     g_auto(GraphNet) compiled =
@@ -56,5 +74,9 @@ Net *graphs_compile(Graphs models, Semantics semantics, Findings *findings)
     decide_firable(compiled.net, firable, findings);
     name_overflows(models, &compiled, firable, findings);
     g_autofree bool *keep = transitions_to_keep(compiled.net, firable);
-    return net_trim(compiled.net, keep);
+    if (is_whole)
+        return net_trim(compiled.net, keep);
+    g_autoptr(Net) marked = with_dead_step(compiled.net);
+    keep[compiled.net->transition_count] = true;
+    return net_trim(marked, keep);
 }

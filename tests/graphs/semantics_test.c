@@ -1,4 +1,5 @@
 /* What each element of BPMN means. */
+#include "analyze/graph/graph_check.h"
 #include "tests/graphs/notation.h"
 #include "tests/graphs/tests.h"
 
@@ -120,6 +121,20 @@ START_TEST(a_diagram_gets_its_verdict_and_findings)
 }
 END_TEST
 
+START_TEST(the_compiled_net_keeps_the_verdict)
+{
+    g_autofree char *xml = bpmn_xml(CASES[_i].words);
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Outcome) outcome = outcome_new("net");
+    g_autoptr(Net) net =
+        graphs_compile(graphs_from_xml(arena, xml, outcome->findings),
+                       (Semantics){.instances = DEFAULT_INSTANCES}, outcome->findings);
+    Budget budget = budget_start((Limits){0});
+    net_check(net, &(CheckOptions){0}, &budget, outcome);
+    ck_assert_msg(outcome->verdict == CASES[_i].verdict, "%s", CASES[_i].words);
+}
+END_TEST
+
 START_TEST(a_finding_names_the_element_and_shows_a_run)
 {
     g_autofree char *xml = bpmn_xml("start:s>x xor:x>a,j task:a>j and:j>b task:b>c task:c");
@@ -199,6 +214,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("graphs");
     TCase *tests = add_case(suite, "semantics");
     tcase_add_loop_test(tests, a_diagram_gets_its_verdict_and_findings, 0, G_N_ELEMENTS(CASES));
+    tcase_add_loop_test(tests, the_compiled_net_keeps_the_verdict, 0, G_N_ELEMENTS(CASES));
     tcase_add_test(tests, a_finding_names_the_element_and_shows_a_run);
     tcase_add_test(tests, each_model_is_reported_under_the_worst_verdict);
     tcase_add_loop_test(tests, an_approximation_is_named, 0, G_N_ELEMENTS(APPROXIMATIONS));
