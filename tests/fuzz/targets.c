@@ -48,13 +48,17 @@ static void try_xpath(const Trial *trial)
 static Outcome *check_and_report(const char *path, const ModelOptions *options, Methods method)
 {
     Budget budget = budget_start(SMALL_LIMITS);
-    Outcome *outcome = model_check(path, options, &(CheckOptions){.method = method}, &budget);
+    g_auto(Model) model = {0};
+    Outcome *outcome =
+        model_check(path, options, &(CheckOptions){.method = method}, &budget, &model);
     g_autoptr(GString) text = g_string_new(NULL);
-    JSON_REPORT.outcome(text, outcome, (TextStyle){0});
+    JSON_REPORT.outcome(text, outcome, &model, (TextStyle){0});
     json_auto_t *json = json_loads(text->str, 0, NULL);
     g_assert_nonnull(json);
-    SARIF_REPORT.outcome(text, outcome, (TextStyle){0});
-    TEXT_REPORT.outcome(text, outcome, (TextStyle){0});
+    SARIF_REPORT.outcome(text, outcome, &model, (TextStyle){0});
+    TEXT_REPORT.outcome(text, outcome, &model, (TextStyle){0});
+    if (model.process != NULL) /* any other model would start Graphviz */
+        HTML_REPORT.outcome(text, outcome, &model, (TextStyle){0});
     g_assert_true(g_utf8_validate(text->str, (gssize)text->len, NULL));
     return outcome;
 }

@@ -176,7 +176,9 @@ static void expect(const char *document, const Case *expected)
 {
     g_autoptr(TemporaryFile) file = temporary_file(document);
     Budget budget = budget_start((Limits){0});
-    g_autoptr(Outcome) outcome = model_check(file, &(ModelOptions){0}, &(CheckOptions){0}, &budget);
+    g_auto(Model) model = {0};
+    g_autoptr(Outcome) outcome =
+        model_check(file, &(ModelOptions){0}, &(CheckOptions){0}, &budget, &model);
     g_autoptr(GString) found = g_string_new(NULL);
     for (guint i = 0; i < outcome->findings->items->len; i++) {
         const Finding *finding = outcome->findings->items->pdata[i];
