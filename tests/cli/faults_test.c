@@ -10,7 +10,11 @@ static const Session FAULTS[] = {
     /* A full disk, a closed pipe, and Ctrl-C. */
     {"for f in text json sarif; do bpelnet check --format $f . >/dev/full; echo $?; done", 0,
      "2\n2\n2\n", NO_STDOUT},
-    {"bpelnet states sound.lola >/dev/full", 2, "", NO_STDOUT},
+    {"for c in compare compile messages partner states tree; do "
+     "bpelnet $c \"$examples/shop/shop.bpel\" >/dev/full; printf $?; done",
+     0, "222222", NO_STDOUT},
+    {"bpelnet check --format html -o /dev/full \"$examples/dead-path.bpel\"", 2, "*",
+     "*No space left*"},
     {"bpelnet --help >/dev/full", 2, "", NO_STDOUT},
     {"mkdir out; echo old >out/n.pnml; (ulimit -f 1; bpelnet compile \"$examples/dead-path.bpel\" "
      "-o out/n.pnml); echo $?; cat out/*",
@@ -69,6 +73,9 @@ static const Session FAULTS[] = {
      "operation=\"o%d.%d.%d\"/>')</flow>\" "
      ">in; capped messages in",
      2, "", "*in: error: * pairs than the limit of 100000000*"},
+    {"echo \"PLACE i; INITIALMARKING i; FINALCONDITION $(nest 100000 '(' TRUE ')');\" >in.owfn; "
+     "capped check in.owfn",
+     2, "", "in.owfn:1: error: *nested more than 1000*"},
     {"sed 's/MARKING i/&:2147483648/' sound.lola >in; capped check in", 2, "", "in:2:*2147483647*"},
     {"crowded_net >in; capped states --max-memory 1M in", 3, "*undecided*", "*memory limit*"},
     {"crowded_net >in; capped states --max-time 0.05 in", 3, "*undecided*", "*time limit*"},
@@ -81,6 +88,8 @@ static const Session FAULTS[] = {
     {"process \"<while><condition>$(nest 254 'not(' 'false()' ')')</condition><empty/></while>\" "
      "| on_threads",
      0, "2 files: 0 sound, 2 unsound*", ""},
+    {"echo \"PLACE i; INITIALMARKING i; FINALCONDITION $(repeat 1000 'NOT ') i = 1;\" | on_threads",
+     0, TWO_READ, ""},
     {"echo \"<pnml><net>$(nest 2045 '<page>' '<place id=\"p\"/>' '</page>')</net></pnml>\" "
      "| on_threads",
      0, TWO_READ, ""},

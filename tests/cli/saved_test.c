@@ -16,6 +16,7 @@ static const struct {
     {SEEDS "uml/objects.uml", "pack", true},
     {SEEDS "workflow/order.workflow", "print", true},
     {SEEDS "lola/weights.lola", "TRANSITION v", false},
+    {SEEDS "owfn/shop.owfn", "cash", false},
     {SEEDS "tpn/fork.tpn", "Fork", false},
 };
 

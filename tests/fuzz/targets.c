@@ -1,6 +1,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "analyze/model.h"
+#include "analyze/open/partner.h"
 #include "analyze/process/subject.h"
 #include "frontend/rules/rules.h"
 #include "frontend/xpath/constant.h"
@@ -63,12 +64,16 @@ static Outcome *check_and_report(const char *path, const ModelOptions *options, 
     return outcome;
 }
 
+static void assert_compatible(Answer a, Answer b)
+{
+    g_assert_true(a == b || a == ANSWER_UNKNOWN || b == ANSWER_UNKNOWN);
+}
+
 static void assert_no_contradiction(const Outcome *a, const Outcome *b)
 {
     if (a->verdict != VERDICT_UNDECIDED && b->verdict != VERDICT_UNDECIDED)
         g_assert_cmpint(a->verdict, ==, b->verdict);
-    if (a->completes != ANSWER_UNKNOWN && b->completes != ANSWER_UNKNOWN)
-        g_assert_cmpint(a->completes, ==, b->completes);
+    assert_compatible(a->completes, b->completes);
     if (a->dead != NULL && b->dead != NULL)
         g_assert_cmpuint(a->dead->len, ==, b->dead->len);
 }
@@ -134,6 +139,25 @@ static void try_model(const Trial *trial)
         export(trial->path, &trial->options, &dice);
 }
 
+/* Both ways to look for a partner give one answer. */
+static void try_service(const Trial *trial)
+{
+    Trial rest = *trial;
+    g_autoptr(Findings) findings = findings_new();
+    g_auto(Model) model = model_load(trial->path, &trial->options.read, findings);
+    if (model.open == NULL)
+        return;
+    const Terms terms = {1 + draw(&rest.dice, 2), (Criterion)draw(&rest.dice, 2)};
+    Answer answers[SYNTHESIS_FULL + 1];
+    for (Synthesis way = SYNTHESIS_SMALL; way <= SYNTHESIS_FULL; way++) {
+        Budget budget = budget_start(SMALL_LIMITS);
+        g_autoptr(Guideline) guideline = NULL;
+        answers[way] = service_has_partner(model.open, terms, way, &guideline, &budget, findings);
+    }
+    assert_compatible(answers[SYNTHESIS_SMALL], answers[SYNTHESIS_FULL]);
+    try_model(&rest);
+}
+
 /* Always the rules, the plan and the translation. The check costs many times as much. */
 static void try_process(const Trial *trial)
 {
@@ -181,7 +205,7 @@ static void try_wsdl(const Trial *trial)
 
 static const FuzzTarget TARGETS[] = {
     {"xpath", try_xpath, .is_xml = false}, {"lola", try_model, .is_xml = false},
-    {"tpn", try_model, .is_xml = false},   {"owfn", try_model, .is_xml = false},
+    {"tpn", try_model, .is_xml = false},   {"owfn", try_service, .is_xml = false},
     {"pnml", try_model, .is_xml = true},   {"bpel", try_process, .is_xml = true},
     {"wsdl", try_wsdl, .is_xml = true},    {"bpmn", try_model, .is_xml = true},
     {"uml", try_model, .is_xml = true},    {"workflow", try_model, .is_xml = true},
