@@ -4,14 +4,23 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/resource.h>
 
 enum { MOST_INSTANCES = 64, MOST_JOBS = 1024 };
+
+/* Under `ulimit -v`, a search must leave room for the model and for its own growth. */
+static uint64_t default_memory(void)
+{
+    struct rlimit cap = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &cap);
+    return MIN(UINT64_C(2) << 30, cap.rlim_cur / 3);
+}
 
 Options default_options(void)
 {
     return (Options){
         .model.semantics.instances = DEFAULT_INSTANCES,
-        .limits = {.states = 100000000, .bytes = UINT64_C(2) << 30, .seconds = 60},
+        .limits = {.states = 100000000, .bytes = default_memory(), .seconds = 60},
         .terms.bound = DEFAULT_BOUND,
         .report = &TEXT_REPORT,
         .jobs = g_get_num_processors(),

@@ -29,9 +29,12 @@ doubling() {
         'BEGIN { for (n = 0; n < count; n++) printf format, n, n + 1, n + 1 }'
 }
 
-# Runs bpelnet with 1 GiB at most. ASan reserves too much address space for ulimit.
+# cap KIB. Fails under ASan, which reserves too much address space.
+cap() { (ulimit -v "$1" && bpelnet --version) >/dev/null 2>&1 && ulimit -v "$1"; }
+
+# Runs bpelnet with 1 GiB at most.
 capped() (
-    if (ulimit -v 1048576 && bpelnet --version) >/dev/null 2>&1; then ulimit -v 1048576; fi
+    cap 1048576
     export ASAN_OPTIONS=hard_rss_limit_mb=1024
     bpelnet "$@"
 )
