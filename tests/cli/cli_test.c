@@ -88,6 +88,12 @@ static const Session SESSIONS[] = {
      "bpelnet messages loan-approval.bpel --annotate copy && grep -q bpelnet:unconsumable copy && "
      "sed -E 's/ (xmlns:bpelnet|bpelnet:[a-z]+)=\"[^\"]*\"//g' copy | cmp - loan-approval.bpel",
      0, "", ""},
+    {"echo '<process><sequence><scope><compensationHandler><receive partnerLink=\"p\" "
+     "operation=\"undo\"/></compensationHandler><empty name=\"a\"/></scope><invoke "
+     "partnerLink=\"p\" "
+     "operation=\"o\"/></sequence></process>' >p.bpel; for faults in '' '--faults explicit'; do "
+     "bpelnet messages $faults p.bpel | grep -c 'after a:'; done",
+     0, "0\n1\n", "*"},
     {"bpelnet messages --format json sound.lola", 2, "*\"activities\": null*needs a BPEL*", ""},
 
     {"bpelnet compile sound.lola", 0, "<?xml*</pnml>\n", ""},
