@@ -170,7 +170,8 @@ START_TEST(the_hazards_are_those_of_the_reachability_graph)
 {
     uint32_t compared = 0, ever = 0, harmless = 0;
     for (uint32_t seed = 0; seed < PROCESSES * test_scale(); seed++) {
-        const Semantics semantics = {seed / 4 % 2, seed / 8 % 2, seed % 3, seed % 11 == 0, .instances = 2};
+        const Semantics semantics = {seed / 4 % 2, seed / 8 % 2, seed % 3, seed % 11 == 0,
+                                     .instances = 2};
         g_autofree char *document = hazardous_process(seed);
         g_autoptr(Arena) arena = arena_new();
         g_autoptr(Findings) findings = findings_new();
