@@ -141,9 +141,7 @@ static Subject *subject_of(Translator *t, const XPath *node, char type)
         if (xpath_find(node, may_vary) == NULL)
             g_hash_table_insert(t->by_key, arena_strdup(t->arena, key->str), subject);
     }
-    uint32_t a = leader_of(t->leaders, subject->first_user);
-    uint32_t b = leader_of(t->leaders, t->current);
-    t->leaders[MAX(a, b)] = MIN(a, b);
+    leaders_unite(t->leaders, subject->first_user, t->current);
     return subject;
 }
 

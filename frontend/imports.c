@@ -1,5 +1,6 @@
 /* Finds the files that a process imports, directly or not. Only local files are ever read. */
 #include "frontend/wsdl.h"
+#include "support/order.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -168,11 +169,6 @@ static void follow_references(Loader *l, guint first)
     }
 }
 
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 static void load_beside(Loader *l)
 {
     g_autofree char *folder = g_path_get_dirname(l->file);
@@ -183,7 +179,7 @@ static void load_beside(Loader *l)
         if (extension != NULL && g_ascii_strcasecmp(extension, ".wsdl") == 0)
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
     }
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, compare_strings);
     guint first = l->items->len;
     for (guint i = 0; i < paths->len; i++)
         load(l, g_ptr_array_index(paths, i), NULL);

@@ -1,20 +1,16 @@
 #include "support/numbers.h"
 
+#include "support/order.h"
+
 #include <stdlib.h>
 
 /* Up to here, insertion beats qsort's call for each comparison. */
 enum { FEW = 24 };
 
-static int compare(const void *left, const void *right)
-{
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 uint32_t sort_distinct(uint32_t *numbers, uint32_t count)
 {
     if (count > FEW)
-        qsort(numbers, count, sizeof *numbers, compare);
+        qsort(numbers, count, sizeof *numbers, compare_numbers);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t number = numbers[i];
@@ -33,6 +29,6 @@ uint32_t sort_distinct(uint32_t *numbers, uint32_t count)
 uint32_t find_sorted(const uint32_t *numbers, uint32_t count, uint32_t wanted)
 {
     const uint32_t *found =
-        count > 0 ? bsearch(&wanted, numbers, count, sizeof wanted, compare) : NULL;
+        count > 0 ? bsearch(&wanted, numbers, count, sizeof wanted, compare_numbers) : NULL;
     return found != NULL ? (uint32_t)(found - numbers) : count;
 }

@@ -1,5 +1,8 @@
 #include "analyze/contain/matching.h"
 
+#include "support/numbers.h"
+#include "support/order.h"
+
 #include <stdlib.h>
 
 #define SEPARATOR "\x1F" /* XML cannot hold it */
@@ -52,11 +55,6 @@ static const char *key_of(const Matcher *m, const CheckNode *node, const char *c
     return node->detail != NULL ? joined(m->arena, key, node->detail) : key;
 }
 
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Sorted; none unless it is a decision. */
 static Texts guards_of(const Matcher *m, const CheckModel *model, Neighbours successors,
                        NodeId node)
@@ -70,7 +68,7 @@ static Texts guards_of(const Matcher *m, const CheckModel *model, Neighbours suc
             ARENA_PUSH(m->arena, guards, model->nodes.items[next].element.name);
     }
     if (guards.count > 1)
-        qsort(guards.items, guards.count, sizeof *guards.items, compare_texts);
+        qsort(guards.items, guards.count, sizeof *guards.items, compare_strings);
     return guards;
 }
 
@@ -107,16 +105,9 @@ static NodeList offered(const Matcher *m, const char *key)
     return nodes != NULL ? *nodes : (NodeList){0};
 }
 
-static int compare_nodes(const void *a, const void *b)
-{
-    const NodeId x = *(const NodeId *)a, y = *(const NodeId *)b;
-    return (x > y) - (x < y);
-}
-
 static bool is_listed(NodeList nodes, NodeId node)
 {
-    return nodes.count > 0 &&
-           bsearch(&node, nodes.items, nodes.count, sizeof node, compare_nodes) != NULL;
+    return find_sorted(nodes.items, nodes.count, node) < nodes.count;
 }
 
 /* Adds the nodes with this key that have each of the guards; the rarest guard leads. */

@@ -1,5 +1,7 @@
 #include "analyze/search/layout.h"
 
+#include "support/leaders.h"
+
 #include <string.h>
 
 /* Each widening repacks every stored marking, so after this many all families widen together. */
@@ -21,13 +23,6 @@ static Layout *allocate(uint32_t place_count)
     return layout;
 }
 
-static Place find_family(Place *family, Place place)
-{
-    while (family[place] != place)
-        place = family[place] = family[family[place]];
-    return place;
-}
-
 static bool is_one_token(Arcs arcs)
 {
     return arcs_count(arcs) == 1 && arcs.begin->weight == 1;
@@ -41,11 +36,8 @@ static void form_families(Layout *layout, const Net *net, const Effects *effects
     for (Transition t = 0; t < net->transition_count; t++) {
         const Arcs losses = adjacent(&effects->losses, t);
         const Arcs gains = adjacent(&effects->gains, t);
-        if (is_one_token(losses) && is_one_token(gains)) {
-            const Place from = find_family(family, losses.begin->node);
-            const Place to = find_family(family, gains.begin->node);
-            family[MAX(from, to)] = MIN(from, to);
-        }
+        if (is_one_token(losses) && is_one_token(gains))
+            leaders_unite(family, losses.begin->node, gains.begin->node);
     }
     g_autofree uint64_t *tokens = g_new0(uint64_t, net->place_count + 1);
     for (Place p = 0; p < net->place_count; p++) {

@@ -11,10 +11,8 @@ static NodeId *group_nodes(const Graph *whole)
         leaders[n] = parent == NO_ELEMENT ? n : parent;
     }
     FOR_EACH (edge, whole->edges) {
-        if (edge.kind == EDGE_FLOW || !edge_is_inside(&edge))
-            continue;
-        const NodeId a = leader_of(leaders, edge.source), b = leader_of(leaders, edge.target);
-        leaders[MAX(a, b)] = MIN(a, b);
+        if (edge.kind != EDGE_FLOW && edge_is_inside(&edge))
+            leaders_unite(leaders, edge.source, edge.target);
     }
     return leaders;
 }

@@ -1,6 +1,7 @@
 #include "tests/common/runs.h"
 
 #include "analyze/search/space.h"
+#include "support/order.h"
 
 #include <string.h>
 
@@ -35,13 +36,6 @@ void runs_free(Runs *runs)
     g_free(runs);
 }
 
-/* A set of states is a sorted GArray of State. */
-static int compare_states(const void *left, const void *right)
-{
-    return (*(const State *)left > *(const State *)right) -
-           (*(const State *)left < *(const State *)right);
-}
-
 static const char *label_of(const Runs *runs, uint32_t edge, State *target)
 {
     const Edge *found = &g_array_index(runs->space->edges, Edge, edge);
@@ -56,6 +50,7 @@ static void add_state(const Runs *runs, GArray *set, State state)
     runs->seen_in[state] = *runs->closures;
 }
 
+/* A set of states is a sorted GArray of State. */
 static void add_successors(const Runs *runs, GArray *set, State state, const char *label)
 {
     const EdgeRange edges = space_edges_of(runs->space, state);
@@ -77,7 +72,7 @@ static GArray *after(const Runs *runs, const GArray *from, const char *label)
         add_successors(runs, set, g_array_index(from, State, i), label);
     for (guint i = 0; i < set->len; i++)
         add_successors(runs, set, g_array_index(set, State, i), NULL);
-    g_array_sort(set, compare_states);
+    g_array_sort(set, compare_numbers);
     return set;
 }
 

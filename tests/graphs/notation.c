@@ -2,6 +2,7 @@
 
 #include "analyze/graph/graph_check.h"
 #include "frontend/graph/readers.h"
+#include "support/order.h"
 #include "tests/common/suite.h"
 
 typedef struct {
@@ -133,11 +134,6 @@ Outcome *check_xml(const char *xml, PatternChoice patterns, Methods method)
     return outcome;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 char *rules_found(const Findings *findings)
 {
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
@@ -146,7 +142,7 @@ char *rules_found(const Findings *findings)
         if (!g_ptr_array_find(ids, id, NULL))
             g_ptr_array_add(ids, id);
     }
-    g_ptr_array_sort(ids, by_text);
+    g_ptr_array_sort(ids, compare_strings);
     g_ptr_array_add(ids, NULL);
     return g_strjoinv(" ", (char **)ids->pdata);
 }

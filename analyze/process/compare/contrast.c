@@ -22,7 +22,7 @@ typedef struct {
 static Race race_start(Arena *arena, const View *views, Budget *budget)
 {
     Race race = {arena, budget, .pairs = g_array_new(FALSE, FALSE, sizeof(Pair)),
-                 .letters = numbers_new()};
+                 .letters = number_array_new()};
     Pair first = {0};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         race.observers[side] = observer_new(views[side], budget);
@@ -52,13 +52,13 @@ static Pair pair_at(const Race *race, uint32_t index)
     return g_array_index(race->pairs, Pair, index);
 }
 
-static Numbers next_letters(const Race *race, uint32_t index, Side first_side)
+static List next_letters(const Race *race, uint32_t index, Side first_side)
 {
     g_array_set_size(race->letters, 0);
     for (Side side = first_side; side < SIDE_COUNT; side++)
         observer_guess(race->observers[side], pair_at(race, index).beliefs[side], race->letters);
-    numbers_sort_unique(race->letters);
-    return numbers_of(race->letters);
+    number_array_sort_distinct(race->letters);
+    return list_of(race->letters);
 }
 
 static Pair pair_after(const Race *race, uint32_t index, Letter letter)
@@ -95,7 +95,7 @@ static void note_word(Race *race, Pair last, Side side)
 static void expand(Race *race, uint32_t index, Want want, Lists *seen)
 {
     const Side first_side = want == WANT_HUB ? SIDE_HUB : SIDE_QUT;
-    const Numbers letters = next_letters(race, index, first_side);
+    const List letters = next_letters(race, index, first_side);
     FOR_EACH (letter, letters) {
         const Pair next = pair_after(race, index, letter);
         if (has_failed(race))
@@ -105,7 +105,7 @@ static void expand(Race *race, uint32_t index, Want want, Lists *seen)
                 note_word(race, next, side);
         }
         const uint32_t known = seen->all->len;
-        if (is_shared(next) && lists_add(seen, (Numbers){next.beliefs, SIDE_COUNT}) == known)
+        if (is_shared(next) && lists_add(seen, (List){next.beliefs, SIDE_COUNT}) == known)
             g_array_append_val(race->pairs, next);
     }
 }

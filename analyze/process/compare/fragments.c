@@ -183,7 +183,7 @@ static bool outsides_match(const Cut *cut)
 static Letter letter_in_fragment(const Cut *cut, Side side, Transition transition, Lists *exits)
 {
     const Half *half = &cut->halves[side];
-    g_autoptr(GArray) marked = numbers_new();
+    g_autoptr(GArray) marked = number_array_new();
     FOR_ARCS (arc, net_outputs(half->view.net, transition)) {
         const Place place = side == SIDE_QUT ? arc->node : half->twin[arc->node];
         const uint32_t pair[] = {place, arc->weight};
@@ -193,7 +193,7 @@ static Letter letter_in_fragment(const Cut *cut, Side side, Transition transitio
     if (marked->len == 0)
         return half->view.letters[transition];
     g_array_append_val(marked, half->view.letters[transition]);
-    return cut->process->activity_count + lists_add(exits, numbers_of(marked));
+    return cut->process->activity_count + lists_add(exits, list_of(marked));
 }
 
 static Place copy_place(const Half *half, NetBuilder *builder, Place place)

@@ -1,11 +1,13 @@
 #include "analyze/process/compare/lists.h"
 
+#include "support/numbers.h"
+
 #include <string.h>
 
 enum { BYTES_FOR_AN_ENTRY = 64 };
 
 typedef struct {
-    Numbers list;
+    List list;
     uint32_t number;
 } Entry;
 
@@ -20,7 +22,7 @@ static guint hash_entry(const void *key)
 
 static gboolean equal_entries(const void *one, const void *other)
 {
-    const Numbers left = ((const Entry *)one)->list, right = ((const Entry *)other)->list;
+    const List left = ((const Entry *)one)->list, right = ((const Entry *)other)->list;
     return left.count == right.count &&
            (left.count == 0 || memcmp(left.items, right.items, left.count * sizeof(uint32_t)) == 0);
 }
@@ -28,7 +30,7 @@ static gboolean equal_entries(const void *one, const void *other)
 Lists lists_start(void)
 {
     Lists lists = {arena_new(), g_hash_table_new(hash_entry, equal_entries), g_ptr_array_new(), 0};
-    lists_add(&lists, (Numbers){0});
+    lists_add(&lists, (List){0});
     return lists;
 }
 
@@ -39,7 +41,7 @@ void lists_clear(Lists *lists)
     arena_free(lists->arena);
 }
 
-uint32_t lists_add(Lists *lists, Numbers list)
+uint32_t lists_add(Lists *lists, List list)
 {
     Entry entry = {list, lists->all->len};
     const Entry *known = g_hash_table_lookup(lists->known, &entry);
@@ -54,30 +56,17 @@ uint32_t lists_add(Lists *lists, Numbers list)
     return entry.number;
 }
 
-Numbers lists_get(const Lists *lists, uint32_t number)
+List lists_get(const Lists *lists, uint32_t number)
 {
     return ((const Entry *)lists->all->pdata[number])->list;
 }
 
-GArray *numbers_new(void)
+GArray *number_array_new(void)
 {
     return g_array_new(FALSE, TRUE, sizeof(uint32_t));
 }
 
-static int compare_numbers(const void *one, const void *other)
+void number_array_sort_distinct(GArray *array)
 {
-    const uint32_t left = *(const uint32_t *)one, right = *(const uint32_t *)other;
-    return (left > right) - (left < right);
-}
-
-void numbers_sort_unique(GArray *array)
-{
-    g_array_sort(array, compare_numbers);
-    uint32_t *items = (uint32_t *)(void *)array->data;
-    guint kept = 0;
-    for (guint i = 0; i < array->len; i++) {
-        if (kept == 0 || items[kept - 1] != items[i])
-            items[kept++] = items[i];
-    }
-    g_array_set_size(array, kept);
+    g_array_set_size(array, sort_distinct((uint32_t *)(void *)array->data, array->len));
 }

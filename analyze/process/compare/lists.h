@@ -8,7 +8,7 @@
 typedef struct {
     const uint32_t *items;
     uint32_t count;
-} Numbers;
+} List;
 
 typedef struct {
     Arena *arena;
@@ -25,14 +25,14 @@ void lists_clear(Lists *lists);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lists, lists_clear)
 
 /* Copies a list that is new, and gives it the next number. */
-uint32_t lists_add(Lists *lists, Numbers list);
-Numbers lists_get(const Lists *lists, uint32_t number);
+uint32_t lists_add(Lists *lists, List list);
+List lists_get(const Lists *lists, uint32_t number);
 
 /* A GArray of uint32_t. */
-GArray *numbers_new(void);
-void numbers_sort_unique(GArray *array);
+GArray *number_array_new(void);
+void number_array_sort_distinct(GArray *array);
 
-static inline Numbers numbers_of(const GArray *array)
+static inline List list_of(const GArray *array)
 {
-    return (Numbers){(const uint32_t *)(const void *)array->data, array->len};
+    return (List){(const uint32_t *)(const void *)array->data, array->len};
 }

@@ -67,8 +67,8 @@ static bool has_room(Observer *self)
 
 static void take_in_hand(Observer *self, Marking marking)
 {
-    const Numbers old = lists_get(&self->markings, self->in_hand);
-    const Numbers new = lists_get(&self->markings, marking);
+    const List old = lists_get(&self->markings, self->in_hand);
+    const List new = lists_get(&self->markings, marking);
     for (uint32_t i = 0; i < old.count; i += 2)
         self->tokens[old.items[i]] = self->view.resting[old.items[i]];
     for (uint32_t i = 0; i < new.count; i += 2)
@@ -106,13 +106,13 @@ static Marking fire(Observer *self, Transition transition)
     g_array_set_size(self->places, 0);
     note_places(self, inputs);
     note_places(self, outputs);
-    numbers_sort_unique(self->places);
+    number_array_sort_distinct(self->places);
 
     move_tokens(self, inputs, outputs);
-    const Numbers old = lists_get(&self->markings, self->in_hand);
+    const List old = lists_get(&self->markings, self->in_hand);
     uint32_t at = 0;
     g_array_set_size(self->pairs, 0);
-    FOR_EACH (place, numbers_of(self->places)) {
+    FOR_EACH (place, list_of(self->places)) {
         const uint32_t from = at;
         while (at < old.count && old.items[at] < place)
             at += 2;
@@ -125,7 +125,7 @@ static Marking fire(Observer *self, Transition transition)
         g_array_append_vals(self->pairs, &old.items[at], old.count - at);
     move_tokens(self, outputs, inputs);
     spend(self, WORK_FOR_A_LOOKUP + self->pairs->len + arcs_count(inputs) + arcs_count(outputs));
-    return lists_add(&self->markings, numbers_of(self->pairs));
+    return lists_add(&self->markings, list_of(self->pairs));
 }
 
 static bool lacks(const Observer *self, const Arc *input)
@@ -164,12 +164,12 @@ static void survey(Observer *self, Marking marking)
     self->survey_stamp = ++self->clock;
     g_array_set_size(self->visible, 0);
     g_array_set_size(self->places, 0);
-    const Numbers pairs = lists_get(&self->markings, marking);
+    const List pairs = lists_get(&self->markings, marking);
     for (uint32_t i = 0; i < pairs.count; i += 2) {
         if (pairs.items[i + 1] > 0)
             g_array_append_val(self->places, pairs.items[i]);
     }
-    FOR_EACH (transition, numbers_of(self->unprompted))
+    FOR_EACH (transition, list_of(self->unprompted))
         consider(self, transition);
     uint64_t work = self->unprompted->len;
     for (guint i = 0; i < self->places->len; i++) {
@@ -238,7 +238,7 @@ static void choose_steps(Observer *self, Letter letter)
     self->stubborn_stamp = ++self->clock;
     g_array_set_size(self->members, 0);
     g_array_set_size(self->enabled, 0);
-    FOR_EACH (transition, numbers_of(self->visible)) {
+    FOR_EACH (transition, list_of(self->visible)) {
         if (self->view.letters[transition] == letter)
             bring_in(self, transition);
     }
@@ -266,7 +266,7 @@ static void explore(Observer *self, uint32_t from, Letter letter, GArray *reache
     for (uint32_t at = from, next = self->trail->len; has_room(self); at = next++) {
         take_in_hand(self, visit_at(self, at)->marking);
         choose_steps(self, letter);
-        FOR_EACH (transition, numbers_of(self->enabled)) {
+        FOR_EACH (transition, list_of(self->enabled)) {
             const Visit visit = {fire(self, transition), at, transition};
             Facts *facts = facts_of(self, visit.marking);
             if (self->view.letters[transition] != SILENT) {
@@ -303,17 +303,17 @@ Observer *observer_new(View view, Budget *budget)
         .markings = lists_start(),
         .beliefs = lists_start(),
         .facts = g_array_new(FALSE, TRUE, sizeof(Facts)),
-        .unprompted = numbers_new(),
+        .unprompted = number_array_new(),
         .surveyed = NO_NODE,
         .tokens = arena_copy(arena, view.resting, net->place_count * sizeof(uint32_t)),
         .markable = ARENA_NEW(arena, uint64_t, net->place_count),
         .possible = ARENA_NEW(arena, uint64_t, net->transition_count),
         .stubborn = ARENA_NEW(arena, uint64_t, net->transition_count),
-        .visible = numbers_new(),
-        .places = numbers_new(),
-        .members = numbers_new(),
-        .enabled = numbers_new(),
-        .pairs = numbers_new(),
+        .visible = number_array_new(),
+        .places = number_array_new(),
+        .members = number_array_new(),
+        .enabled = number_array_new(),
+        .pairs = number_array_new(),
         .trail = g_array_new(FALSE, FALSE, sizeof(Visit)),
     };
     for (Transition t = 0; t < net->transition_count; t++) {
@@ -342,13 +342,13 @@ bool observer_has_failed(const Observer *self)
 static Marking first_marking(Observer *self)
 {
     const uint32_t pair[] = {self->view.entry, 1};
-    return lists_add(&self->markings, (Numbers){pair, 2});
+    return lists_add(&self->markings, (List){pair, 2});
 }
 
 Belief observer_start(Observer *self)
 {
     const Marking first = first_marking(self);
-    return lists_add(&self->beliefs, (Numbers){&first, 1});
+    return lists_add(&self->beliefs, (List){&first, 1});
 }
 
 static const Facts *guessed_facts(Observer *self, Marking marking)
@@ -357,13 +357,13 @@ static const Facts *guessed_facts(Observer *self, Marking marking)
     if (facts->guessed)
         return facts;
     survey(self, marking);
-    g_autoptr(GArray) letters = numbers_new();
-    FOR_EACH (transition, numbers_of(self->visible))
+    g_autoptr(GArray) letters = number_array_new();
+    FOR_EACH (transition, list_of(self->visible))
         g_array_append_val(letters, self->view.letters[transition]);
-    numbers_sort_unique(letters);
+    number_array_sort_distinct(letters);
     facts->moves = ARENA_NEW(self->arena, Move, letters->len);
     self->beliefs.bytes += letters->len * sizeof(Move);
-    FOR_EACH (letter, numbers_of(letters))
+    FOR_EACH (letter, list_of(letters))
         facts->moves[facts->move_count++] = (Move){letter, NO_NODE};
     facts->guessed = true;
     return facts;
@@ -371,7 +371,7 @@ static const Facts *guessed_facts(Observer *self, Marking marking)
 
 void observer_guess(Observer *self, Belief belief, GArray *letters)
 {
-    const Numbers members = lists_get(&self->beliefs, belief);
+    const List members = lists_get(&self->beliefs, belief);
     FOR_EACH (marking, members) {
         const Facts *facts = guessed_facts(self, marking);
         if (!spend(self, 8 * (uint64_t)facts->move_count))
@@ -384,8 +384,8 @@ void observer_guess(Observer *self, Belief belief, GArray *letters)
 static Belief add_belief(Observer *self, GArray *markings)
 {
     spend(self, WORK_FOR_A_LOOKUP + 8 * (uint64_t)markings->len);
-    numbers_sort_unique(markings);
-    return lists_add(&self->beliefs, numbers_of(markings));
+    number_array_sort_distinct(markings);
+    return lists_add(&self->beliefs, list_of(markings));
 }
 
 static Belief targets_of(Observer *self, Marking marking, Letter letter)
@@ -404,7 +404,7 @@ static Belief targets_of(Observer *self, Marking marking, Letter letter)
     g_array_append_val(self->trail, start);
     g_autoptr(GArray) reached = g_array_new(FALSE, FALSE, sizeof(Visit));
     explore(self, 0, letter, reached);
-    g_autoptr(GArray) markings = numbers_new();
+    g_autoptr(GArray) markings = number_array_new();
     for (guint i = 0; i < reached->len; i++)
         g_array_append_val(markings, g_array_index(reached, Visit, i).marking);
     return move->targets = add_belief(self, markings);
@@ -412,12 +412,12 @@ static Belief targets_of(Observer *self, Marking marking, Letter letter)
 
 Belief observer_after(Observer *self, Belief belief, Letter letter)
 {
-    g_autoptr(GArray) markings = numbers_new();
-    const Numbers members = lists_get(&self->beliefs, belief);
+    g_autoptr(GArray) markings = number_array_new();
+    const List members = lists_get(&self->beliefs, belief);
     FOR_EACH (marking, members) {
         if (self->failed)
             break;
-        const Numbers targets = lists_get(&self->beliefs, targets_of(self, marking, letter));
+        const List targets = lists_get(&self->beliefs, targets_of(self, marking, letter));
         g_array_append_vals(markings, targets.items, targets.count);
     }
     return add_belief(self, markings);

@@ -26,12 +26,12 @@ static void sign_arcs(GArray *signature, Arcs arcs, const Place *renamed)
 static bool is_new_kind(const View *whole, Transition transition, const Place *renamed,
                         Lists *kinds)
 {
-    g_autoptr(GArray) signature = numbers_new();
+    g_autoptr(GArray) signature = number_array_new();
     g_array_append_val(signature, whole->letters[transition]);
     sign_arcs(signature, net_inputs(whole->net, transition), renamed);
     sign_arcs(signature, net_outputs(whole->net, transition), renamed);
     const uint32_t known = kinds->all->len;
-    return lists_add(kinds, numbers_of(signature)) == known;
+    return lists_add(kinds, list_of(signature)) == known;
 }
 
 static SliceView shrink(Arena *arena, const View *whole, const bool *ignored)
@@ -125,7 +125,7 @@ SliceView slice_at_least(Arena *arena, const Subject *subject, const bool *froze
             whole.letters[t] = BARRED;
     }
     bool *ignored = ARENA_NEW(arena, bool, net->place_count);
-    g_autoptr(GArray) work = numbers_new();
+    g_autoptr(GArray) work = number_array_new();
     for (Place p = 0; p < net->place_count; p++) {
         if (is_frozen(subject, frozen, net->places[p].origin))
             ignore(ignored, p, work);
