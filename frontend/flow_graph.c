@@ -1,5 +1,7 @@
 #include "frontend/flow_graph.h"
 
+#include "support/digraph.h"
+
 typedef struct {
     FlowEdge *items;
     uint32_t count;
@@ -39,55 +41,13 @@ static FlowGraph group_by_node(Arena *arena, uint32_t node_count, const FlowEdge
     return (FlowGraph){.node_count = node_count, .edges = grouped, .first_edge = first};
 }
 
-/* Tarjan's algorithm, with its own stack. Components are numbered as they are finished. */
 static const uint32_t *find_components(Arena *arena, const FlowGraph *graph)
 {
-    typedef struct {
-        uint32_t number, low, next_edge, caller, below;
-    } Visit;
-    const uint32_t none = UINT32_MAX;
-    g_autofree Visit *visits = g_new0(Visit, graph->node_count);
-    uint32_t *component = ARENA_NEW(arena, uint32_t, graph->node_count);
-    uint32_t visited = 0, finished = 0;
-    uint32_t top = none;
-
-    for (uint32_t root = 0; root < graph->node_count; root++) {
-        for (uint32_t node = visits[root].number == 0 ? root : none; node != none;) {
-            Visit *visit = &visits[node];
-            if (visit->number == 0) {
-                visited++;
-                *visit = (Visit){visited, visited, graph->first_edge[node],
-                                 node == root ? none : visit->caller, top};
-                top = node;
-            }
-            if (visit->next_edge < graph->first_edge[node + 1]) {
-                uint32_t next = graph->edges[visit->next_edge].to;
-                if (visits[next].number == 0) {
-                    visits[next].caller = node;
-                    node = next;
-                } else {
-                    visit->low = MIN(visit->low, visits[next].low);
-                    visit->next_edge++;
-                }
-                continue;
-            }
-            finished += visit->low == visit->number;
-            while (visit->low == visit->number) {
-                component[top] = finished - 1;
-                visits[top].low = none;
-                top = visits[top].below;
-            }
-            node = visit->caller;
-        }
-    }
-    return component;
-}
-
-const uint32_t *flow_components(Arena *arena, uint32_t node_count, const FlowEdge *edges,
-                                uint32_t edge_count)
-{
-    FlowGraph graph = group_by_node(arena, node_count, edges, edge_count);
-    return find_components(arena, &graph);
+    const uint32_t count = graph->first_edge[graph->node_count];
+    g_autofree DirectedEdge *edges = g_new(DirectedEdge, count);
+    for (uint32_t i = 0; i < count; i++)
+        edges[i] = (DirectedEdge){graph->edges[i].from, graph->edges[i].to};
+    return strong_components(arena, graph->node_count, edges, count);
 }
 
 static bool orders_nodes(const FlowGraph *graph, const FlowEdge *edge)

@@ -46,8 +46,3 @@ static inline bool flow_link_on_cycle(const FlowGraph *graph, const Link *link)
     return graph->has_cycle &&
            graph->component[flow_end(link->source)] == graph->component[flow_start(link->target)];
 }
-
-/* The strongly connected components of any edges over these nodes: a number below node_count for
- * each node, such that no edge leads to a higher one. */
-const uint32_t *flow_components(Arena *arena, uint32_t node_count, const FlowEdge *edges,
-                                uint32_t edge_count);

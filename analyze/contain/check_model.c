@@ -14,7 +14,7 @@ uint32_t check_model_add(CheckModel *model, CheckNode node)
 
 void check_model_connect(CheckModel *model, uint32_t from, uint32_t to)
 {
-    ARENA_PUSH(model->arena, model->edges, ((FlowEdge){from, to, NULL}));
+    ARENA_PUSH(model->arena, model->edges, ((DirectedEdge){from, to}));
 }
 
 void check_model_guard(CheckModel *model, uint32_t from, uint32_t to, const char *guard,
@@ -31,17 +31,8 @@ void check_model_guard(CheckModel *model, uint32_t from, uint32_t to, const char
 
 Neighbours check_model_neighbours(const CheckModel *model, bool forward)
 {
-    uint32_t *first = ARENA_NEW(model->arena, uint32_t, model->nodes.count + 1);
-    uint32_t *items = ARENA_NEW(model->arena, uint32_t, model->edges.count);
-    FOR_EACH (edge, model->edges)
-        first[forward ? edge.from : edge.to]++;
-    for (uint32_t node = 0; node < model->nodes.count; node++)
-        first[node + 1] += first[node];
-    for (uint32_t i = model->edges.count; i-- > 0;) {
-        const FlowEdge edge = model->edges.items[i];
-        items[--first[forward ? edge.from : edge.to]] = forward ? edge.to : edge.from;
-    }
-    return (Neighbours){first, items};
+    return neighbours_of(model->arena, model->nodes.count, model->edges.items, model->edges.count,
+                         forward);
 }
 
 /* A place has the number that it has in the net. */

@@ -2,9 +2,10 @@
  * Behavior Models of Software Systems": a plain directed graph in which a guard is a node. */
 #pragma once
 
-#include "frontend/flow_graph.h"
 #include "frontend/graph/graph.h"
+#include "frontend/process.h"
 #include "petri/net.h"
+#include "support/digraph.h"
 
 typedef enum {
     CHECK_PLUMBING, /* only carries paths; a merge is of this kind */
@@ -33,7 +34,7 @@ typedef struct {
         uint32_t count;
     } nodes;
     struct {
-        FlowEdge *items;
+        DirectedEdge *items;
         uint32_t count;
     } edges;
 } CheckModel;
@@ -50,16 +51,5 @@ void check_model_connect(CheckModel *model, uint32_t from, uint32_t to);
 /* Through a new guard node, unless the guard is NULL. */
 void check_model_guard(CheckModel *model, uint32_t from, uint32_t to, const char *guard,
                        uint32_t line);
-
-/* The neighbours of node n are items[first[n]] up to items[first[n + 1]]. */
-typedef struct {
-    const uint32_t *first, *items;
-} Neighbours;
-
-#define FOR_NEIGHBOURS(other, neighbours, node)                     \
-    for (uint32_t other##_at = (neighbours).first[node], other = 0; \
-         other##_at < (neighbours).first[(node) + 1] &&             \
-         (other = (neighbours).items[other##_at], true);            \
-         other##_at++)
 
 Neighbours check_model_neighbours(const CheckModel *model, bool forward);

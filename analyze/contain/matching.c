@@ -62,8 +62,7 @@ static Texts guards_of(const Matcher *m, const CheckModel *model, Neighbours suc
     Texts guards = {0};
     if (m->matching->is_loose || !model->nodes.items[node].decides)
         return guards;
-    FOR_NEIGHBOURS(next, successors, node)
-    {
+    FOR_NEIGHBOURS (next, successors, node) {
         if (model->nodes.items[next].kind == CHECK_GUARD)
             ARENA_PUSH(m->arena, guards, model->nodes.items[next].element.name);
     }

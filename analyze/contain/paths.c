@@ -177,8 +177,7 @@ static NodeId end_of(const Matching *matching, const Hop *hop)
     g_autofree NodeId *queue = g_new(NodeId, matching->high->nodes.count + 1);
     queue[0] = hop->from;
     for (uint32_t head = 0, tail = 1; head < tail; head++) {
-        FOR_NEIGHBOURS(next, matching->successors, queue[head])
-        {
+        FOR_NEIGHBOURS (next, matching->successors, queue[head]) {
             if (matching->demand_of[next] == hop->ends[TO])
                 return next;
             if (!seen[next])

@@ -12,13 +12,13 @@ uint32_t row_next(const Row *row, const Row *except, uint32_t bit)
 
 static const uint32_t *components_of(const CheckModel *model, const bool *stops)
 {
-    g_autofree FlowEdge *edges = g_new(FlowEdge, model->edges.count + 1);
+    g_autofree DirectedEdge *edges = g_new(DirectedEdge, model->edges.count + 1);
     uint32_t count = 0;
     FOR_EACH (edge, model->edges) {
         if (stops == NULL || !stops[edge.to])
             edges[count++] = edge;
     }
-    return flow_components(model->arena, model->nodes.count, edges, count);
+    return strong_components(model->arena, model->nodes.count, edges, count);
 }
 
 Reach reach_new(const CheckModel *model, const bool *stops)
@@ -71,8 +71,8 @@ void reach_clear(Reach *reach)
 void reach_add_targets(Reach *reach, NodeList targets, uint32_t bit)
 {
     FOR_EACH (target, targets) {
-        FOR_NEIGHBOURS(node, reach->predecessors, target)
-        row_set(touch(reach, reach->component[node]), bit);
+        FOR_NEIGHBOURS (node, reach->predecessors, target)
+            row_set(touch(reach, reach->component[node]), bit);
     }
 }
 
@@ -85,8 +85,7 @@ void reach_spread(Reach *reach, uint32_t last)
             reach->reached.items[reach->reached.count++] = node;
             if (reach->stops != NULL && reach->stops[node])
                 continue;
-            FOR_NEIGHBOURS(earlier, reach->predecessors, node)
-            {
+            FOR_NEIGHBOURS (earlier, reach->predecessors, node) {
                 const uint32_t component = reach->component[earlier];
                 if (component != c && component <= last)
                     row_add(touch(reach, component), &reach->rows[c]);
@@ -105,8 +104,7 @@ Row reach_union(const Reach *reach, NodeList nodes)
 
 bool reach_is_on_cycle(const Reach *reach, NodeId node)
 {
-    FOR_NEIGHBOURS(earlier, reach->predecessors, node)
-    {
+    FOR_NEIGHBOURS (earlier, reach->predecessors, node) {
         if (reach->component[earlier] == reach->component[node])
             return true;
     }

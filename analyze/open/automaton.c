@@ -1,6 +1,6 @@
 #include "analyze/open/automaton.h"
 
-#include "frontend/flow_graph.h"
+#include "support/digraph.h"
 
 static bool is_silent(const Exchange *exchange)
 {
@@ -39,7 +39,7 @@ static bool owns_its_inputs(const Net *net, Transition t)
 
 static const uint32_t *components_of(Arena *arena, uint32_t node_count, const GArray *edges)
 {
-    return flow_components(arena, node_count, (const FlowEdge *)edges->data, edges->len);
+    return strong_components(arena, node_count, (const DirectedEdge *)edges->data, edges->len);
 }
 
 /* Nothing can disable these transitions, and they cannot put off the others for ever. Only
@@ -48,7 +48,7 @@ static bool *find_urgent(const Automaton *automaton, Criterion criterion, Arena 
 {
     const Net *net = automaton->open->inner;
     g_autofree bool *may_end = ending_may_enable(automaton->open->ending, net);
-    g_autoptr(GArray) feeds = g_array_new(FALSE, FALSE, sizeof(FlowEdge));
+    g_autoptr(GArray) feeds = g_array_new(FALSE, FALSE, sizeof(DirectedEdge));
     bool *urgent = ARENA_NEW(scratch, bool, net->transition_count);
     for (Transition t = 0; t < net->transition_count; t++) {
         urgent[t] = !exchange_needs_partner(&automaton->exchanges[t]) && owns_its_inputs(net, t) &&
@@ -60,13 +60,13 @@ static bool *find_urgent(const Automaton *automaton, Criterion criterion, Arena 
             continue;
         FOR_ARCS (arc, net_producers(net, p)) {
             if (urgent[arc->node])
-                g_array_append_val(feeds,
-                                   ((FlowEdge){.from = arc->node, .to = consumers.begin->node}));
+                g_array_append_val(
+                    feeds, ((DirectedEdge){.from = arc->node, .to = consumers.begin->node}));
         }
     }
     const uint32_t *component = components_of(scratch, net->transition_count, feeds);
     for (guint i = 0; i < feeds->len; i++) {
-        const FlowEdge feed = g_array_index(feeds, FlowEdge, i);
+        const DirectedEdge feed = g_array_index(feeds, DirectedEdge, i);
         urgent[feed.from] &= component[feed.from] != component[feed.to];
     }
     return urgent;
@@ -111,12 +111,11 @@ static const Edge *space_edge(const Space *space, uint32_t index)
 
 static const State *silent_components(const Folder *f, Arena *scratch)
 {
-    g_autoptr(GArray) silent = g_array_new(FALSE, FALSE, sizeof(FlowEdge));
+    g_autoptr(GArray) silent = g_array_new(FALSE, FALSE, sizeof(DirectedEdge));
     for (State s = 0; s < f->space->store.count; s++) {
-        FOR_STATE_EDGES(edge, f->space, s)
-        {
+        FOR_STATE_EDGES (edge, f->space, s) {
             if (is_silent(&f->automaton->exchanges[edge->via]))
-                g_array_append_val(silent, ((FlowEdge){.from = s, .to = edge->target}));
+                g_array_append_val(silent, ((DirectedEdge){.from = s, .to = edge->target}));
         }
     }
     return components_of(scratch, f->space->store.count, silent);
@@ -169,8 +168,7 @@ static void count_edges(const Folder *f, State state)
     Phase *phase = &f->automaton->phases[f->phase_of[state]];
     phase->final |= f->finals->data[state] != 0;
     phase->hurries = urgent_edge(f, state) != NULL;
-    FOR_STATE_EDGES(edge, f->space, state)
-    {
+    FOR_STATE_EDGES (edge, f->space, state) {
         if (stays_silently(f, state, edge))
             phase->spins = true;
         else
@@ -213,8 +211,7 @@ static bool look_ahead(Automaton *automaton, uint32_t index)
     Phase *phase = &automaton->phases[index];
     Sketch later = phase->wants_later;
     bool finishes = phase->final, halts = !phase->spins;
-    FOR_PHASE_EDGES(edge, automaton, index)
-    {
+    FOR_PHASE_EDGES (edge, automaton, index) {
         const Phase *next = &automaton->phases[edge->target];
         later |= next->wants_later;
         finishes |= next->finishes;

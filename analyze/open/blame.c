@@ -84,8 +84,7 @@ static bool takes_same_token(const Net *net, Transition one, Transition other)
 static uint32_t describe_rivals(GString *text, const Walk *walk, const Edge *edge)
 {
     uint32_t count = 0;
-    FOR_PHASE_EDGES(rival, walk->all->automaton, situation_phase(walk->all, walk->at))
-    {
+    FOR_PHASE_EDGES (rival, walk->all->automaton, situation_phase(walk->all, walk->at)) {
         if (!is_own_step(walk, rival) ||
             !takes_same_token(walk->open->inner, edge->via, rival->via))
             continue;
@@ -101,8 +100,7 @@ static uint32_t describe_rivals(GString *text, const Walk *walk, const Edge *edg
 static bool blame_silence(Walk *walk, const Edge *first)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    FOR_PHASE_EDGES(edge, walk->all->automaton, situation_phase(walk->all, walk->at))
-    {
+    FOR_PHASE_EDGES (edge, walk->all->automaton, situation_phase(walk->all, walk->at)) {
         if (is_own_step(walk, edge) &&
             describe_rivals(g_string_truncate(text, 0), walk, edge) > 1) {
             walk->line = origin_of(walk, edge)->line;
@@ -157,8 +155,7 @@ static const Edge *most_promising_edge(const Walk *walk)
     const Automaton *automaton = walk->all->automaton;
     const Edge *best = NULL;
     int best_rank = -1;
-    FOR_PHASE_EDGES(edge, automaton, situation_phase(walk->all, walk->at))
-    {
+    FOR_PHASE_EDGES (edge, automaton, situation_phase(walk->all, walk->at)) {
         const int rank =
             2 * automaton->phases[edge->target].finishes + !walk->visited[edge->target];
         if (rank > best_rank) {
@@ -204,8 +201,7 @@ static bool follow_service(Walk *walk, uint32_t visits)
 {
     const Edge *winning = NULL, *losing = NULL;
     uint32_t losses = 0;
-    FOR_PHASE_EDGES(edge, walk->all->automaton, situation_phase(walk->all, walk->at))
-    {
+    FOR_PHASE_EDGES (edge, walk->all->automaton, situation_phase(walk->all, walk->at)) {
         if (losses > visits || !is_own_step(walk, edge))
             continue;
         const Situation next = situation_after_edge(walk->all, walk->at, edge);

@@ -90,13 +90,11 @@ typedef struct {
 static Named look_up(const Joiner *joiner, const char *text)
 {
     Named named = {{NO_NODE, 0}, {NO_NODE, 0}};
-    FOR_TERMINALS(port, joiner, ports)
-    {
+    FOR_TERMINALS (port, joiner, ports) {
         if (spells(joiner, text, port, port_of(joiner, port)->name))
             named.port = port;
     }
-    FOR_TERMINALS(channel, joiner, channels)
-    {
+    FOR_TERMINALS (channel, joiner, channels) {
         if (spells(joiner, text, channel, joiner_channel(joiner, channel)->name))
             named.channel = channel;
     }
@@ -106,9 +104,9 @@ static Named look_up(const Joiner *joiner, const char *text)
 static bool refuse_wire(Joiner *joiner, const char *wire, const char *cause)
 {
     g_autoptr(GString) names = g_string_new("the ports and partner links are");
-    FOR_TERMINALS(port, joiner, ports)
-    g_string_append_printf(names, " %s.%s", member_of(joiner, port)->name,
-                           port_of(joiner, port)->name);
+    FOR_TERMINALS (port, joiner, ports)
+        g_string_append_printf(names, " %s.%s", member_of(joiner, port)->name,
+                               port_of(joiner, port)->name);
     const Position first = {member_file(joiner->wiring->members.items), 0};
     findings_add(joiner->findings, RULE_WIRING, SEVERITY_ERROR, first, "the wire '%s' %s", wire,
                  cause)
@@ -169,8 +167,7 @@ static Candidates namesakes_of(const Joiner *joiner, Terminal own)
 {
     const Channel *channel = joiner_channel(joiner, own);
     Candidates found = {0};
-    FOR_TERMINALS(theirs, joiner, channels)
-    {
+    FOR_TERMINALS (theirs, joiner, channels) {
         const Channel *other = joiner_channel(joiner, theirs);
         if (theirs.member != own.member && !is_matched(joiner, theirs) &&
             (channel->message == NULL || other->message == NULL) && carry_the_same(channel, other))
@@ -182,8 +179,7 @@ static Candidates namesakes_of(const Joiner *joiner, Terminal own)
 /* Where one of the two is a net. All doubts are looked for first, so the order cannot matter. */
 static bool join_namesakes(Joiner *joiner)
 {
-    FOR_TERMINALS(own, joiner, channels)
-    {
+    FOR_TERMINALS (own, joiner, channels) {
         const Candidates found =
             is_matched(joiner, own) ? (Candidates){0} : namesakes_of(joiner, own);
         const Channel *channel = joiner_channel(joiner, own);
@@ -194,8 +190,7 @@ static bool join_namesakes(Joiner *joiner)
                                           joiner_channel(joiner, found.items[1])->name},
                          found.items);
     }
-    FOR_TERMINALS(own, joiner, channels)
-    {
+    FOR_TERMINALS (own, joiner, channels) {
         const Candidates found =
             is_matched(joiner, own) ? (Candidates){0} : namesakes_of(joiner, own);
         if (found.count == 1)
@@ -244,8 +239,7 @@ typedef bool Affinity(const Joiner *joiner, Terminal one, Terminal other);
 static Candidates counterparts_of(const Joiner *joiner, Terminal own, Affinity *belong_together)
 {
     Candidates found = {0}, namesakes = {0};
-    FOR_TERMINALS(theirs, joiner, ports)
-    {
+    FOR_TERMINALS (theirs, joiner, ports) {
         if (theirs.member == own.member || joiner->joined[own.member][own.index] ||
             joiner->joined[theirs.member][theirs.index] || !belong_together(joiner, own, theirs))
             continue;
@@ -258,8 +252,7 @@ static Candidates counterparts_of(const Joiner *joiner, Terminal own, Affinity *
 
 static bool join_links(Joiner *joiner, Affinity *belong_together)
 {
-    FOR_TERMINALS(own, joiner, ports)
-    {
+    FOR_TERMINALS (own, joiner, ports) {
         const Candidates found = counterparts_of(joiner, own, belong_together);
         const Port *port = port_of(joiner, own);
         if (found.count > 1)
@@ -268,8 +261,7 @@ static bool join_links(Joiner *joiner, Affinity *belong_together)
                                           port_of(joiner, found.items[1])->name},
                          found.items);
     }
-    FOR_TERMINALS(own, joiner, ports)
-    {
+    FOR_TERMINALS (own, joiner, ports) {
         const Candidates found = counterparts_of(joiner, own, belong_together);
         const Candidates back =
             found.count == 1 ? counterparts_of(joiner, found.items[0], belong_together) : found;

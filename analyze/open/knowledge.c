@@ -146,8 +146,7 @@ static void add_outputs(const Situations *all, uint32_t word, uint64_t bits, Num
 static void add_labels(const Situations *all, Situation situation, Numbers *letters)
 {
     const uint32_t phase = situation_phase(all, situation);
-    FOR_PHASE_EDGES(edge, all->automaton, phase)
-    {
+    FOR_PHASE_EDGES (edge, all->automaton, phase) {
         const Letter meets = all->automaton->exchanges[edge->via].meets;
         if (meets != NO_NODE && situation_allows(all, situation, edge))
             numbers_add(letters, meets);
@@ -252,8 +251,7 @@ static Letter sure_output(const Knowledge *k, uint32_t formula)
 static void note_wants(Knowledge *k, Situation situation)
 {
     const Automaton *automaton = k->situations->automaton;
-    FOR_PHASE_EDGES(edge, automaton, situation_phase(k->situations, situation))
-    {
+    FOR_PHASE_EDGES (edge, automaton, situation_phase(k->situations, situation)) {
         FOR_EACH (take, automaton->exchanges[edge->via].takes)
             k->wanted[take.node] |=
                 situation_count(k->situations, situation, take.node) < take.weight;

@@ -165,8 +165,7 @@ static bool partner_offers(const void *context, Letter letter)
     const Walk *walk = context;
     if (letter == walk->guideline->alphabet.count)
         return walk->partner->phases[walk->at.other].final;
-    FOR_PHASE_EDGES(edge, walk->partner, walk->at.other)
-    {
+    FOR_PHASE_EDGES (edge, walk->partner, walk->at.other) {
         const Exchange *exchange = &walk->partner->exchanges[edge->via];
         if (exchange->meets == letter ||
             (exchange->takes.count > 0 && exchange->takes.items[0].node == letter))
@@ -184,8 +183,7 @@ static bool partner_keeps_to_guideline(Walk *walk)
     bool moves_alone = false;
     uint32_t line = 0;
     g_auto(Numbers) turns = {0};
-    FOR_PHASE_EDGES(edge, walk->partner, walk->at.other)
-    {
+    FOR_PHASE_EDGES (edge, walk->partner, walk->at.other) {
         const Exchange *exchange = &walk->partner->exchanges[edge->via];
         moves_alone |= !exchange_needs_partner(exchange);
         line = line != 0 ? line : line_of(walk->partner, edge->via);

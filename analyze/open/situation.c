@@ -161,8 +161,7 @@ Situation situation_after_edge(Situations *all, Situation situation, const Edge 
 static void add_steps(Situations *all, Situation situation, Letter meets, Numbers *next)
 {
     const uint32_t phase = situation_phase(all, situation);
-    FOR_PHASE_EDGES(edge, all->automaton, phase)
-    {
+    FOR_PHASE_EDGES (edge, all->automaton, phase) {
         if (all->automaton->exchanges[edge->via].meets == meets &&
             situation_allows(all, situation, edge))
             numbers_add(next, situation_after_edge(all, situation, edge));

@@ -1,5 +1,6 @@
 /* Rules on links and join conditions. */
 #include "frontend/rules/checker.h"
+#include "support/digraph.h"
 
 static void check_ends(Checker *c)
 {
@@ -112,17 +113,17 @@ static void check_peer_scopes(Checker *c)
     const Process *process = c->process;
     const FlowGraph *graph = &c->graph;
     uint32_t count = 0;
-    FlowEdge *edges = ARENA_NEW(c->arena, FlowEdge, graph->first_edge[graph->node_count]);
+    DirectedEdge *edges = ARENA_NEW(c->arena, DirectedEdge, graph->first_edge[graph->node_count]);
     for (uint32_t i = 0; i < graph->first_edge[graph->node_count]; i++) {
         FlowEdge edge = graph->edges[i];
         const Activity *from = flow_activity(process, edge.from);
         const Activity *to = flow_activity(process, edge.to);
         if ((from->kind != ACTIVITY_SCOPE || to->parent != from) &&
             (to->kind != ACTIVITY_SCOPE || from->parent != to))
-            edges[count++] = (FlowEdge){seen_from_outside(process, edge.from, to),
-                                        seen_from_outside(process, edge.to, from), NULL};
+            edges[count++] = (DirectedEdge){seen_from_outside(process, edge.from, to),
+                                            seen_from_outside(process, edge.to, from)};
     }
-    const uint32_t *component = flow_components(c->arena, graph->node_count, edges, count);
+    const uint32_t *component = strong_components(c->arena, graph->node_count, edges, count);
     const Activity **first = ARENA_NEW(c->arena, const Activity *, graph->node_count);
     FOR_ACTIVITIES (scope, process) {
         const Activity **peer = &first[component[flow_start(scope)]];
