@@ -31,6 +31,16 @@ char *outcome_note_dead(Outcome *outcome, const char *name, uint32_t line)
     return copy;
 }
 
+void explain_undecided(Position position, const Budget *budget, Findings *findings)
+{
+    if (budget->reached == LIMIT_NONE)
+        findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, position,
+                     "the chosen method does not decide this model");
+    else
+        findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, position,
+                     "the check ended at the %s limit", limit_name(budget->reached));
+}
+
 const char *verdict_name(Verdict verdict)
 {
     static const char *const names[] = {

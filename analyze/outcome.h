@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/answer.h"
+#include "support/budget.h"
 #include "support/finding.h"
 
 typedef enum { VERDICT_UNDECIDED, VERDICT_SOUND, VERDICT_UNSOUND, VERDICT_INVALID } Verdict;
@@ -17,7 +18,7 @@ typedef enum {
 } Method;
 typedef uint32_t Methods;
 
-/* One of the workflow graphs of a file. */
+/* A node, as a report names it. */
 typedef struct {
     const char *name;
     uint32_t line;
@@ -28,6 +29,7 @@ typedef struct {
     uint32_t count;
 } Landmarks;
 
+/* For one of the workflow graphs of a file. */
 typedef struct {
     const char *name;
     uint32_t line;
@@ -59,6 +61,9 @@ Verdict verdict_from(Answer sound);
 
 /* Adds it to `dead_steps`, and gives the copy of its name. */
 char *outcome_note_dead(Outcome *outcome, const char *name, uint32_t line);
+
+/* Adds a note that says why a check gave no verdict. */
+void explain_undecided(Position position, const Budget *budget, Findings *findings);
 
 /* As in the JSON: "sound", "rank-theorem". */
 const char *verdict_name(Verdict verdict);

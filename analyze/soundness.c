@@ -221,17 +221,6 @@ static void add_dead(const Net *net, const Diagnosis *diagnosis, Outcome *outcom
         outcome->dead = g_steal_pointer(&dead);
 }
 
-static void explain_undecided(const Net *net, const Budget *budget, Findings *findings)
-{
-    const Position position = net_node_position(net, NO_NODE);
-    if (budget->reached == LIMIT_NONE)
-        findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, position,
-                     "the chosen method does not decide this net");
-    else
-        findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, position,
-                     "the check ended at its %s limit", limit_name(budget->reached));
-}
-
 void net_check(const Net *net, const CheckOptions *options, Budget *budget, Outcome *outcome)
 {
     if (!net_is_workflow(net)) {
@@ -249,5 +238,5 @@ void net_check(const Net *net, const CheckOptions *options, Budget *budget, Outc
                    options->relaxed ? SEVERITY_WARNING : SEVERITY_ERROR, outcome->findings);
     add_dead(net, &diagnosis, outcome);
     if (diagnosis.verdict == VERDICT_UNDECIDED)
-        explain_undecided(net, budget, outcome->findings);
+        explain_undecided(net_node_position(net, NO_NODE), budget, outcome->findings);
 }

@@ -1,7 +1,19 @@
 #pragma once
 
+#include <stdbool.h>
+
 /* What is not known is never a guess. Zeroed memory reads as unknown. */
 typedef enum { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES } Answer;
+
+static inline Answer answer_of(bool holds)
+{
+    return holds ? ANSWER_YES : ANSWER_NO;
+}
+
+static inline Answer answer_not(Answer a)
+{
+    return a == ANSWER_UNKNOWN ? a : answer_of(a == ANSWER_NO);
+}
 
 static inline Answer answer_and(Answer a, Answer b)
 {

@@ -88,6 +88,6 @@ Containment containment_check(const CheckModel *high, const CheckModel *low,
     find_missing_cycles(&matching, &reach, &result);
     explain(&result, findings);
     result.contained =
-        result.nodes.count + result.paths.count + result.cycles.count == 0 ? ANSWER_YES : ANSWER_NO;
+        answer_of(result.nodes.count + result.paths.count + result.cycles.count == 0);
     return result;
 }

@@ -30,17 +30,6 @@ static Verdict worse(Verdict a, Verdict b)
     return a == VERDICT_UNSOUND || b == VERDICT_SOUND ? a : b;
 }
 
-static void explain_undecided(const Graph *graph, const Budget *budget, Findings *findings)
-{
-    const Position position = {graph->file, graph->element.line};
-    if (budget->reached == LIMIT_NONE)
-        findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, position,
-                     "the chosen method does not decide this model");
-    else
-        findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, position,
-                     "the check ended at its %s limit", limit_name(budget->reached));
-}
-
 static Verdict check_model(const Graph *graph, Semantics semantics, const CheckOptions *options,
                            Budget *budget, Outcome *outcome)
 {
@@ -61,7 +50,7 @@ static Verdict check_model(const Graph *graph, Semantics semantics, const CheckO
     outcome->proper = answer_and(outcome->proper, diagnosis->proper);
     outcome->methods |= diagnosis->methods;
     if (is_whole && diagnosis->verdict == VERDICT_UNDECIDED)
-        explain_undecided(graph, budget, findings);
+        explain_undecided((Position){graph->file, graph->element.line}, budget, findings);
     return is_whole ? diagnosis->verdict : VERDICT_UNSOUND;
 }
 

@@ -14,13 +14,6 @@ Budget budget_for_details(const Budget *budget, uint64_t size)
     return budget_start(limits);
 }
 
-static Answer negated(Answer answer)
-{
-    if (answer == ANSWER_UNKNOWN)
-        return answer;
-    return answer == ANSWER_YES ? ANSWER_NO : ANSWER_YES;
-}
-
 static bool is_happening(Sense sense)
 {
     return sense.kind == SENSE_STEP && sense.edge == NO_ELEMENT;
@@ -33,7 +26,7 @@ static Answer *by_node(const Judgement *judgement, const Answer *answers)
     g_autofree bool *is_left_out = graph_left_out(graph);
     Answer *nodes = g_new0(Answer, graph->nodes.count);
     for (NodeId n = 0; n < graph->nodes.count; n++)
-        nodes[n] = is_left_out[n] ? ANSWER_YES : ANSWER_NO;
+        nodes[n] = answer_of(is_left_out[n]);
     for (Transition t = 0; t < judgement->compiled.net->transition_count; t++) {
         const Sense sense = sense_at(judgement->compiled.transitions, t);
         if (!is_happening(sense))
@@ -121,7 +114,7 @@ static void diagnose_watched(Judgement *judgement, const CheckOptions *options, 
     }
     find_firable(judgement, budget);
     const Answer clashes = can_clash(judgement);
-    diagnosis->proper = answer_and(diagnosis->proper, negated(clashes));
+    diagnosis->proper = answer_and(diagnosis->proper, answer_not(clashes));
     if (clashes != ANSWER_NO)
         doubt_dead_behind_clashes(judgement);
 }

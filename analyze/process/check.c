@@ -92,11 +92,7 @@ static Answer report_dead(const Subject *subject, const Life *lives, const char 
 
 static Verdict verdict_of(const Outcome *outcome, Answer all_live)
 {
-    if (outcome->completes == ANSWER_NO || outcome->proper == ANSWER_NO || all_live == ANSWER_NO)
-        return VERDICT_UNSOUND;
-    const bool known =
-        outcome->completes == ANSWER_YES && outcome->proper == ANSWER_YES && all_live == ANSWER_YES;
-    return known ? VERDICT_SOUND : VERDICT_UNDECIDED;
+    return verdict_from(answer_and(answer_and(outcome->completes, outcome->proper), all_live));
 }
 
 /* Relaxed soundness of a process that may get stuck: each activity is on some run that ends. */
@@ -109,10 +105,7 @@ static Verdict check_relaxed(const Subject *subject, Budget *budget, Outcome *ou
     g_autofree Life *lives = lives_of(&useful);
     const Answer all_useful = report_dead(subject, lives, "is on no run that completes", outcome);
     const Answer can_complete = useful.firable[0];
-    if (all_useful == ANSWER_NO || can_complete == ANSWER_NO)
-        return VERDICT_UNSOUND;
-    return all_useful == ANSWER_YES && can_complete == ANSWER_YES ? VERDICT_SOUND
-                                                                  : VERDICT_UNDECIDED;
+    return verdict_from(answer_and(all_useful, can_complete));
 }
 
 void process_check(const Process *process, Semantics semantics, const CheckOptions *options,

@@ -59,7 +59,7 @@ Life *lives_of(const Subject *subject)
     for (uint32_t i = 0; i < process->activity_count; i++) {
         const Activity *activity = process->activities[i];
         lives[i] = (Life){ANSWER_NO, is_visible(activity), is_handler(activity),
-                          activity->kind == ACTIVITY_SUBPROCESS ? ANSWER_YES : ANSWER_NO};
+                          answer_of(activity->kind == ACTIVITY_SUBPROCESS)};
     }
     g_autofree Answer *step_runs = g_new(Answer, subject->plan->steps.count);
     for (uint32_t i = 0; i < subject->plan->steps.count; i++)

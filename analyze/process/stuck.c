@@ -40,8 +40,7 @@ static bool is_endless(const Activity *activity)
 {
     if (activity->kind != ACTIVITY_WHILE && activity->kind != ACTIVITY_REPEAT_UNTIL)
         return false;
-    return condition_value(activity->condition) ==
-           (activity->kind == ACTIVITY_WHILE ? ANSWER_YES : ANSWER_NO);
+    return condition_value(activity->condition) == answer_of(activity->kind == ACTIVITY_WHILE);
 }
 
 /* The innermost loop with a constant condition around a token, or NULL. */

@@ -327,7 +327,7 @@ static bool count_states(Census *census, StateCount *count)
         if (misfit != NO_NODE)
             count->flaw = seek_pump(census);
         if (misfit == NO_NODE || count->flaw.kind != FLAW_NONE) {
-            count->finite = misfit == NO_NODE ? ANSWER_YES : ANSWER_NO;
+            count->finite = answer_of(misfit == NO_NODE);
             return true;
         }
         if (!make_room(census, misfit))

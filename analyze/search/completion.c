@@ -49,7 +49,7 @@ static void seek_livelock(const Space *space, const GArray *finals, Completion *
     State doomed = 0;
     while (doomed < space->store.count && completes[doomed])
         doomed++;
-    result->completes = doomed == space->store.count ? ANSWER_YES : ANSWER_NO;
+    result->completes = answer_of(doomed == space->store.count);
     if (result->completes == ANSWER_NO)
         note_flaw(result, FLAW_LIVELOCK, space, first_on_cycle(space, doomed));
 }

@@ -113,7 +113,7 @@ static Answer is_well_formed(const Net *net, Budget *budget)
         eliminated((Incidence){transitions, places, &net->outputs, &net->inputs, NULL}, budget);
     if (matrix == NULL)
         return ANSWER_UNKNOWN;
-    return matrix_rank(matrix) + 1 == clusters ? ANSWER_YES : ANSWER_NO;
+    return answer_of(matrix_rank(matrix) + 1 == clusters);
 }
 
 Answer rank_theorem(const Net *net, Budget *budget)

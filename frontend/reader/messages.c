@@ -83,7 +83,7 @@ static void describe_from_wsdl(Reader *r, const Activity *activity, Message *mes
 {
     const XmlElement *input = xml_child(message->definition, "input");
     const XmlElement *output = xml_child(message->definition, "output");
-    message->two_way = input != NULL && output != NULL ? ANSWER_YES : ANSWER_NO;
+    message->two_way = answer_of(input != NULL && output != NULL);
     if (activity->kind == ACTIVITY_INVOKE) {
         message->outbound = message_type(r, input);
         message->inbound = message_type(r, output);

@@ -3,11 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-static Answer answer(bool value)
-{
-    return value ? ANSWER_YES : ANSWER_NO;
-}
-
 /* XPath has no exponent, plus sign or hexadecimal form. */
 static double parse_number(const char *text)
 {
@@ -76,20 +71,20 @@ static Answer comparison_truth(const XPath *node)
             Answer a = xpath_truth(left);
             Answer b = xpath_truth(right);
             return a == ANSWER_UNKNOWN || b == ANSWER_UNKNOWN ? ANSWER_UNKNOWN
-                                                              : answer((a == b) == wants_equal);
+                                                              : answer_of((a == b) == wants_equal);
         }
         if (left->kind == XPATH_LITERAL && right->kind == XPATH_LITERAL)
-            return answer((strcmp(left->text, right->text) == 0) == wants_equal);
+            return answer_of((strcmp(left->text, right->text) == 0) == wants_equal);
     }
     double a = xpath_number(left);
     double b = xpath_number(right);
-    return isnan(a) || isnan(b) ? ANSWER_UNKNOWN : answer(xpath_compare(node->kind, a, b));
+    return isnan(a) || isnan(b) ? ANSWER_UNKNOWN : answer_of(xpath_compare(node->kind, a, b));
 }
 
 static Answer chain_truth(const XPath *node)
 {
-    Answer deciding = answer(node->kind == XPATH_OR);
-    Answer result = answer(node->kind != XPATH_OR);
+    Answer deciding = answer_of(node->kind == XPATH_OR);
+    Answer result = answer_of(node->kind != XPATH_OR);
     FOR_OPERANDS (operand, node) {
         Answer value = xpath_truth(operand);
         if (value == deciding)
@@ -107,15 +102,15 @@ Answer xpath_truth(const XPath *node)
     if (xpath_is_comparison(node))
         return comparison_truth(node);
     if (node->kind == XPATH_LITERAL)
-        return answer(node->text[0] != '\0');
+        return answer_of(node->text[0] != '\0');
     if (node->count == 0 && (xpath_calls_core(node, "true") || xpath_calls_core(node, "false")))
-        return answer(node->text[0] == 't');
+        return answer_of(node->text[0] == 't');
     if (node->count == 1 && xpath_calls_core(node, "boolean"))
         return xpath_truth(node->first);
     if (node->count == 1 && xpath_calls_core(node, "not")) {
         Answer value = xpath_truth(node->first);
-        return value == ANSWER_UNKNOWN ? value : answer(value == ANSWER_NO);
+        return value == ANSWER_UNKNOWN ? value : answer_of(value == ANSWER_NO);
     }
     double number = xpath_number(node);
-    return isnan(number) ? ANSWER_UNKNOWN : answer(number != 0);
+    return isnan(number) ? ANSWER_UNKNOWN : answer_of(number != 0);
 }

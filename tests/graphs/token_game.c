@@ -312,5 +312,5 @@ Answer token_game_is_sound(const Graph *graph)
         if (graph_node(graph, n)->kind == NODE_TASK && !happens[n])
             return ANSWER_NO;
     }
-    return always_completes(&game) ? ANSWER_YES : ANSWER_NO;
+    return answer_of(always_completes(&game));
 }

@@ -131,7 +131,7 @@ static void check_aimed_sets(const Trial *trial)
                                (Aim)(trial->seed / NET_FAMILY_COUNT % 3));
     }
     for (Transition t = 0; t < count && !space->stopped; t++)
-        REQUIRE(trial, agrees(trial, seen[t] ? ANSWER_YES : ANSWER_NO, trial->expected.firable[t]));
+        REQUIRE(trial, agrees(trial, answer_of(seen[t]), trial->expected.firable[t]));
 }
 
 static void check_census(const Trial *trial)
