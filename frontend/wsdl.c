@@ -173,8 +173,9 @@ const Document *document_read(Arena *arena, const char *path)
     return document;
 }
 
-const Definition *document_find(const Document *document, DefinitionKind kind, QName name,
-                                uint32_t *count)
+/* The document's definitions of that name: `count` of them, from the result on. */
+static const Definition *document_find(const Document *document, DefinitionKind kind, QName name,
+                                       uint32_t *count)
 {
     *count = 0;
     if (name.local == NULL)
@@ -213,7 +214,8 @@ const Definition *imports_find(const Imports *imports, DefinitionKind kind, QNam
     return first;
 }
 
-bool definitions_share_type(const Definition *a, const Definition *b)
+/* Do they state the same message type, element or type? */
+static bool definitions_share_type(const Definition *a, const Definition *b)
 {
     return qname_equal(a->message_type, b->message_type) ||
            qname_equal(a->element_type, b->element_type) || qname_equal(a->type, b->type);

@@ -79,10 +79,6 @@ Imports imports_read(Arena *arena, const char *file, const XmlElement *process, 
 
 const Document *document_read(Arena *arena, const char *path);
 
-/* The document's definitions of that name: `count` of them, from the result on. */
-const Definition *document_find(const Document *document, DefinitionKind kind, QName name,
-                                uint32_t *count);
-
 /* The first definition of the name. NULL if there is none, or if files that merely lie beside the
  * process disagree on it. */
 const Definition *imports_find(const Imports *imports, DefinitionKind kind, QName name);
@@ -104,9 +100,6 @@ static inline bool alias_has_query(const Definition *alias)
 
 /* Does the alias name a part that its message lacks? */
 bool alias_is_broken(const Imports *imports, const Definition *alias);
-
-/* Do they state the same message type, element or type? */
-bool definitions_share_type(const Definition *a, const Definition *b);
 
 /* Are they written alike, apart from prefixes and documentation? */
 bool definitions_agree(const Definition *a, const Definition *b);

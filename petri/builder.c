@@ -130,11 +130,6 @@ uint32_t builder_transition_count(const NetBuilder *builder)
     return builder->transitions.count;
 }
 
-uint32_t builder_arc_count(const NetBuilder *builder)
-{
-    return builder->inputs.count + builder->outputs.count;
-}
-
 PlaceInfo *builder_place(NetBuilder *builder, Place place)
 {
     return (PlaceInfo *)builder->places.items + place;

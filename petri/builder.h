@@ -31,7 +31,6 @@ void builder_set_final_rule(NetBuilder *builder, FinalRule rule);
 
 uint32_t builder_place_count(const NetBuilder *builder);
 uint32_t builder_transition_count(const NetBuilder *builder);
-uint32_t builder_arc_count(const NetBuilder *builder);
 
 /* Valid until the next node is added. */
 PlaceInfo *builder_place(NetBuilder *builder, Place place);

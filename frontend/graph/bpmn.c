@@ -67,7 +67,8 @@ static bool is_bpmn(const Bpmn *bpmn, const XmlElement *xml)
     return strcmp(xml->name.space, bpmn->root->name.space) == 0;
 }
 
-bool bpmn_is(const Bpmn *bpmn, const XmlElement *xml, const char *local)
+/* Is it BPMN's element of this name, and not a vendor's? */
+static bool bpmn_is(const Bpmn *bpmn, const XmlElement *xml, const char *local)
 {
     return xml_is(xml, local) && is_bpmn(bpmn, xml);
 }

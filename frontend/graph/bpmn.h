@@ -20,8 +20,6 @@ typedef struct {
     GHashTable *definitions;   /* the root's children */
 } Bpmn;
 
-/* Is it BPMN's element of this name, and not a vendor's? */
-bool bpmn_is(const Bpmn *bpmn, const XmlElement *xml, const char *local);
 Element bpmn_element(const Bpmn *bpmn, const XmlElement *xml);
 
 /* What the reference in an attribute names in one of the tables, or NULL. */
