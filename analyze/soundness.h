@@ -19,7 +19,3 @@ void net_check(const Net *net, const CheckOptions *options, Budget *budget, Outc
 
 /* Adds one error that names the places at fault and shows the run. */
 void net_explain_flaw(const Net *net, const Flaw *flaw, Findings *findings);
-
-/* For messages; the nodes are numbered as in petri/workflow.h. */
-const char *net_node_name(const Net *net, uint32_t node);
-Position net_node_position(const Net *net, uint32_t node);

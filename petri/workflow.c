@@ -119,3 +119,32 @@ bool net_is_free_choice(const Net *net)
     }
     return net_is_ordinary(net);
 }
+
+static OriginId origin_of(const Net *net, uint32_t node)
+{
+    return node < net->place_count ? net->places[node].origin
+                                   : net->transitions[node - net->place_count].origin;
+}
+
+Position net_node_position(const Net *net, uint32_t node)
+{
+    const OriginId origin = node == NO_NODE ? NO_NODE : origin_of(net, node);
+    return (Position){net->source->file, origin == NO_NODE ? 0 : net_origin(net, origin)->line};
+}
+
+const char *net_node_name(const Net *net, uint32_t node)
+{
+    const OriginId id = origin_of(net, node);
+    const Origin *origin = id == NO_NODE ? &(Origin){.kind = "net"} : net_origin(net, id);
+    const bool is_place = node < net->place_count;
+    const char *const names[] = {
+        is_place ? origin->name : net->transitions[node - net->place_count].label,
+        is_place ? net->places[node].id : net->transitions[node - net->place_count].id,
+        origin->name,
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        if (names[i] != NULL && *names[i] != '\0')
+            return names[i];
+    }
+    return origin->kind;
+}

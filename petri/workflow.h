@@ -1,13 +1,18 @@
-/* What the arcs alone say about a net. */
+/* A net as a graph of nodes, and what its arcs alone say about it. */
 #pragma once
 
 #include "petri/net.h"
+#include "support/finding.h"
 
 /* Places and transitions in one range: place p is node p, and the transitions follow. */
 static inline uint32_t net_node_count(const Net *net)
 {
     return net->place_count + net->transition_count;
 }
+
+/* For messages. The position of NO_NODE is the whole file. */
+const char *net_node_name(const Net *net, uint32_t node);
+Position net_node_position(const Net *net, uint32_t node);
 
 /* For each node, the number of arcs on a shortest path from one of the places, or to one of them;
  * NO_NODE if there is no path. Free it with g_free. */

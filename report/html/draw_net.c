@@ -1,4 +1,3 @@
-#include "analyze/soundness.h"
 #include "petri/workflow.h"
 #include "report/html/drawing.h"
 
