@@ -1,7 +1,6 @@
 #include "tests/common/diagram.h"
 
 #include <check.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
 static void put_nodes(GString *out, char **words)
@@ -52,18 +51,4 @@ char *diagram_document(const char *content)
                      "<packagedElement xmi:type='uml:Activity' xmi:id='main' name='main'>");
     expand(out, content);
     return g_string_free(g_string_append(out, "</packagedElement></uml:Model>"), FALSE);
-}
-
-TemporaryFile *temporary_file(const char *content)
-{
-    char *path = NULL;
-    ck_assert(g_close(g_file_open_tmp("bpelnet-test-XXXXXX", &path, NULL), NULL));
-    ck_assert(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-    return path;
-}
-
-void temporary_file_remove(TemporaryFile *file)
-{
-    ck_assert_int_eq(g_remove(file), 0);
-    g_free(file);
 }

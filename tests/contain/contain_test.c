@@ -1,6 +1,7 @@
 #include "analyze/contain/files.h"
 #include "tests/common/diagram.h"
 #include "tests/common/shorthand.h"
+#include "tests/common/temporary_file.h"
 #include "tests/contain/tests.h"
 
 static const char *name_of(const Element *element)

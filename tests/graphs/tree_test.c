@@ -1,7 +1,7 @@
 #include "analyze/graph/outline.h"
 #include "report/tree.h"
-#include "tests/common/diagram.h"
 #include "tests/common/fragments.h"
+#include "tests/common/temporary_file.h"
 #include "tests/graphs/notation.h"
 #include "tests/graphs/random_graph.h"
 #include "tests/graphs/tests.h"

@@ -2,6 +2,7 @@
 #include "analyze/model.h"
 #include "tests/common/diagram.h"
 #include "tests/common/suite.h"
+#include "tests/common/temporary_file.h"
 
 #define NODE(type, id, content) \
     "<node xmi:type='uml:" type "' xmi:id='" id "' name='" id "'>" content "</node>"

@@ -1,0 +1,18 @@
+#include "tests/common/temporary_file.h"
+
+#include <check.h>
+#include <glib/gstdio.h>
+
+TemporaryFile *temporary_file(const char *content)
+{
+    char *path = NULL;
+    ck_assert(g_close(g_file_open_tmp("bpelnet-test-XXXXXX", &path, NULL), NULL));
+    ck_assert(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    return path;
+}
+
+void temporary_file_remove(TemporaryFile *file)
+{
+    ck_assert_int_eq(g_remove(file), 0);
+    g_free(file);
+}
