@@ -175,16 +175,6 @@ bool fault_is_standard(QName name)
            g_strv_contains(names, name.local);
 }
 
-const char *foreign_attribute(const XmlElement *element, const char *local)
-{
-    for (uint32_t i = 0; i < element->attribute_count; i++) {
-        const XmlAttribute *attribute = &element->attributes[i];
-        if (attribute->name.space[0] != '\0' && strcmp(attribute->name.local, local) == 0)
-            return attribute->value;
-    }
-    return NULL;
-}
-
 bool is_yes(const XmlElement *element, const char *attribute)
 {
     return g_strcmp0(xml_attribute(element, attribute), "yes") == 0;

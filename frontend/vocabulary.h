@@ -29,9 +29,6 @@ bool is_bpel_space(const char *space);
 /* Is the element BPEL's own, and no extension? */
 bool is_bpel_element(const XmlElement *process, const XmlElement *element);
 
-/* The value of the attribute of that name in any namespace but none, or NULL. */
-const char *foreign_attribute(const XmlElement *element, const char *local);
-
 /* Is the attribute there and "yes"? */
 bool is_yes(const XmlElement *element, const char *attribute);
 

@@ -387,10 +387,33 @@ const char *without_prefix(const char *name)
     return colon != NULL ? colon + 1 : name;
 }
 
+const char *xml_qualified_attribute(const XmlElement *element, const char *local)
+{
+    for (uint32_t i = 0; i < element->attribute_count; i++) {
+        const XmlAttribute *attribute = &element->attributes[i];
+        if (attribute->name.space[0] != '\0' && strcmp(attribute->name.local, local) == 0)
+            return attribute->value;
+    }
+    return NULL;
+}
+
 bool xml_sees_namespace(const XmlElement *element, const char *text)
 {
     const XmlBinding *binding = element->bindings;
     while (binding != NULL && strstr(binding->space, text) == NULL)
         binding = binding->outer;
     return binding != NULL;
+}
+
+const char *xml_normalize_space(Arena *arena, const char *text)
+{
+    char *line = arena_alloc(arena, strlen(text) + 1);
+    size_t length = 0;
+    for (; *text != '\0'; text++) {
+        if (!g_ascii_isspace(*text))
+            line[length++] = *text;
+        else if (length > 0 && line[length - 1] != ' ')
+            line[length++] = ' ';
+    }
+    return g_strchomp(line);
 }

@@ -46,6 +46,9 @@ char *xml_encoding(GBytes *content);
 /* The value of the attribute of that name in no namespace, or NULL. */
 const char *xml_attribute(const XmlElement *element, const char *local);
 
+/* The same in any namespace but none: those of vendors and of XMI change with each version. */
+const char *xml_qualified_attribute(const XmlElement *element, const char *local);
+
 /* Does the name of a namespace that is in scope at the element contain this text? */
 bool xml_sees_namespace(const XmlElement *element, const char *text);
 
@@ -67,6 +70,9 @@ bool qname_equal(QName a, QName b);
 
 /* The local part of "prefix:local". */
 const char *without_prefix(const char *name);
+
+/* A copy with one blank for each run of white space, and none at its ends. */
+const char *xml_normalize_space(Arena *arena, const char *text);
 
 /* Has it this local name, in any namespace? */
 static inline bool xml_is(const XmlElement *element, const char *local)

@@ -1,5 +1,7 @@
 #include "frontend/graph/graph.h"
 
+#include "support/xml.h"
+
 #include <string.h>
 
 Graph *graph_begin(Arena *arena, Notation notation, const char *file, Element element)
@@ -63,20 +65,8 @@ Node node_unlinked(const Node *node, NodeId parent)
 
 const char *element_name(Arena *arena, const char *text)
 {
-    if (text == NULL)
-        return NULL;
-    char *name = arena_strdup(arena, text);
-    size_t length = 0;
-    for (; *text != '\0'; text++) {
-        if (!g_ascii_isspace(*text))
-            name[length++] = *text;
-        else if (length > 0 && name[length - 1] != ' ')
-            name[length++] = ' ';
-    }
-    if (length > 0 && name[length - 1] == ' ')
-        length--;
-    name[length] = '\0';
-    return length > 0 ? name : NULL;
+    const char *name = text == NULL ? "" : xml_normalize_space(arena, text);
+    return name[0] != '\0' ? name : NULL;
 }
 
 const char *element_label(Arena *arena, const Element *element)

@@ -2,31 +2,20 @@
 
 #include <stdlib.h>
 
-/* The namespace of XMI changes with each version, so any will do. */
-static const char *qualified_attribute(const XmlElement *element, const char *local)
-{
-    for (uint32_t i = 0; i < element->attribute_count; i++) {
-        const XmlAttribute *attribute = &element->attributes[i];
-        if (attribute->name.space[0] != '\0' && strcmp(attribute->name.local, local) == 0)
-            return attribute->value;
-    }
-    return NULL;
-}
-
 const char *xmi_id(const XmlElement *element)
 {
-    return qualified_attribute(element, "id");
+    return xml_qualified_attribute(element, "id");
 }
 
 const char *xmi_type(const XmlElement *element)
 {
-    const char *type = qualified_attribute(element, "type");
+    const char *type = xml_qualified_attribute(element, "type");
     return type != NULL ? without_prefix(type) : element->name.local;
 }
 
 static const char *reference_of(const XmlElement *element)
 {
-    const char *id = qualified_attribute(element, "idref");
+    const char *id = xml_qualified_attribute(element, "idref");
     return id != NULL ? id : xml_attribute(element, "href");
 }
 

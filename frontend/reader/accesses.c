@@ -237,9 +237,9 @@ static void write_vendor_variables(const Site *site, const XmlElement *element)
             site->activity->writes_unknown |= item->text[0] != '\0';
         }
     }
-    const char *headers =
-        foreign_attribute(element, site->activity->kind == ACTIVITY_INVOKE ? "outputHeaderVariable"
-                                                                           : "headerVariable");
+    const char *headers = xml_qualified_attribute(element, site->activity->kind == ACTIVITY_INVOKE
+                                                               ? "outputHeaderVariable"
+                                                               : "headerVariable");
     if (headers != NULL)
         access_list(site, ACCESS_WRITE, headers);
 }

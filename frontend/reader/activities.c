@@ -211,7 +211,7 @@ static void read_list(Reader *r, Open *list, const XmlElement *element)
 
 static void read_flow(Reader *r, Open *flow, const XmlElement *element)
 {
-    if (g_strcmp0(foreign_attribute(element, "linksAreTransitions"), "yes") == 0)
+    if (g_strcmp0(xml_qualified_attribute(element, "linksAreTransitions"), "yes") == 0)
         findings_assume(
             r->findings,
             "the links of the flow at line %u are read as BPEL's own, not as transitions",

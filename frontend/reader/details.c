@@ -46,7 +46,8 @@ static void read_receive(Reader *r, Activity *receive)
     const XmlElement *element = receive->element;
     receive->creates_instance = read_flag(r, element, "createInstance", false);
     receive->times_out = xml_child(element, "for") || xml_child(element, "until") ||
-                         foreign_attribute(element, "for") || foreign_attribute(element, "until");
+                         xml_qualified_attribute(element, "for") ||
+                         xml_qualified_attribute(element, "until");
     if (receive->times_out)
         receive->fault = new_fault(r, (QName){ORACLE_SPACE, "timeout"});
 }

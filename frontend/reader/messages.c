@@ -128,7 +128,7 @@ static Message *read_message(Reader *r, const Activity *activity)
                                : activity;
     Message *message = ARENA_NEW(r->arena, Message, 1);
     /* Oracle's business events go by a name of their own. */
-    const char *event = foreign_attribute(element, "eventName");
+    const char *event = xml_qualified_attribute(element, "eventName");
     message->partner_link = event != NULL ? "" : xml_attribute(element, "partner");
     if (message->partner_link == NULL)
         message->partner_link = required_attribute(r, element, "partnerLink");

@@ -53,19 +53,6 @@ QName read_fault_name(Reader *r, const XmlElement *element, const char *text)
     return of_bpel && fault_is_standard(standard) ? standard : name;
 }
 
-static const char *on_one_line(Arena *arena, const char *text)
-{
-    char *line = arena_alloc(arena, strlen(text) + 1);
-    size_t length = 0;
-    for (; *text != '\0'; text++) {
-        if (!g_ascii_isspace(*text))
-            line[length++] = *text;
-        else if (length > 0 && line[length - 1] != ' ')
-            line[length++] = ' ';
-    }
-    return g_strchomp(line);
-}
-
 Expression *new_expression(Reader *r, const Activity *activity, const XmlElement *holder,
                            const char *text, ExpressionUse use)
 {
@@ -76,7 +63,7 @@ Expression *new_expression(Reader *r, const Activity *activity, const XmlElement
 
     Expression *expression = ARENA_NEW(r->arena, Expression, 1);
     *expression = (Expression){
-        .text = on_one_line(r->arena, text),
+        .text = xml_normalize_space(r->arena, text),
         .element = holder,
         .activity = activity,
         .use = use,
@@ -95,7 +82,7 @@ Expression *read_expression(Reader *r, const Activity *activity, const XmlElemen
         return new_expression(r, activity, child, child->text, use);
     const char *text = xml_attribute(element, name);
     if (text == NULL)
-        text = foreign_attribute(element, name);
+        text = xml_qualified_attribute(element, name);
     return text != NULL ? new_expression(r, activity, element, text, use) : NULL;
 }
 
