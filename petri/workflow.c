@@ -148,3 +148,12 @@ const char *net_node_name(const Net *net, uint32_t node)
     }
     return origin->kind;
 }
+
+bool net_owns_inputs(const Net *net, Transition transition)
+{
+    FOR_ARCS (arc, net_inputs(net, transition)) {
+        if (arcs_count(net_consumers(net, arc->node)) > 1)
+            return false;
+    }
+    return true;
+}

@@ -34,3 +34,6 @@ bool net_is_ordinary(const Net *net);
 
 /* Ordinary, and transitions that share an input share all their inputs. */
 bool net_is_free_choice(const Net *net);
+
+/* Does no other transition take from its inputs? */
+bool net_owns_inputs(const Net *net, Transition transition);

@@ -1,5 +1,6 @@
 #include "analyze/open/automaton.h"
 
+#include "petri/workflow.h"
 #include "support/digraph.h"
 
 static bool is_silent(const Exchange *exchange)
@@ -28,15 +29,6 @@ static Exchange *exchanges_of(Arena *arena, const OpenNet *open, const Letter *l
     return exchanges;
 }
 
-static bool owns_its_inputs(const Net *net, Transition t)
-{
-    FOR_ARCS (arc, net_inputs(net, t)) {
-        if (arcs_count(net_consumers(net, arc->node)) > 1)
-            return false;
-    }
-    return arcs_count(net_inputs(net, t)) > 0;
-}
-
 static const uint32_t *components_of(Arena *arena, uint32_t node_count, const GArray *edges)
 {
     return strong_components(arena, node_count, (const DirectedEdge *)edges->data, edges->len);
@@ -51,7 +43,8 @@ static bool *find_urgent(const Automaton *automaton, Criterion criterion, Arena 
     g_autoptr(GArray) feeds = g_array_new(FALSE, FALSE, sizeof(DirectedEdge));
     bool *urgent = ARENA_NEW(scratch, bool, net->transition_count);
     for (Transition t = 0; t < net->transition_count; t++) {
-        urgent[t] = !exchange_needs_partner(&automaton->exchanges[t]) && owns_its_inputs(net, t) &&
+        urgent[t] = !exchange_needs_partner(&automaton->exchanges[t]) &&
+                    arcs_count(net_inputs(net, t)) > 0 && net_owns_inputs(net, t) &&
                     (criterion == CRITERION_DEADLOCK_FREE || !may_end[t]);
     }
     for (Place p = 0; p < net->place_count; p++) {

@@ -313,15 +313,6 @@ static bool chain_to(Walker *walker, Transition goal, Transition helper)
     return false;
 }
 
-static bool needs(const Net *net, Transition transition, Place place)
-{
-    FOR_ARCS (arc, net_inputs(net, transition)) {
-        if (arc->node == place)
-            return true;
-    }
-    return false;
-}
-
 /* Tries some more transitions that mark the place, from a random one on. */
 static bool chain_by_others(Walker *walker, Transition goal, Place place)
 {
@@ -335,7 +326,7 @@ static bool chain_by_others(Walker *walker, Transition goal, Place place)
         const Causes causes = walker->causes[place];
         walker->game.work++;
         if (helper == causes.first || helper == causes.latest ||
-            arity(net, helper) > STEERING_WORK || needs(net, helper, place))
+            arity(net, helper) > STEERING_WORK || arcs_weight(net_inputs(net, helper), place) > 0)
             continue;
         if (chain_to(walker, goal, helper))
             return true;

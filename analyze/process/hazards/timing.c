@@ -1,6 +1,8 @@
 /* A breadth-first search over the state classes of a time Petri net. */
 #include "analyze/process/hazards/timing.h"
 
+#include "petri/workflow.h"
+
 #include <string.h>
 
 enum { MOST_TIMERS = 16, NOW = 0 };
@@ -200,16 +202,6 @@ static void visit_start(Search *s)
     visit(s, state);
 }
 
-/* Does no other transition take from its inputs? */
-static bool stands_alone(const Net *net, Transition t)
-{
-    FOR_ARCS (arc, net_inputs(net, t)) {
-        if (arcs_count(net_consumers(net, arc->node)) > 1)
-            return false;
-    }
-    return true;
-}
-
 /* A step that must come before time passes, and that nothing can prevent, is the only one to try
  * if it leads somewhere new. */
 static void expand(Search *s, const State *state, const Run *due)
@@ -219,7 +211,7 @@ static void expand(Search *s, const State *state, const Run *due)
     for (guint i = 0; i < due->len && s->queue->len == before; i++) {
         const Transition t = run_step(due, i);
         hurried |= s->urgent[t];
-        if (s->urgent[t] && stands_alone(s->net, t))
+        if (s->urgent[t] && net_owns_inputs(s->net, t))
             fire(s, state, t);
     }
     if (s->queue->len > before)

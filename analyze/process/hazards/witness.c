@@ -66,15 +66,6 @@ static void copy_with_effect(Monitor *m, Transition t, Effect effect, bool alter
         copy_transition(m, t, after, after);
 }
 
-static bool takes_from(const Net *net, Transition t, Place place)
-{
-    FOR_ARCS (arc, net_inputs(net, t)) {
-        if (arc->node == place)
-            return true;
-    }
-    return false;
-}
-
 static void add_question(Monitor *m, Question question, uint32_t index, Place value)
 {
     const Transition ask = add_with_inputs(m, question.transition, index, value);
@@ -82,7 +73,7 @@ static void add_question(Monitor *m, Question question, uint32_t index, Place va
     if (question.other == NO_NODE)
         return;
     FOR_ARCS (arc, net_inputs(m->net, question.other)) {
-        if (!takes_from(m->net, question.transition, arc->node))
+        if (arcs_weight(net_inputs(m->net, question.transition), arc->node) == 0)
             builder_add_input(m->builder, ask, arc->node, arc->weight);
     }
 }
