@@ -11,6 +11,7 @@ typedef struct {
     Budget *budget;
     Transition end; /* the process's last step; the sweeps follow it */
     Place *local;   /* for each place, its number in the part that is being built, or NO_NODE */
+    bool again;     /* may that part run more than once? */
 } Refuter;
 
 static bool within(Extent extent, Transition t)
@@ -47,7 +48,8 @@ static Place local_place(Refuter *r, NetBuilder *builder, GArray *seen, Extent e
                builder, (PlaceInfo){.role = net->places[p].role, .tokens = marked});
 }
 
-/* A transition that leaves the part enters it again. False if nothing in the part holds it back. */
+/* A transition that leaves the part enters it again, if the part may repeat. False if nothing in
+ * the part holds it back. */
 static bool add_local(Refuter *r, NetBuilder *builder, GArray *seen, Extent extent, Transition t)
 {
     const Net *net = r->subject->net;
@@ -65,10 +67,10 @@ static bool add_local(Refuter *r, NetBuilder *builder, GArray *seen, Extent exte
             return false;
     }
     FOR_ARCS (arc, outputs) {
-        const bool leaves =
-            arc == outputs.begin && local_place(r, builder, seen, extent, arc->node) == NO_NODE;
+        const bool reenters = r->again && arc == outputs.begin &&
+                              local_place(r, builder, seen, extent, arc->node) == NO_NODE;
         const Place place =
-            local_place(r, builder, seen, extent, leaves ? extent.ready : arc->node);
+            local_place(r, builder, seen, extent, reenters ? extent.ready : arc->node);
         if (place != NO_NODE)
             builder_add_output(builder, copy, place, 1);
     }
@@ -121,6 +123,7 @@ static void search_parts(Refuter *r, uint32_t most)
         const Extent extent = r->subject->translation.extents[i];
         const uint32_t size = extent.end - extent.first;
         const bool fits = size > 0 && size <= most && !step_is_linked(step);
+        r->again = step->kind != ACTIVITY_SCOPE || step->scope->reentered;
         if (fits && (most == SMALLEST_PART || size > most / GROWTH))
             search_part(r, extent);
         i = fits ? step->end : i + 1;
@@ -131,7 +134,7 @@ void refute_in_fragments(Subject *subject, const bool *wanted, Budget *budget)
 {
     const Net *net = subject->net;
     g_autofree Place *local = g_new(Place, net->place_count);
-    Refuter r = {subject, wanted, budget, net->transition_count - 1, local};
+    Refuter r = {subject, wanted, budget, net->transition_count - 1, .local = local};
     for (Place p = 0; p < net->place_count; p++)
         local[p] = NO_NODE;
     while (subject->meanings[r.end].event != EVENT_END)

@@ -44,6 +44,11 @@ static const struct {
     /* Dead for a reason that spans the process. */
     {"<scope>" UNDO_ON_F "<sequence><flow>", "<sequence>" UNDOABLE MAY_THROW "</sequence>",
      "</flow>" UNDOABLE "</sequence></scope>", ANSWER_YES, 1},
+    {"<flow>", "<scope>" UNDO_ON_F "<sequence>" MAY_THROW UNDOABLE "</sequence></scope>", "</flow>",
+     ANSWER_YES, COPIES},
+    {"<while>{?}<flow>",
+     "<scope>" UNDO_ON_F "<while>{?}<sequence>" MAY_THROW UNDOABLE "</sequence></while></scope>",
+     "</flow></while>", ANSWER_YES, 0},
     {"<sequence><flow>", "<sequence>{a}" MAY_THROW "</sequence>", "{!f}</flow>{never}</sequence>",
      ANSWER_YES, 1},
     /* Lost only once no branch is left that could fault. */
