@@ -425,7 +425,8 @@ static const Step *sure_handler(const Plan *plan, const Step *scope, const Fault
     return best;
 }
 
-const Signal *route_to_handlers(FaultBook *book, const Signal *signal, Step *scope)
+const Signal *route_to_handlers(FaultBook *book, const Signal *raised, const Signal *signal,
+                                Step *scope)
 {
     const uint32_t count = signal->faults.count;
     const Step **sure = ARENA_NEW(book->arena, const Step *, count);
@@ -444,7 +445,7 @@ const Signal *route_to_handlers(FaultBook *book, const Signal *signal, Step *sco
                 faults_add(book, &caught, signal->faults.items[i]);
         }
         if (caught.count > 0) {
-            const Route route = {signal, handler, signal_of(book, caught)};
+            const Route route = {raised, handler, signal_of(book, caught)};
             ARENA_PUSH(book->arena, scope->routes, route);
             signals_add(book->arena, &handler->caught, route.as);
         }

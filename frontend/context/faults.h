@@ -48,9 +48,10 @@ Signals signals_of_answers(FaultBook *book, Catchers *catchers, const Activity *
 /* The signal as it counts at an activity, where a standard fault may mean exit (F17). */
 Signals signals_at(FaultBook *book, const Signal *signal, const Activity *activity);
 
-/* Adds a route to each handler of the scope that may catch the signal, and gives the part that
- * none catches, or NULL. */
-const Signal *route_to_handlers(FaultBook *book, const Signal *signal, Step *scope);
+/* Adds a route to each handler of the scope that may catch `signal`, which is all or part of
+ * `raised`. Gives the part that none catches, or NULL. */
+const Signal *route_to_handlers(FaultBook *book, const Signal *raised, const Signal *signal,
+                                Step *scope);
 
 /* In BPEL 1.1, the handler that a terminated scope runs if it has one (V6). */
 Step *catcher_of_termination(const Plan *plan, const Step *scope);

@@ -345,9 +345,13 @@ static void trace_scope(Tracer *t, Step *step, Setting outside)
     signals_add(t->plan->arena, &raised, at_end);
 
     FOR_EACH (signal, raised) {
-        const bool is_fault = signal->kind == SIGNAL_FAULT;
-        const Signal *rest = is_fault ? route_to_handlers(t->book, signal, step) : signal;
-        route_out(t, step, (Route){signal, NULL, rest}, step, outside);
+        /* A rethrow or compensate may bring in a standard fault that means exit only here. */
+        const Signals parts = signals_at(t->book, signal, step->activity);
+        FOR_EACH (part, parts) {
+            const bool is_fault = part->kind == SIGNAL_FAULT;
+            const Signal *rest = is_fault ? route_to_handlers(t->book, signal, part, step) : part;
+            route_out(t, step, (Route){signal, NULL, rest}, step, outside);
+        }
     }
     note_compensable_children(t, step);
     for (Step *handler = step->body->next; handler != NULL; handler = handler->next)

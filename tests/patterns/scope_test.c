@@ -31,6 +31,10 @@ EXAMPLE_TEST(
     {CATCH_ALL("{h}") "<if>{?}<throw name='std' "
                       "faultName='bpel:selectionFailure'/><else>{!f}</else></if>",
      .runs = "!f h | std", .attributes = "exitOnStandardFault='yes'"},
+    {CATCH_ALL("<scope exitOnStandardFault='yes'>" CATCH_ALL(
+         "{h}") "<rethrow name='again'/></scope>") "<throw name='std' "
+                                                   "faultName='bpel:selectionFailure'/>",
+     .runs = "std again"},
     {"<sequence><invoke {on call}><catch faultName='t:f'>{h}</catch></invoke>{z}</sequence>",
      .runs = "call h z | call z", .handled = true},
     /* Only what could raise the fault does. */
