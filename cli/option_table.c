@@ -8,12 +8,14 @@
 
 enum { MOST_INSTANCES = 64, MOST_JOBS = 1024 };
 
-/* Under `ulimit -v`, a search must leave room for the model and for its own growth. */
+/* Under `ulimit -v`, a search must leave room for the libraries, the model and its own growth. */
 static uint64_t default_memory(void)
 {
+    enum { LIBRARY_BYTES = 64 << 20 };
     struct rlimit cap = {.rlim_cur = RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &cap);
-    return MIN(UINT64_C(2) << 30, cap.rlim_cur / 3);
+    const uint64_t spare = cap.rlim_cur - MIN(cap.rlim_cur, LIBRARY_BYTES);
+    return CLAMP(spare / 3, UINT64_C(1) << 20, UINT64_C(2) << 30);
 }
 
 Options default_options(void)

@@ -78,7 +78,7 @@ static const Session FAULTS[] = {
      2, "", "in.owfn:1: error: *nested more than 1000*"},
     {"sed 's/MARKING i/&:2147483648/' sound.lola >in; capped check in", 2, "", "in:2:*2147483647*"},
     {"crowded_net >in; capped states --max-memory 1M in", 3, "*undecided*", "*memory limit*"},
-    {"crowded_net >in; cap 65536 || set -- --max-memory 1M; bpelnet states \"$@\" in", 3,
+    {"crowded_net >in; cap 81920 || set -- --max-memory 1M; bpelnet states \"$@\" in", 3,
      "*undecided*", "*memory limit*"},
     {"crowded_net >in; capped states --max-time 0.05 in", 3, "*undecided*", "*time limit*"},
 
