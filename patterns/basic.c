@@ -42,22 +42,6 @@ Transition event_pattern(Builder *b, Site site, Place waiting, Place arrived)
     return shows(b, reads(b, arrive, enabled), EVENT_PERFORM, event);
 }
 
-static bool can_finish(const Step *step)
-{
-    switch (step->kind) {
-    case ACTIVITY_THROW:
-    case ACTIVITY_EXIT:
-    case ACTIVITY_BREAK:
-    case ACTIVITY_CONTINUE:
-    case ACTIVITY_REPLAY:
-        return false;
-    case ACTIVITY_ASSERT:
-        return condition_value(step->activity->condition) != ANSWER_NO;
-    default:
-        return true;
-    }
-}
-
 /* In an open net a two-way invoke sends, and can be stopped while it waits (T4). Gives the place on
  * which it does. */
 static Place await_answer(Builder *b, Site site, Place finished)
@@ -76,7 +60,7 @@ void basic_pattern(Builder *b, Site site, Ports self)
     const Step *step = site.step;
     if (step_awaits_answer(b->plan, step))
         event_pattern(b, site, self.ready, await_answer(b, site, self.finished));
-    else if (can_finish(step))
+    else if (step->finishes)
         event_pattern(b, site, self.ready, announce_start(b, step, self.finished));
     else
         fail_visibly(b, site, self.ready, NO_NODE);

@@ -330,6 +330,14 @@ static Place settle_exit(Builder *b, Site site, Place joined)
     return alive;
 }
 
+static void merge(Builder *b, Transition finish, const Step *fork)
+{
+    if (fork->finishes)
+        means(b, finish, EVENT_MERGE, fork);
+    else
+        spare(b, finish);
+}
+
 /* Finishes unless a flag says otherwise. */
 static void settle_by_flags(Builder *b, Site site, Place joined, Place finished)
 {
@@ -341,7 +349,7 @@ static void settle_by_flags(Builder *b, Site site, Place joined, Place finished)
         stops.watches = &also_own;
     site.stops = &stops;
     const Transition finish = transition(b, fork, "finish", FROM(joined), TO(finished));
-    means(b, reads(b, unless_stopped(b, site, finish), running(b, fork->flag)), EVENT_MERGE, fork);
+    merge(b, reads(b, unless_stopped(b, site, finish), running(b, fork->flag)), fork);
     give_up_on_watches(b, site, FROM(joined), running(b, fork->flag));
 }
 
@@ -360,8 +368,7 @@ void fork_close(Builder *b, const Fork *fork, Places done, Place finished)
     if (fork->state != NULL) {
         const Place intact = fork->state->values.items[0], broken = fork->state->values.items[1];
         const Place broken_off = place(b, step, "broken_off");
-        means(b, transition(b, step, "finish", FROM(joined, intact), TO(finished, intact)),
-              EVENT_MERGE, step);
+        merge(b, transition(b, step, "finish", FROM(joined, intact), TO(finished, intact)), step);
         transition(b, step, "break_off", FROM(joined, broken), TO(broken_off, intact));
         joined = broken_off;
     }

@@ -265,6 +265,44 @@ static void plan_targets(const Planner *p, Step *step, Context context)
         ARENA_PUSH(p->plan->arena, targets->home->awaited, step);
 }
 
+/* Can what follows the step get its turn? */
+static bool lets_pass(const Step *step)
+{
+    return step->finishes || step_is_event_handler(step) ||
+           (step->targets != NULL && step->activity->suppress_join_failure);
+}
+
+static bool children_let_finish(const Step *step)
+{
+    const bool needs_all = !step_is_choice(step) && step->kind != ACTIVITY_SCOPE;
+    FOR_CHILDREN (child, step) {
+        const bool counts = !step_is_handler(child) || step_is_fault_handler(child);
+        if (counts && child->possible && lets_pass(child) != needs_all)
+            return !needs_all;
+    }
+    return needs_all;
+}
+
+static bool can_finish(const Step *step)
+{
+    switch (step->kind) {
+    case ACTIVITY_THROW:
+    case ACTIVITY_RETHROW:
+    case ACTIVITY_EXIT:
+    case ACTIVITY_BREAK:
+    case ACTIVITY_CONTINUE:
+    case ACTIVITY_REPLAY:
+        return false;
+    case ACTIVITY_ASSERT:
+        return condition_value(step->activity->condition) != ANSWER_NO;
+    case ACTIVITY_WHILE:
+    case ACTIVITY_FOR_EACH:
+        return true;
+    default:
+        return step->landing != LANDING_NONE || children_let_finish(step);
+    }
+}
+
 static void visit(Planner *p, Step *step, Context context)
 {
     step->stops = context.stops;
@@ -287,6 +325,7 @@ static void visit(Planner *p, Step *step, Context context)
         FOR_CHILDREN (child, step)
             visit(p, child, context);
     }
+    step->finishes = can_finish(step);
 }
 
 void plan_needs(Plan *plan, Findings *findings)

@@ -183,6 +183,7 @@ struct Step {
     bool possible;       /* a branch that its conditions allow; a handler that something starts */
     bool repeats;        /* it may run again while its parent runs */
     bool forks;          /* its children run at the same time, if only to be skipped */
+    bool finishes;       /* false if, once started, it can only abort */
     bool raises;         /* a signal can leave it for its region */
     bool exits;          /* it holds an exit that has other branches to stop */
     bool rethrows;       /* a fault handler */

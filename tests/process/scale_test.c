@@ -51,6 +51,8 @@ static const struct {
      "</flow></while>", ANSWER_YES, 0},
     {"<sequence><flow>", "<sequence>{a}" MAY_THROW "</sequence>", "{!f}</flow>{never}</sequence>",
      ANSWER_YES, 1},
+    {"<sequence><flow>", "<sequence>{a}" MAY_THROW "</sequence>",
+     "<if>{?}{!g}<else><exit/></else></if></flow>{never}</sequence>", ANSWER_YES, 1},
     /* Lost only once no branch is left that could fault. */
     {"<flow>", "<sequence>{a}" MAY_THROW "</sequence>",
      "<if>{?}<while><condition>true()</condition>{b}</while></if></flow>", ANSWER_NO, 0},
