@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 Command = Sequence[str | Path]
@@ -16,6 +16,7 @@ Command = Sequence[str | Path]
 MEMORY_LIMIT = 6 << 30  # bytes of address space, so that no peer takes the machine down
 REPEAT_SECONDS = 2.0  # a command is repeated while its runs have taken less than this
 MOST_REPEATS = 7
+RSS_SLACK = 1.0  # megabytes: the kernel counts resident pages in batches
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,19 @@ def run_once(command: Command, folder: Path, limit: float) -> Cost:
         return Cost(seconds, usage.ru_maxrss / 1024, status, output.read().decode(errors="replace"))
 
 
+def small_peak(command: Command, folder: Path, limit: float) -> float:
+    """In megabytes. GNU time is far smaller than this interpreter, but would add to the time."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        run_once(["time", "--quiet", "-f", "%M", "-o", report.name, *command], folder, limit)
+        return int(report.read()) / 1024
+
+
 def fastest(command: Command, folder: Path, limit: float) -> Cost:
     costs = [run_once(command, folder, limit)]
     while len(costs) < MOST_REPEATS and sum(cost.seconds for cost in costs) < REPEAT_SECONDS:
         costs.append(run_once(command, folder, limit))
-    return min(costs, key=lambda cost: cost.seconds)
+    best = min(costs, key=lambda cost: cost.seconds)
+    own_megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    if best.status is None or best.megabytes > own_megabytes + RSS_SLACK:
+        return best
+    return replace(best, megabytes=small_peak(command, folder, 2 * limit))
