@@ -2,6 +2,7 @@
 
 #include "analyze/open/mishap.h"
 #include "analyze/search/stubborn.h"
+#include "petri/workflow.h"
 
 /* Each wire gets a transition that fires only past the bound, and after which no marking is final.
  * So a net that can always complete keeps the bound, which stubborn sets preserve. */
@@ -52,12 +53,35 @@ static Mishap find_livelock(const Space *space, const GArray *finals, bool *fire
     return (Mishap){MISHAP_NONE, NULL};
 }
 
+/* So it is where a member is a large state machine. Each stubborn set would visit most of it. */
+static bool has_crowded_wire(const Composition *composition)
+{
+    const Net *net = composition->open->inner;
+    const Place first = composition->first_places[composition->wiring->members.count];
+    for (Place p = first; p < net->place_count; p++) {
+        if (arcs_count(net_consumers(net, p)) > CROWD || arcs_count(net_producers(net, p)) > CROWD)
+            return true;
+    }
+    return false;
+}
+
+/* A stubborn set that takes no search. */
+static Transitions plain_stubborn_set(const Space *space)
+{
+    for (uint32_t i = 0; i < space->enabled.count; i++) {
+        if (net_owns_inputs(space->net, space->enabled.items[i]))
+            return (Transitions){&space->enabled.items[i], 1};
+    }
+    return space->enabled;
+}
+
 static Mishap search(const Composition *composition, const Net *watched, SearchMode mode,
                      bool *fired, Budget *budget)
 {
     const OpenNet *open = composition->open;
-    g_autoptr(Space) space = space_new(watched, SPACE_WITH_EDGES, budget);
-    Stubborn *stubborn = stubborn_new(space, mode);
+    const bool crowded = has_crowded_wire(composition);
+    g_autoptr(Space) space = space_new(watched, crowded ? SPACE_CROWDED : SPACE_WITH_EDGES, budget);
+    Stubborn *stubborn = crowded ? NULL : stubborn_new(space, mode);
     g_autoptr(GArray) finals = g_array_new(FALSE, FALSE, sizeof(State));
     bool pump_seen = false;
     while (space_next(space)) {
@@ -69,7 +93,10 @@ static Mishap search(const Composition *composition, const Net *watched, SearchM
             g_array_append_val(finals, space->current);
         else if (enabled.count == 0)
             return (Mishap){MISHAP_STUCK, space_run_to(space, space->current)};
-        stubborn_expand(stubborn);
+        if (crowded)
+            space_expand(space, mode == SEARCH_FULL ? enabled : plain_stubborn_set(space));
+        else
+            stubborn_expand(stubborn);
         if (space->pump.kind != FLAW_NONE && !pump_seen &&
             !pumps_messages(composition, &space->pump))
             return (Mishap){MISHAP_UNBOUNDED, g_array_ref(space->pump.run)};

@@ -23,9 +23,24 @@ static Layout *allocate(uint32_t place_count)
     return layout;
 }
 
-static bool is_one_token(Arcs arcs)
+static bool is_crowded(const Effects *effects, Place place)
 {
-    return arcs_count(arcs) == 1 && arcs.begin->weight == 1;
+    return arcs_count(adjacent(&effects->lowerers, place)) > CROWD ||
+           arcs_count(adjacent(&effects->raisers, place)) > CROWD;
+}
+
+/* The place of the one token that the arcs move, crowded places aside; or NO_NODE. */
+static Place sole_token(const Effects *effects, Arcs arcs)
+{
+    Place sole = NO_NODE;
+    FOR_ARCS (arc, arcs) {
+        if (arcs_count(arcs) > 1 && is_crowded(effects, arc->node))
+            continue;
+        if (sole != NO_NODE || arc->weight != 1)
+            return NO_NODE;
+        sole = arc->node;
+    }
+    return sole;
 }
 
 static void form_families(Layout *layout, const Net *net, const Effects *effects)
@@ -34,10 +49,10 @@ static void form_families(Layout *layout, const Net *net, const Effects *effects
     for (Place p = 0; p < net->place_count; p++)
         family[p] = p;
     for (Transition t = 0; t < net->transition_count; t++) {
-        const Arcs losses = adjacent(&effects->losses, t);
-        const Arcs gains = adjacent(&effects->gains, t);
-        if (is_one_token(losses) && is_one_token(gains))
-            leaders_unite(family, losses.begin->node, gains.begin->node);
+        const Place left = sole_token(effects, adjacent(&effects->losses, t));
+        const Place entered = sole_token(effects, adjacent(&effects->gains, t));
+        if (left != NO_NODE && entered != NO_NODE)
+            leaders_unite(family, left, entered);
     }
     g_autofree uint64_t *tokens = g_new0(uint64_t, net->place_count + 1);
     for (Place p = 0; p < net->place_count; p++) {

@@ -10,6 +10,10 @@
 
 enum { WORD_BITS = 64 };
 
+/* A place with more transitions than this on one side is crowded: it is likely a channel or a
+ * resource that they share, and no stop on one token's way. */
+enum { CROWD = 256 };
+
 /* Where a place is kept. No field crosses a word. */
 typedef struct {
     uint32_t word;

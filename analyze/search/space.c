@@ -22,6 +22,11 @@ static void flip_enabled(Space *space, Transition transition)
     space->enabled_bits[transition / WORD_BITS] ^= UINT64_C(1) << (transition % WORD_BITS);
 }
 
+static bool is_counted(const Space *space, Place place)
+{
+    return space->kind != SPACE_CROWDED || arcs_count(net_consumers(space->net, place)) <= CROWD;
+}
+
 /* Returns the work done. */
 static uint32_t set_tokens(Space *space, Holding holding)
 {
@@ -29,7 +34,8 @@ static uint32_t set_tokens(Space *space, Holding holding)
     tally_final(space, holding.place, UINT32_MAX);
     space->tokens[holding.place] = holding.tokens;
     tally_final(space, holding.place, 1);
-    const Arcs consumers = net_consumers(space->net, holding.place);
+    const Arcs consumers =
+        is_counted(space, holding.place) ? net_consumers(space->net, holding.place) : (Arcs){0};
     FOR_ARCS (arc, consumers) {
         const bool had = old >= arc->weight;
         if (had == (holding.tokens >= arc->weight))
@@ -50,7 +56,8 @@ static void unpack_initial(Space *space)
 {
     const Net *net = space->net;
     for (Transition t = 0; t < net->transition_count; t++) {
-        space->lacking[t] = arcs_count(net_inputs(net, t));
+        FOR_ARCS (arc, net_inputs(net, t))
+            space->lacking[t] += is_counted(space, arc->node);
         if (space->lacking[t] == 0)
             flip_enabled(space, t);
     }
@@ -102,6 +109,20 @@ void space_free(Space *space)
     arena_free(space->arena);
 }
 
+/* Keeps those of the listed transitions that have all their tokens. Returns how many. */
+static uint32_t sift_enabled(Space *space, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bool enabled = true;
+        FOR_ARCS (arc, net_inputs(space->net, space->enabled_list[i]))
+            enabled &= space->tokens[arc->node] >= arc->weight;
+        if (enabled)
+            space->enabled_list[kept++] = space->enabled_list[i];
+    }
+    return kept;
+}
+
 static uint32_t list_enabled(Space *space)
 {
     const uint32_t words = space->net->transition_count / WORD_BITS + 1;
@@ -111,6 +132,8 @@ static uint32_t list_enabled(Space *space)
             space->enabled_list[count++] = w * WORD_BITS + (uint32_t)__builtin_ctzll(bits);
     }
     space->enabled = (Transitions){space->enabled_list, count};
+    if (space->kind == SPACE_CROWDED)
+        space->enabled.count = sift_enabled(space, count);
     return words / 4 + count;
 }
 

@@ -15,6 +15,9 @@
 typedef enum {
     SPACE_PLAIN, /* the only kind that keeps no edges */
     SPACE_WITH_EDGES,
+    /* A place with more than CROWD consumers is looked at only for transitions that lack nothing
+     * else. So `lacking` leaves it out, and stubborn.h does not apply. */
+    SPACE_CROWDED,
     /* Karp and Miller's coverability graph: a place that can be pumped holds OMEGA, and the graph
      * is finite. Once `pump` is set, paths are no longer runs. */
     SPACE_COVERING,
