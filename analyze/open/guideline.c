@@ -11,10 +11,20 @@ void tuples_clear(Tuples *tuples)
     arena_free(tuples->arena);
 }
 
+static Slice bytes_of(const Numbers *tuple)
+{
+    return (Slice){tuple->count > 0 ? (const char *)tuple->items : "",
+                   tuple->count * sizeof(uint32_t)};
+}
+
+uint32_t tuples_find(const Tuples *tuples, const Numbers *tuple)
+{
+    return symbols_value(&tuples->symbols, bytes_of(tuple));
+}
+
 uint32_t tuples_enter(Tuples *tuples, const Numbers *tuple)
 {
-    const Slice bytes = {tuple->count > 0 ? (const char *)tuple->items : "",
-                         tuple->count * sizeof(uint32_t)};
+    const Slice bytes = bytes_of(tuple);
     Symbol *symbol = symbols_enter(&tuples->symbols, bytes);
     if (symbol->value == NO_NODE) {
         symbol->value = tuples->symbols.count - 1;

@@ -27,6 +27,9 @@ Tuples tuples_new(void);
 void tuples_clear(Tuples *tuples);
 uint32_t tuples_enter(Tuples *tuples, const Numbers *tuple);
 
+/* NO_NODE if it has not been entered. */
+uint32_t tuples_find(const Tuples *tuples, const Numbers *tuple);
+
 static inline Tuple tuples_get(const Tuples *tuples, uint32_t index)
 {
     const Slice bytes = tuples->symbols.items[index].name;

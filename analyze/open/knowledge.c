@@ -5,6 +5,9 @@
 /* Dropping implied clauses is quadratic, and only makes a formula easier to read. */
 enum { MOST_COMPARED_CLAUSES = 64, NODE_WORK = 40 };
 
+/* Forgetting must free several times what it keeps and what the next node brings back. */
+enum { SPARE_SITUATIONS = 1 << 18, FORGETTING_GAIN = 8, MUCH_REUSE = 2 };
+
 Knowledge *knowledge_new(const Automaton *automaton, Alphabet alphabet, Terms terms,
                          Breadth breadth, Budget *budget)
 {
@@ -13,6 +16,7 @@ Knowledge *knowledge_new(const Automaton *automaton, Alphabet alphabet, Terms te
         .guideline = guideline_new(alphabet),
         .breadth = breadth,
         .kernels = tuples_new(),
+        .spare_situations = SPARE_SITUATIONS,
         .inherited = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
         .offering = g_new0(Numbers, alphabet.count + 1),
         .wanted = g_new(bool, alphabet.count + 1),
@@ -85,8 +89,11 @@ const Numbers *knowledge_closure(Knowledge *k, uint32_t node)
 {
     const Tuple kernel = tuples_get(&k->kernels, node);
     k->closure.count = 0;
-    FOR_EACH (situation, kernel)
-        add_to_closure(k, situation);
+    FOR_EACH (situation, kernel) {
+        /* It is, short of a limit; but its successors may have been forgotten. */
+        if (situation_is_hopeful(k->situations, situation))
+            add_to_closure(k, situation);
+    }
     complete_closure(k);
     return &k->closure;
 }
@@ -112,16 +119,21 @@ static void reduce_seeds(Knowledge *k)
 /* The node of the seeds, or FORBIDDEN. */
 static uint32_t enter_seeds(Knowledge *k, bool are_kernel)
 {
+    k->seeds.count = sort_distinct(k->seeds.items, k->seeds.count);
+    const uint32_t known = tuples_find(&k->kernels, &k->seeds);
+    if (known != NO_NODE)
+        return known;
     FOR_EACH (seed, k->seeds) {
         if (!situation_is_hopeful(k->situations, seed))
             return FORBIDDEN;
     }
     if (!are_kernel && k->seeds.count > 1)
         reduce_seeds(k);
-    k->seeds.count = sort_distinct(k->seeds.items, k->seeds.count);
     const uint32_t node = tuples_enter(&k->kernels, &k->seeds);
-    if (node == k->guideline->nodes->len)
+    if (node == k->guideline->nodes->len) {
         g_array_append_val(k->guideline->nodes, ((GuidelineNode){.good = true}));
+        k->kernel_size += k->seeds.count;
+    }
     return node;
 }
 
@@ -287,6 +299,10 @@ static void expand(Knowledge *k, uint32_t index)
     Guideline *guideline = k->guideline;
     GuidelineNode node = {.first_turn = guideline->turns->len, .good = true};
     knowledge_closure(k, index);
+    if (k->situations->stopped)
+        return;
+    k->closures_size += k->closure.count;
+    k->largest_closure = MAX(k->largest_closure, k->closure.count);
     survey(k, &node);
     collect_offers(k);
     const Letter only = k->breadth == BREADTH_HASTY ? sure_output(k, node.formula) : NO_NODE;
@@ -311,14 +327,46 @@ static void expand(Knowledge *k, uint32_t index)
         !budget_spend(k->situations->store.budget, NODE_WORK + guideline->alphabet.count);
 }
 
+static bool should_forget(const Knowledge *k)
+{
+    const uint64_t held = k->situations->store.count;
+    return k->breadth == BREADTH_FULL && held >= k->spare_situations &&
+           held > FORGETTING_GAIN * (k->kernel_size + k->largest_closure) &&
+           k->closures_size < MUCH_REUSE * held;
+}
+
+/* Keeps only the kernels' situations. The others are found again where they are needed. */
+static void forget(Knowledge *k)
+{
+    Situations *old = k->situations;
+    Situations *kept = situations_new(old->automaton, old->alphabet, old->terms, old->store.budget);
+    Tuples kernels = tuples_new();
+    for (uint32_t node = 0; node < k->guideline->nodes->len; node++) {
+        k->seeds.count = 0;
+        FOR_EACH (situation, tuples_get(&k->kernels, node))
+            numbers_add(&k->seeds, situation_adopt(kept, old, situation));
+        k->seeds.count = sort_distinct(k->seeds.items, k->seeds.count);
+        tuples_enter(&kernels, &k->seeds);
+    }
+    situations_free(old);
+    tuples_clear(&k->kernels);
+    k->situations = kept;
+    k->kernels = kernels;
+    k->closures_size = 0;
+}
+
 Answer knowledge_decide(Knowledge *k, Situation start)
 {
     const uint32_t first = k->expanded;
     k->seeds.count = 0;
     numbers_add(&k->seeds, start);
     const uint32_t root = enter_seeds(k, true);
-    while (knowledge_affords(k, 0) && k->expanded < k->guideline->nodes->len)
-        expand(k, k->expanded++);
+    while (knowledge_affords(k, 0) && k->expanded < k->guideline->nodes->len) {
+        if (should_forget(k))
+            forget(k);
+        else
+            expand(k, k->expanded++);
+    }
     prune_nodes(k, first);
     if (k->situations->stopped)
         return ANSWER_UNKNOWN;

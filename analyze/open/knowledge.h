@@ -19,7 +19,14 @@ typedef struct {
     Tuples kernels;    /* numbered like the nodes */
     uint32_t expanded; /* the nodes before this one have their turns */
 
+    /* With BREADTH_FULL, the situations outside the kernels are forgotten and the rest renumbered
+     * once there are this many of them, unless they are used again and again. */
+    uint32_t spare_situations;
+
     /* Private. */
+    uint64_t kernel_size;   /* of all together */
+    uint64_t closures_size; /* of the nodes expanded since the last forgetting */
+    uint32_t largest_closure;
     Numbers closure, seeds, letters, clauses;
     GArray *inherited; /* for each situation of the closure, the outputs that a predecessor has */
     Numbers *offering; /* for each letter, situations of the closure from which its turn starts */

@@ -139,6 +139,12 @@ Situation situation_initial(Situations *all)
     return arrive(all, (Uses){0}, automaton->start);
 }
 
+Situation situation_adopt(Situations *all, const Situations *other, Situation situation)
+{
+    memcpy(all->key, store_words(&other->store, situation), all->store.width * sizeof *all->key);
+    return enter_key(all);
+}
+
 bool situation_allows(const Situations *all, Situation situation, const Edge *edge)
 {
     FOR_EACH (take, all->automaton->exchanges[edge->via].takes) {
@@ -211,8 +217,8 @@ static void open_situation(Situations *all, Situation situation)
     const uint32_t first = all->successors.count;
     add_steps(all, situation, NO_NODE, &all->successors);
     SituationInfo *info = &all->infos[situation];
-    info->first_successor = first;
-    info->successor_count = all->successors.count - first;
+    info->successor_count = (all->successors.count - first) & (UINT32_MAX >> 2);
+    info->first_successor = info->successor_count > 0 ? first : 0;
     info->outlook = OUTLOOK_OPEN;
 }
 

@@ -12,10 +12,13 @@ typedef uint32_t Situation;
 typedef enum { OUTLOOK_UNKNOWN, OUTLOOK_OPEN, OUTLOOK_HOPEFUL, OUTLOOK_LOST } Outlook;
 
 typedef struct {
-    uint32_t first_successor, successor_count;
-    uint32_t mark;   /* for the user; 0 at first */
-    uint32_t clause; /* likewise */
-    Outlook outlook;
+    union {
+        uint32_t first_successor;
+        uint32_t clause; /* without successors: for the user; 0 at first */
+    };
+    uint32_t successor_count : 30;
+    uint32_t outlook : 2;
+    uint32_t mark; /* for the user; 0 at first */
 } SituationInfo;
 
 typedef struct {
@@ -41,6 +44,9 @@ void situations_free(Situations *all);
 uint64_t situations_bytes(const Situations *all);
 
 Situation situation_initial(Situations *all);
+
+/* One of another set with the same automaton, alphabet and terms, without what is known of it. */
+Situation situation_adopt(Situations *all, const Situations *other, Situation situation);
 
 static inline uint32_t situation_phase(const Situations *all, Situation situation)
 {

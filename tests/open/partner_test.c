@@ -1,4 +1,6 @@
 /* Small nets whose answers can be seen by eye. The first transition stands on line 2. */
+#include "analyze/open/knowledge.h"
+#include "report/guideline.h"
 #include "tests/open/tests.h"
 
 #define PLACES "PLACE i, p, q, o; "
@@ -102,6 +104,85 @@ START_TEST(a_partner_in_bpel_fits)
 }
 END_TEST
 
+/* Answers requests side by side, each by one of two steps. With `rounds`, it may start over. */
+static char *desks(int count, bool rounds)
+{
+    GString *net = g_string_new("PLACE spare;");
+    for (int i = 0; i < count; i++)
+        g_string_append_printf(net, " idle%d, busy%d, done%d; INPUT a%d; OUTPUT x%d; INTERNAL", i,
+                               i, i, i, i);
+    g_string_append(net, " last; INPUT again; INITIALMARKING spare");
+    for (int i = 0; i < count; i++)
+        g_string_append_printf(net, ", idle%d", i);
+    g_string_append(net, "; FINALMARKING spare");
+    for (int i = 0; i < count; i++)
+        g_string_append_printf(net, ", done%d", i);
+    g_string_append(net, ";");
+    for (int i = 0; i < count; i++) {
+        g_string_append_printf(net, "TRANSITION t%d CONSUME idle%d, a%d; PRODUCE busy%d;", i, i, i,
+                               i);
+        for (int way = 0; way < 2; way++)
+            g_string_append_printf(net, "TRANSITION w%d_%d CONSUME busy%d; PRODUCE done%d, x%d;", i,
+                                   way, i, i, i);
+    }
+    if (rounds)
+        g_string_append(net, "TRANSITION round CONSUME spare, again; PRODUCE spare;");
+    return g_string_free(net, FALSE);
+}
+
+/* Each channel of this partner has 3^6 transitions, which makes it crowded. */
+START_TEST(a_large_state_machine_is_checked)
+{
+    g_autofree char *service = desks(7, false);
+    g_autofree char *best = partner_text(service, LIVELOCK_FREE, SYNTHESIS_FULL, AS_OWFN);
+    assert_said(say_together(service, best, LIVELOCK_FREE), "yes");
+    g_autofree char *early =
+        g_strconcat(best, "TRANSITION early CONSUME q1; PRODUCE q1, a0;", NULL);
+    ck_assert(
+        g_str_has_prefix(say_together(service, early, LIVELOCK_FREE).text, "buffer-overflow"));
+    *g_strrstr(best, "TRANSITION") = '\0';
+    ck_assert(g_str_has_prefix(say_together(service, best, LIVELOCK_FREE).text, "deadlock"));
+}
+END_TEST
+
+static GString *guideline_text(const OpenNet *open, uint32_t spare_situations, bool *forgot)
+{
+    g_autofree Letter *letters = g_new(Letter, open->channels.count);
+    for (Letter letter = 0; letter < open->channels.count; letter++)
+        letters[letter] = letter;
+    Budget budget = budget_start((Limits){0});
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Automaton) automaton =
+        automaton_new(open, letters, CRITERION_LIVELOCK_FREE, &budget, findings);
+    g_autoptr(Knowledge) knowledge =
+        knowledge_new(automaton, (Alphabet){open->channels.items, open->channels.count},
+                      LIVELOCK_FREE, BREADTH_FULL, &budget);
+    knowledge->spare_situations = spare_situations;
+    ck_assert_int_eq(knowledge_decide(knowledge, situation_initial(knowledge->situations)),
+                     ANSWER_YES);
+    uint64_t closures_size = 0;
+    for (uint32_t node = 0; node < knowledge->guideline->nodes->len; node++)
+        closures_size += knowledge_closure(knowledge, node)->count;
+    *forgot = knowledge->closures_size < closures_size;
+    guideline_trim(knowledge->guideline);
+    GString *text = g_string_new(NULL);
+    guideline_write_json(text, &(Depiction){knowledge->guideline, open, LIVELOCK_FREE, true});
+    return text;
+}
+
+START_TEST(forgetting_situations_changes_no_guideline)
+{
+    g_autofree char *service = desks(7, _i == 1);
+    g_autoptr(OpenNet) open = service_of(service);
+    bool forgot = false;
+    g_autoptr(GString) whole = guideline_text(open, UINT32_MAX, &forgot);
+    ck_assert(!forgot);
+    g_autoptr(GString) frugal = guideline_text(open, 0, &forgot);
+    ck_assert(forgot);
+    ck_assert(g_string_equal(whole, frugal));
+}
+END_TEST
+
 void add_partner_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "partner");
@@ -110,4 +191,6 @@ void add_partner_tests(Suite *suite)
     tcase_add_test(tests, a_new_version_may_accept_more_and_do_less);
     tcase_add_test(tests, a_long_service_needs_no_guideline);
     tcase_add_test(tests, a_partner_in_bpel_fits);
+    tcase_add_test(tests, a_large_state_machine_is_checked);
+    tcase_add_loop_test(tests, forgetting_situations_changes_no_guideline, 0, 2);
 }
