@@ -78,6 +78,17 @@ static bool meets_synchronously(const Guideline *guideline)
     return false;
 }
 
+static void warn_if_inexact(const char *path, const Guideline *guideline)
+{
+    const char *caveat = guideline_bpel_caveat(guideline);
+    if (caveat == NULL)
+        return;
+    g_autoptr(Findings) findings = findings_new();
+    findings_add(findings, RULE_LIMIT, SEVERITY_WARNING, (Position){path, 0}, "%s", caveat)->hint =
+        "the partner as .owfn is exact";
+    print_findings(stderr, path, findings);
+}
+
 static bool write_file(const char *path, const Depiction *depiction)
 {
     const PartnerFormat *format = format_for(path, depiction->annotated);
@@ -88,6 +99,8 @@ static bool write_file(const char *path, const Depiction *depiction)
                         MOST_DRAWN_EDGES);
     g_autoptr(GString) text = g_string_new(NULL);
     format->write(text, depiction);
+    if (format->write == guideline_write_bpel)
+        warn_if_inexact(path, depiction->guideline);
     if (!format->needs_layout)
         return save(path, text);
     g_autoptr(GError) error = NULL;

@@ -194,8 +194,25 @@ static const char *role(Writer *w, const char *attribute, const char *name)
     return name != NULL ? arena_printf(w->arena, " %s=%s", attribute, quoted(w, name)) : "";
 }
 
-static void put_link(Writer *w, const Port *port)
+/* Does the partner need a role to take messages on the link (outputs), or to invoke on it? */
+static bool needs_role(const Writer *w, uint32_t port, ChannelKind kind)
 {
+    FOR_EACH (channel, w->service->channels) {
+        if (channel.port == port && channel.kind == kind &&
+            (kind == CHANNEL_OUTPUT || channel.cargo == CARRIES_REQUEST))
+            return true;
+    }
+    return false;
+}
+
+static void put_link(Writer *w, uint32_t index)
+{
+    const Port *port = &w->service->ports.items[index];
+    const char *own = port->partner_role, *theirs = port->own_role;
+    if (own == NULL && needs_role(w, index, CHANNEL_OUTPUT))
+        own = port->own_role;
+    if (theirs == NULL && needs_role(w, index, CHANNEL_INPUT))
+        theirs = port->partner_role;
     if (port->type.local == NULL) {
         line(w,
              "<partnerLink name=%s partnerLinkType=\"##opaque\" myRole=\"partner\" "
@@ -207,8 +224,23 @@ static void put_link(Writer *w, const Port *port)
     line(w, "<partnerLink name=%s%s partnerLinkType=%s%s%s/>", link_name(w, port),
          role(w, "xmlns:link", spaced ? port->type.space : NULL),
          quoted(w, arena_printf(w->arena, "%s%s", spaced ? "link:" : "", port->type.local)),
-         role(w, "myRole", port->partner_role != NULL ? port->partner_role : port->own_role),
-         role(w, "partnerRole", port->own_role != NULL ? port->own_role : port->partner_role));
+         role(w, "myRole", own), role(w, "partnerRole", theirs));
+}
+
+const char *guideline_bpel_caveat(const Guideline *guideline)
+{
+    const Writer w = {.guideline = guideline};
+    for (uint32_t node = 0; node < guideline->nodes->len; node++) {
+        if (offers_end(&w, node) &&
+            guideline_unmet_clause(guideline, node, is_ending, guideline) != NO_NODE)
+            return "the partner must be ready both to receive and to have ended, which BPEL cannot "
+                   "say: an alarm ends it, and may do so too early";
+    }
+    uint32_t room = LARGEST_TREE;
+    if (!tree_fits(guideline, 0, &room))
+        return "the partner is a loop over the variable 'state', whose value bpelnet does not "
+               "follow when it checks this file";
+    return NULL;
 }
 
 void guideline_write_bpel(GString *out, const Depiction *depiction)
@@ -229,7 +261,7 @@ void guideline_write_bpel(GString *out, const Depiction *depiction)
     if (w.service->ports.count > 0) {
         line(&w, "<partnerLinks>");
         for (uint32_t i = 0; i < w.service->ports.count; i++)
-            put_link(&w, &w.service->ports.items[i]);
+            put_link(&w, i);
         line(&w, "</partnerLinks>");
     }
     if (w.unfolds)

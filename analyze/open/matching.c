@@ -178,8 +178,8 @@ static bool partner_keeps_to_guideline(Walk *walk)
 {
     if (walk->at.node == FORBIDDEN)
         return refute(walk, 0,
-                      "after this conversation no partner can be sure to "
-                      "complete within the bound");
+                      "the partner must not take the last step of this conversation: after it, a "
+                      "message may be left over, a channel may overflow, or both may get stuck");
     bool moves_alone = false;
     uint32_t line = 0;
     g_auto(Numbers) turns = {0};

@@ -128,11 +128,12 @@ static Answer match(const Wiring *wiring, Terms terms, Limits limits, Findings *
 
 Answer partner_fits(const Wiring *wiring, Terms terms, Budget *budget, Findings *findings)
 {
-    const Answer answer = match(wiring, terms, budget->limits, findings);
-    if (answer != ANSWER_UNKNOWN)
-        return answer;
-    g_autoptr(Composition) composition = composition_new(wiring);
-    return composition_check(composition, terms, NULL, budget, findings);
+    Answer answer = match(wiring, terms, budget->limits, findings);
+    if (answer == ANSWER_UNKNOWN) {
+        g_autoptr(Composition) composition = composition_new(wiring);
+        answer = composition_check(composition, terms, NULL, budget, findings);
+    }
+    return wiring_qualify(wiring, answer, findings);
 }
 
 static void note_alone(const OpenNet *open, const Channel *channel, const char *version,

@@ -51,16 +51,6 @@ static void conclude(Outcome *outcome, Answer holds, Criterion criterion)
     }
 }
 
-/* One member cannot answer what was meant for many, so its fault may be the model's. */
-static void doubt_crowd(Outcome *outcome)
-{
-    const GPtrArray *items = outcome->findings->items;
-    if (outcome->verdict == VERDICT_UNSOUND)
-        ((Finding *)items->pdata[items->len - 1])->severity = SEVERITY_WARNING;
-    outcome->verdict = VERDICT_UNDECIDED;
-    outcome->completes = outcome->proper = ANSWER_UNKNOWN;
-}
-
 Outcome *services_check(const char *const *files, const ModelOptions *options,
                         const WiringOptions *wiring, Terms terms, Budget *budget)
 {
@@ -74,10 +64,8 @@ Outcome *services_check(const char *const *files, const ModelOptions *options,
     if (terms.criterion == CRITERION_DEADLOCK_FREE)
         findings_assume(outcome->findings, "a conversation that never ends is no fault");
     g_autoptr(Composition) composition = composition_new(wired);
-    conclude(outcome, composition_check(composition, terms, NULL, budget, outcome->findings),
-             terms.criterion);
-    if (wired->has_crowd)
-        doubt_crowd(outcome);
+    const Answer holds = composition_check(composition, terms, NULL, budget, outcome->findings);
+    conclude(outcome, wiring_qualify(wired, holds, outcome->findings), terms.criterion);
     return outcome;
 }
 

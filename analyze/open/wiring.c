@@ -12,13 +12,20 @@ void joiner_join_channels(Joiner *joiner, Terminal one, Terminal other)
     joiner->joined[other.member][joiner_channel(joiner, other)->port] = true;
 }
 
+static bool is_taken(const Wiring *wiring, const char *name)
+{
+    FOR_EACH (member, wiring->members) {
+        if (strcmp(member.name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 static const char *unique_name(const Wiring *wiring, const char *wanted)
 {
     const char *name = wanted;
-    for (uint32_t number = 2, i = 0; i < wiring->members.count; i++) {
-        if (strcmp(wiring->members.items[i].name, name) == 0)
-            name = arena_printf(wiring->arena, "%s_%u", wanted, number++);
-    }
+    for (uint32_t number = 2; is_taken(wiring, name); number++)
+        name = arena_printf(wiring->arena, "%s_%u", wanted, number);
     return name;
 }
 
@@ -72,6 +79,21 @@ static void number_wires(Joiner *joiner, bool leaves_open)
     }
 }
 
+/* Its verdict would be that of the service alone, which hardly anybody means to ask. */
+static void warn_of_loners(const Joiner *joiner)
+{
+    const Wiring *wiring = joiner->wiring;
+    for (uint32_t m = 0; wiring->members.count > 1 && m < wiring->members.count; m++) {
+        const Member *member = &wiring->members.items[m];
+        const uint32_t count = member->open->channels.count;
+        if (count > 0 && memchr(joiner->matched + joiner->first_channel[m], true, count) == NULL)
+            findings_add(joiner->findings, RULE_UNMATCHED_CHANNEL, SEVERITY_WARNING,
+                         (Position){member_file(member), 0},
+                         "%s shares no channel with the other services", member->name)
+                ->hint = "if it should, join them with --wire PROCESS.LINK=PROCESS.LINK";
+    }
+}
+
 static bool waits_for_members(const Member *member)
 {
     bool waits = member->open->unborn != NULL;
@@ -109,8 +131,16 @@ Wiring *wiring_new(OpenNet **nets, uint32_t count, const WiringOptions *options,
     if (!joiner_join_all(&joiner, options))
         return NULL;
     number_wires(&joiner, options->leaves_open);
+    warn_of_loners(&joiner);
     excuse_unborn(wiring);
     return g_steal_pointer(&wiring);
+}
+
+Answer wiring_qualify(const Wiring *wiring, Answer answer, Findings *findings)
+{
+    if (wiring->has_crowd && answer == ANSWER_NO)
+        ((Finding *)findings->items->pdata[findings->items->len - 1])->severity = SEVERITY_WARNING;
+    return wiring->has_crowd ? ANSWER_UNKNOWN : answer;
 }
 
 void wiring_free(Wiring *wiring)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/open/terms.h"
+#include "support/answer.h"
 
 typedef struct {
     char **wires;         /* "A.link=B.link" or "A.channel=B.channel" up to a NULL; or NULL */
@@ -33,6 +34,10 @@ Wiring *wiring_new(OpenNet **nets, uint32_t count, const WiringOptions *options,
                    Findings *findings);
 void wiring_free(Wiring *wiring);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wiring, wiring_free)
+
+/* What an answer about these members is worth. One of them cannot stand for a crowd, so then it is
+ * unknown, and the last finding, the cause of a no, becomes a warning. */
+Answer wiring_qualify(const Wiring *wiring, Answer answer, Findings *findings);
 
 static inline const char *member_file(const Member *member)
 {

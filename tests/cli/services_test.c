@@ -21,6 +21,28 @@ static const Session SESSIONS[] = {
     {"sed -i s/awaitGoods/x/ topology.xml; bpelnet check --together --topology topology.xml "
      "customer.bpel shop.bpel",
      2, "", "*topology.xml:*: error: no activity*'x'*"},
+    {"sed -i 's/<participant /<participantSet /' topology.xml; bpelnet check --together --topology "
+     "topology.xml customer.bpel shop.bpel",
+     3, "*warning: customer waits*undecided*", ""},
+    {"sed -i 's/<participant /<participantSet /' topology.xml; bpelnet partner shop.bpel --fits "
+     "customer.bpel --topology topology.xml",
+     3, "*warning: both can get stuck*stays open*", ""},
+    {"sed 's/name=\"shop\"/name=\"shop_2\"/' shop.bpel >2.bpel; "
+     "bpelnet check --together 2.bpel shop.bpel shop.bpel",
+     0, "*warning: shop_3 shares no channel with the other services*--wire*", ""},
+    {"bpelnet partner shop.bpel -o p.owfn; echo 'TRANSITION x CONSUME q0; PRODUCE q0, "
+     "customer.order;' >>p.owfn; bpelnet partner shop.bpel --fits p.owfn",
+     1, "*must not take the last step*2. customer.order: the partner sends it*", ""},
+    {"echo 'PLACE i, o; OUTPUT x; INITIALMARKING i; FINALMARKING o; TRANSITION loud CONSUME i; "
+     "PRODUCE o, x; TRANSITION quiet CONSUME i; PRODUCE o;' >s.owfn; "
+     "bpelnet partner s.owfn -o p.bpel",
+     0, "*: controllable*", "p.bpel: warning: *both to receive and to have ended*"},
+    {"echo 'PLACE i; INPUT a; OUTPUT x; INITIALMARKING i; FINALMARKING i; TRANSITION echo "
+     "CONSUME i, a; PRODUCE i, x;' >s.owfn; bpelnet partner s.owfn -o p.bpel",
+     0, "*: controllable*", "p.bpel: warning: *loop over the variable 'state'*"},
+    {"bpelnet partner customer.bpel -o p.bpel; grep 'partnerLink name=.user' p.bpel | grep -c "
+     "myRole",
+     1, "*: controllable*\n0\n", ""},
     {"bpelnet compile customer.bpel shop.bpel -o both.owfn; bpelnet check both.owfn", 1,
      "*[deadlock]*", "*"},
     {"bpelnet compile --open shop.bpel --to lola", 0, "*CONSUME*customer.order:1*", "*"},
