@@ -72,7 +72,7 @@ static bool export(const Net *net, const OpenNet *open, const Format *format,
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) text =
         open != NULL ? g_string_new(NULL) : format_write(format, net, &ids, &error);
-    if (text == NULL)
+    if (error != NULL)
         return complain("%s", error->message);
     if (open != NULL)
         write_open_net(text, open, &ids);
