@@ -6,6 +6,7 @@ typedef struct {
     uint32_t at; /* in the run */
     TraceStep *items;
     uint32_t count;
+    const Step *stopped; /* the fork that the last signal has stopped, until a handler takes over */
 } Trace;
 
 static void add(Trace *trace, const Activity *activity, const char *detail)
@@ -169,9 +170,32 @@ static void add_links(Trace *trace, Transition t)
     }
 }
 
+static void note_stop(Trace *trace, const Meaning *meaning)
+{
+    const Step *step = meaning->step;
+    if (meaning->event == EVENT_HANDLE) {
+        if (trace->stopped != NULL && step_contains(step->parent, trace->stopped))
+            trace->stopped = NULL;
+    } else if (step != NULL && meaning->signal != NULL && meaning->signal->kind != SIGNAL_JUMP) {
+        const Flag *flag =
+            meaning->signal->kind == SIGNAL_EXIT ? step->stops.exit : step->stops.own;
+        trace->stopped = flag != NULL ? flag->owner : trace->stopped;
+    }
+}
+
+/* A stopped fork winds down by skipping what is left, which the reader need not see. */
+static void add_false_join(Trace *trace, const Meaning *meaning)
+{
+    if (meaning->signal != NULL)
+        add(trace, meaning->step->activity, describe_signal(trace, meaning));
+    else if (trace->stopped == NULL || !step_contains(trace->stopped, meaning->step))
+        add(trace, meaning->step->activity, "is skipped: its join condition is false");
+}
+
 static void add_transition(Trace *trace, Transition t)
 {
     const Meaning *meaning = &trace->subject->meanings[t];
+    note_stop(trace, meaning);
     switch (meaning->event) {
     case EVENT_PERFORM:
     case EVENT_RAISE:
@@ -192,9 +216,7 @@ static void add_transition(Trace *trace, Transition t)
         add_links(trace, t);
         break;
     case EVENT_JOIN_FALSE:
-        add(trace, meaning->step->activity,
-            meaning->signal == NULL ? "is skipped: its join condition is false"
-                                    : describe_signal(trace, meaning));
+        add_false_join(trace, meaning);
         break;
     case EVENT_HANDLE:
         if (!meaning->step->implicit)
