@@ -105,8 +105,9 @@ static Model parse(const char *file, GBytes *content, const ReadOptions *options
     case SYNTAX_UNKNOWN:
         break;
     }
-    findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
-                 "the file is neither BPEL nor a net in PNML, LoLA, TPN or oWFN");
+    findings_add(
+        findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
+        "the file is neither XML (BPEL, BPMN, UML, JWT, PNML) nor a net in LoLA, TPN or oWFN");
     return (Model){0};
 }
 
