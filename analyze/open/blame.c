@@ -55,7 +55,7 @@ static void describe(GString *text, const Walk *walk, const Edge *edge)
         step.name != NULL ? step.detail : walk->open->inner->transitions[edge->via].role;
     g_string_append(text, origin->kind);
     if (origin->name != NULL)
-        g_string_append_printf(text, " \"%s\"", origin->name);
+        g_string_append_printf(text, " '%s'", origin->name);
     g_string_append_printf(text, " (line %u%s%s)", origin->line, detail != NULL ? ": " : "",
                            detail != NULL ? detail : "");
 }

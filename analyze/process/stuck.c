@@ -98,7 +98,7 @@ static Finding *explain(const Subject *subject, const Flaw *flaw, Findings *find
     if (waiting != NULL) {
         const Link *link = missing_link(subject, waiting, flaw->run);
         const char *what =
-            arena_printf(subject->arena, "waits for ever for the link \"%s\" from %s at line %u",
+            arena_printf(subject->arena, "waits for ever for the link '%s' from %s at line %u",
                          link->name, subject_describe(subject, link->source), link->source->line);
         return add_error(subject, findings, RULE_DEADLOCK, waiting->activity, what,
                          "look for a cycle of links, sequences and nesting");

@@ -40,5 +40,5 @@ const char *subject_describe(const Subject *subject, const Activity *activity)
 {
     if (activity->name == NULL || activity->name[0] == '\0')
         return activity->tag;
-    return arena_printf(subject->arena, "%s \"%s\"", activity->tag, activity->name);
+    return arena_printf(subject->arena, "%s '%s'", activity->tag, activity->name);
 }

@@ -31,5 +31,5 @@ static inline Position subject_position(const Subject *subject, const Activity *
     return (Position){subject->process->file, activity->line};
 }
 
-/* For messages: `invoke "approve"`, or `invoke` if it has no name. */
+/* For messages: `invoke 'approve'`, or `invoke` if it has no name. */
 const char *subject_describe(const Subject *subject, const Activity *activity);

@@ -159,8 +159,8 @@ static uint32_t hazards_found(const Findings *findings)
         const Finding *finding = findings->items->pdata[i];
         ck_assert_int_ne(finding->rule, RULE_LIMIT);
         if (finding->rule >= RULE_MISSING_REPLY && finding->rule <= RULE_DATA_RACE &&
-            strstr(finding->message, "variable \"x\"") == NULL &&
-            strstr(finding->message, "wait for \"e") == NULL)
+            strstr(finding->message, "variable 'x'") == NULL &&
+            strstr(finding->message, "wait for 'e") == NULL)
             hazards |= 1U << (finding->rule - RULE_MISSING_REPLY);
     }
     return hazards;

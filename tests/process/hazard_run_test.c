@@ -26,16 +26,16 @@ static const struct {
 } CASES[] = {
     {RULE_MISSING_REPLY,
      {.start = ASKED, .body = CALL ANSWER},
-     "the request that receive \"ask\" takes can be left unanswered after the fault \"no\" in "
-     "invoke \"call\" at line 1; ask; call fails with no"},
+     "the request that receive 'ask' takes can be left unanswered after the fault 'no' in "
+     "invoke 'call' at line 1; ask; call fails with no"},
     /* The declared fault is answered, so this one is another. */
     {RULE_MISSING_REPLY,
      {.start = ASKED,
       .head =
           HANDLERS(CATCH("faultName='t:no'", ANSWER) "<catchAll><empty name='log'/></catchAll>"),
       .body = CALL ANSWER},
-     "the request that receive \"ask\" takes can be left unanswered after a fault in invoke "
-     "\"call\" at line 1; ask; call fails with a fault; catchAll@1 starts; log"},
+     "the request that receive 'ask' takes can be left unanswered after a fault in invoke "
+     "'call' at line 1; ask; call fails with a fault; catchAll@1 starts; log"},
     /* No partner raises a fault that is the process's own. */
     {RULE_MISSING_REPLY,
      {.start = ASKED,
@@ -45,7 +45,7 @@ static const struct {
     {RULE_UNCAUGHT_FAULT,
      {.start = ASKED,
       .body = "<scope>" HANDLERS("<catchAll><rethrow name='again'/></catchAll>") CALL "</scope>"},
-     "rethrow \"again\" can raise the fault \"no\", which no handler catches; ask; call fails with "
+     "rethrow 'again' can raise the fault 'no', which no handler catches; ask; call fails with "
      "no; catchAll@1 starts; again raises no"},
     /* A catch with neither name nor type catches all. */
     {RULE_UNCAUGHT_FAULT, {.head = HANDLERS(CATCH("", "<empty/>")), .body = CALL}, ""},
@@ -53,26 +53,26 @@ static const struct {
      {.start = ASKED,
       .body = SET("$out.a") "<while name='loop'><condition>$in.a > 1</condition>" SET(
           "$out.b") "</while>" ANSWER},
-     "reply \"answer\" can read part \"b\" of variable \"out\" before it has a value; ask; set; "
+     "reply 'answer' can read part 'b' of variable 'out' before it has a value; ask; set; "
      "loop $in.a > 1 does not hold; answer"},
     {RULE_UNINITIALIZED_VARIABLE,
      {.start = ASKED,
       .body = "<forEach name='each' counterName='i' "
               "parallel='no'><startCounterValue>1</startCounterValue><finalCounterValue>$in.a</"
               "finalCounterValue><scope>" CALL "</scope></forEach>" ANSWER},
-     "reply \"answer\" can read variable \"out\" before it has a value; ask; each has no rounds; "
+     "reply 'answer' can read variable 'out' before it has a value; ask; each has no rounds; "
      "answer"},
     /* The closest head of a substitution group catches, wherever it stands. */
     {RULE_UNINITIALIZED_VARIABLE,
      {.start = ASKED,
       .wsdl = GROUPS,
       .body = THROW_LEAF(BY_ELEMENT("item", ANSWER) BY_ELEMENT("kind", UNSET))},
-     "wait \"use\" reads variable \"n\" before it has a value; ask; fail raises f; catch@1 starts; "
+     "wait 'use' reads variable 'n' before it has a value; ask; fail raises f; catch@1 starts; "
      "use"},
     {RULE_UNCAUGHT_FAULT, {.wsdl = GROUPS, .body = THROW_LEAF(BY_ELEMENT("item", "<empty/>"))}, ""},
     {RULE_UNCAUGHT_FAULT,
      {.start = ASKED, .wsdl = GROUPS, .body = THROW_LEAF(BY_ELEMENT("other", "<empty/>"))},
-     "throw \"fail\" can raise the fault \"f\", which no handler catches; ask; fail raises f"},
+     "throw 'fail' can raise the fault 'f', which no handler catches; ask; fail raises f"},
     /* A scope sets its alarms as it starts. */
     {RULE_DEAD_HANDLER,
      {.head = HANDLERS(CATCH("faultName='b:scopeInitializationFailure'", "<empty/>")),

@@ -84,7 +84,7 @@ Blame blame_dpe(Arena *arena, const Subject *subject, const Run *run, Letter las
         return (Blame){0};
     const Link *early = link_set_early(process, times, awaited->target);
     const Link *blamed = early != NULL ? early : awaited;
-    const char *effect = early != NULL ? arena_printf(arena, "link \"%s\" turns false", early->name)
+    const char *effect = early != NULL ? arena_printf(arena, "link '%s' turns false", early->name)
                                        : "it is passed over";
     const char *hasty =
         last == LETTER_END
@@ -93,7 +93,7 @@ Blame blame_dpe(Arena *arena, const Subject *subject, const Run *run, Letter las
     return (Blame){
         {"link", arena_strdup(arena, blamed->name), blamed->line},
         arena_printf(arena,
-                     "when %s is dead, %s at once, without waiting for link \"%s\"; on such an "
+                     "when %s is dead, %s at once, without waiting for link '%s'; on such an "
                      "engine, %s before %s%s",
                      subject_describe(subject, awaited->target), effect, awaited->name, hasty,
                      activity_label(arena, awaited->source),

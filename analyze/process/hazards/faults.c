@@ -76,8 +76,7 @@ static bool report_uncaught(Inquiry *inquiry, Transition t)
                                     &inquiry->subject->meanings[t]);
     report_witness(inquiry, &witness, hazard, "%s can raise %s, which no handler catches",
                    describe(inquiry, activity),
-                   name == NULL ? "a fault"
-                                : arena_printf(inquiry->arena, "the fault \"%s\"", name));
+                   name == NULL ? "a fault" : arena_printf(inquiry->arena, "the fault '%s'", name));
     return true;
 }
 

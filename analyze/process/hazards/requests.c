@@ -127,11 +127,11 @@ static void report_competition(Inquiry *inquiry, const Operation *operation, Rul
         conflicting ? "order the two, or give each a correlation set of its own"
                     : "make sure that no message matches both, or order the two",
         activity->message->operation};
-    report_witness(
-        inquiry, &witness, hazard,
-        "%s and %s can wait for \"%s\" on \"%s\" at the same time, with %s correlation sets",
-        describe(inquiry, activity), describe_other(inquiry, pair), operation->message->operation,
-        operation->message->partner_link, conflicting ? "the same" : "different");
+    report_witness(inquiry, &witness, hazard,
+                   "%s and %s can wait for '%s' on '%s' at the same time, with %s correlation sets",
+                   describe(inquiry, activity), describe_other(inquiry, pair),
+                   operation->message->operation, operation->message->partner_link,
+                   conflicting ? "the same" : "different");
     if (hazard.severity == SEVERITY_ERROR) {
         doom_step(inquiry, pair->first->step, "conflictingReceive");
         doom_step(inquiry, pair->second->step, "conflictingReceive");
@@ -256,7 +256,7 @@ static const char *cause_of_end(const Inquiry *inquiry, const Run *run)
             continue;
         const Activity *activity = meaning->step->activity;
         const char *name = faults ? fault_raised(inquiry->subject, run, i, meaning) : NULL;
-        const char *what = name != NULL ? arena_printf(inquiry->arena, "the fault \"%s\" in ", name)
+        const char *what = name != NULL ? arena_printf(inquiry->arena, "the fault '%s' in ", name)
                            : activity->kind == ACTIVITY_EXIT ? ""
                                                              : "a fault in ";
         return arena_printf(inquiry->arena, " after %s%s at line %u", what,
@@ -307,7 +307,7 @@ static void report_conflicting_request(Inquiry *inquiry, const Exchange *exchang
                            "reply first, or give each request a messageExchange of its own",
                            second->message->operation};
     report_witness(inquiry, &witness, hazard,
-                   "%s can take a request for \"%s\" while the one from line %u is unanswered",
+                   "%s can take a request for '%s' while the one from line %u is unanswered",
                    describe(inquiry, second), second->message->operation,
                    last_request(exchange, witness.run)->line);
 }
@@ -324,7 +324,7 @@ static void report_missing_request(Inquiry *inquiry, const Exchange *exchange)
         "check that the request has come, has no other reply, and has this reply's "
         "messageExchange",
         reply->message->operation};
-    report_witness(inquiry, &witness, hazard, "%s can run while no request for \"%s\" is open%s",
+    report_witness(inquiry, &witness, hazard, "%s can run while no request for '%s' is open%s",
                    describe(inquiry, reply), reply->message->operation,
                    cause_of_end(inquiry, witness.run));
 }

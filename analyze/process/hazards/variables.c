@@ -163,8 +163,8 @@ static const char *describe_variable(const Inquiry *inquiry, const Declaration *
 {
     const bool one_part = variable->message != NULL && variable->message->part_count == 1;
     if (part == NULL || one_part)
-        return arena_printf(inquiry->arena, "variable \"%s\"", variable->name);
-    return arena_printf(inquiry->arena, "part \"%s\" of variable \"%s\"", part, variable->name);
+        return arena_printf(inquiry->arena, "variable '%s'", variable->name);
+    return arena_printf(inquiry->arena, "part '%s' of variable '%s'", part, variable->name);
 }
 
 static Witness find_early_access(Inquiry *inquiry, const Fact *fact, AccessKind kind)
