@@ -2,14 +2,9 @@
 
 enum { LONGEST_UNBUNDLED = 8 };
 
-Place place_of(Builder *b, OriginId origin, const char *role)
-{
-    return builder_add_place(b->net, (PlaceInfo){.role = role, .origin = origin});
-}
-
 Place place(Builder *b, const Step *step, const char *role)
 {
-    return place_of(b, step->activity->index, role);
+    return builder_add_place(b->net, (PlaceInfo){.role = role, .origin = step->activity->index});
 }
 
 static Place claimed(Builder *b, OriginId origin, const char *role, Claim claim, Place first)

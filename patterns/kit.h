@@ -58,7 +58,6 @@ typedef struct {
 } Builder;
 
 Place place(Builder *b, const Step *step, const char *role);
-Place place_of(Builder *b, OriginId origin, const char *role);
 
 /* Another colour of the token that `first` is the first colour of; NO_NODE starts a token. */
 Place colour(Builder *b, OriginId origin, const char *role, Place first);

@@ -2,7 +2,7 @@
 
 #include "petri/workflow.h"
 
-static bool any_in_use(const Fold *fold, Arcs transitions)
+bool fold_uses_any(const Fold *fold, Arcs transitions)
 {
     FOR_ARCS (arc, transitions) {
         if (fold->in_use[arc->node])
@@ -39,7 +39,7 @@ static bool link_groups(Fold *fold)
         if (fold_group(fold, leader) != leader ||
             net->places[leader].claim != (claim == CLAIM_CHANGED ? CLAIM_VALUE : claim))
             return false;
-        if (p != leader && claim != CLAIM_CHANGED && any_in_use(fold, net_producers(net, p))) {
+        if (p != leader && claim != CLAIM_CHANGED && fold_uses_any(fold, net_producers(net, p))) {
             fold->next_value[p] = fold->next_value[leader];
             fold->next_value[leader] = p;
         }
@@ -60,8 +60,8 @@ static bool find_source_and_sink(Fold *fold)
     }
     return initial == 1 && final == 1 && net->final_rule == FINAL_EXACT &&
            net->places[fold->source].claim == CLAIM_NONE &&
-           !any_in_use(fold, net_producers(net, fold->source)) &&
-           !any_in_use(fold, net_consumers(net, fold->end));
+           !fold_uses_any(fold, net_producers(net, fold->source)) &&
+           !fold_uses_any(fold, net_consumers(net, fold->end));
 }
 
 /* What a transition does to one variable. */
@@ -170,7 +170,8 @@ static bool check_variables(Fold *fold)
     }
     uint32_t unmarked = unswept;
     for (; unswept > 0; unswept--) {
-        if (!peel_sweep(fold, balances, swept) || any_in_use(fold, net_consumers(net, fold->end)))
+        if (!peel_sweep(fold, balances, swept) ||
+            fold_uses_any(fold, net_consumers(net, fold->end)))
             return false;
     }
     const Transition start = only_in_use(fold, net_consumers(net, fold->source));

@@ -16,6 +16,8 @@ bool fold_init(Fold *fold, const Net *net, const Answer *firable);
 void fold_clear(Fold *fold);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fold, fold_clear)
 
+bool fold_uses_any(const Fold *fold, Arcs transitions);
+
 static inline Place fold_group(const Fold *fold, Place place)
 {
     const PlaceInfo *info = &fold->net->places[place];

@@ -120,16 +120,6 @@ static Answer is_enabled(const Ranking *r, Transition t, Place *undecided, bool 
     return enabled;
 }
 
-/* A colour that leads its group need not be one that can be marked. */
-static bool can_be_marked(const Fold *fold, Place place)
-{
-    FOR_ARCS (arc, net_producers(fold->net, place)) {
-        if (fold->in_use[arc->node])
-            return true;
-    }
-    return false;
-}
-
 static uint32_t pop(GArray *stack)
 {
     const uint32_t top = g_array_index(stack, uint32_t, stack->len - 1);
@@ -156,7 +146,9 @@ static bool covers_each_value(Ranking *r, const Move *move, bool progress, Place
     bool covered = true;
     for (Place value = group; covered && value != NO_NODE; value = r->fold->next_value[value]) {
         r->values[group] = value;
-        covered = covers_all_values(r, move, progress) || !can_be_marked(r->fold, value);
+        /* A colour that leads its group need not be one that can be marked. */
+        covered = covers_all_values(r, move, progress) ||
+                  !fold_uses_any(r->fold, net_producers(r->fold->net, value));
     }
     r->values[group] = NO_NODE;
     return covered;

@@ -258,7 +258,10 @@ void search_exclusive(const Net *net, const bool *wanted, Answer *answers, Budge
     };
     pairs.words = find_causes(&pairs, &effects.raisers, wanted, answers) / BITS + 1;
     const size_t rows = pairs.words * BITS;
-    if (!budget_holds(budget, 0, rows * pairs.words * sizeof(uint64_t)))
+    /* Half a closure shows nothing, so it starts only if each row can be filled and read once. */
+    const uint64_t least_work = 2 * rows * pairs.words / WORDS_PER_WORK;
+    if ((budget->limits.work != 0 && budget->work + least_work > budget->limits.work) ||
+        !budget_holds(budget, 0, rows * pairs.words * sizeof(uint64_t)))
         return;
     g_autofree uint64_t *matrix = pairs.matrix = g_new0(uint64_t, rows * pairs.words);
     pairs.beside = ARENA_NEW(arena, uint64_t, pairs.words);

@@ -6,6 +6,7 @@
 
 /* In bytes. A name is repeated at every arc, so a long one would multiply the size of the file. */
 enum { LONGEST_NAME = 48, LONGEST_ID = 200 };
+enum { IDS_IN_CACHE = 3000 };
 
 typedef struct {
     const Net *net;
@@ -112,27 +113,86 @@ static Slice name_node(Namer *namer, const char *given, OriginId origin, const c
     return claim(namer, &namer->taken, ".");
 }
 
+/* Nodes are numbered as they are named: the transitions, then the places. */
+static OriginId origin_of(const Net *net, uint32_t node)
+{
+    return node < net->transition_count ? net->transitions[node].origin
+                                        : net->places[node - net->transition_count].origin;
+}
+
+static void name_one(Namer *namer, const NodeIds *ids, uint32_t node)
+{
+    const Net *net = namer->net;
+    if (node < net->transition_count) {
+        const TransitionInfo *info = &net->transitions[node];
+        ids->transitions[node] = name_node(namer, info->id, info->origin, info->role);
+    } else {
+        const PlaceInfo *info = &net->places[node - net->transition_count];
+        ids->places[node - net->transition_count] =
+            name_node(namer, info->id, info->origin, info->role);
+    }
+}
+
+/* Is every id its origin's stem as it stands, up to the first dot? Then only nodes of one origin
+ * can be namesakes. */
+static bool stems_keep_apart(const Net *net)
+{
+    bool apart = true;
+    for (OriginId o = 0; o < net->source->origins->len; o++) {
+        const Origin *origin = net_origin(net, o);
+        const char *name =
+            origin->name != NULL && origin->name[0] != '\0' ? origin->name : origin->kind;
+        apart &= strchr(name, '.') == NULL && !g_ascii_isdigit(name[0]);
+    }
+    for (Transition t = 0; t < net->transition_count; t++)
+        apart &= net->transitions[t].id == NULL && net->transitions[t].role != NULL &&
+                 net->transitions[t].origin != NO_NODE;
+    for (Place p = 0; p < net->place_count; p++)
+        apart &= net->places[p].id == NULL && net->places[p].role != NULL &&
+                 net->places[p].origin != NO_NODE;
+    return apart;
+}
+
+/* Origin by origin, forgetting ids that cannot come again: the table then stays in the cache. */
+static void name_by_origin(Namer *namer, const NodeIds *ids)
+{
+    const Net *net = namer->net;
+    const uint32_t count = net->place_count + net->transition_count;
+    g_autofree uint32_t *first = g_new0(uint32_t, net->source->origins->len); /* node + 1 */
+    g_autofree uint32_t *next = g_new(uint32_t, count);
+    for (uint32_t node = count; node-- > 0;) {
+        next[node] = first[origin_of(net, node)];
+        first[origin_of(net, node)] = node + 1;
+    }
+    for (OriginId origin = 0; origin < net->source->origins->len; origin++) {
+        if (namer->taken.count > IDS_IN_CACHE) {
+            symbols_clear(&namer->taken);
+            namer->taken = symbols_new(IDS_IN_CACHE);
+        }
+        for (uint32_t after = first[origin]; after != 0; after = next[after - 1])
+            name_one(namer, ids, after - 1);
+    }
+}
+
 NodeIds node_ids_new(const Net *net)
 {
+    const uint32_t count = net->place_count + net->transition_count;
+    const bool by_origin = stems_keep_apart(net);
     const uint32_t origin_count = net->source->origins->len;
     const NodeIds ids = {arena_new(), g_new(Slice, net->place_count),
                          g_new(Slice, net->transition_count)};
     Namer namer = {
         .net = net,
         .arena = ids.arena,
-        .taken = symbols_new(net->place_count + net->transition_count),
+        .taken = symbols_new(by_origin ? 0 : count),
         .stems = g_new0(Slice, origin_count),
         .stems_taken = symbols_new(0),
         .id = g_string_new(NULL),
     };
-    for (Transition t = 0; t < net->transition_count; t++) {
-        const TransitionInfo *info = &net->transitions[t];
-        ids.transitions[t] = name_node(&namer, info->id, info->origin, info->role);
-    }
-    for (Place p = 0; p < net->place_count; p++) {
-        const PlaceInfo *info = &net->places[p];
-        ids.places[p] = name_node(&namer, info->id, info->origin, info->role);
-    }
+    if (by_origin)
+        name_by_origin(&namer, &ids);
+    for (uint32_t node = 0; !by_origin && node < count; node++)
+        name_one(&namer, &ids, node);
     g_string_free(namer.id, TRUE);
     symbols_clear(&namer.stems_taken);
     g_free(namer.stems);
