@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from selenium.webdriver.chrome.webdriver import WebDriver
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.remote.webelement import WebElement
+from selenium.webdriver.support.wait import WebDriverWait
 
 from browser import TOP, start_browser, write_report
 
@@ -69,6 +70,11 @@ class ReportTest(unittest.TestCase):
         found = self.all(selector)
         self.assertEqual(len(found), 1, selector)
         return found[0]
+
+    def wait_for(self, selector: str) -> WebElement:
+        """The page follows a change of address in an event of its own."""
+        WebDriverWait(self.browser, 60).until(lambda _: self.all(selector))
+        return self.one(selector)
 
     def labels(self, selector: str) -> list[str]:
         return [element.get_attribute("data-label") for element in self.all(selector)]
@@ -190,9 +196,10 @@ class ReportTest(unittest.TestCase):
             link = self.all("tbody a")[index]
             name = link.text
             link.click()
-            self.assertTrue(self.one(".model h1").text.endswith(name))
+            self.assertTrue(self.wait_for(".model h1").text.endswith(name))
             self.assertEqual(bool(self.all("svg [data-label]")), not name.endswith("empty.bpel"))
             self.press(Keys.ESCAPE)
+            self.wait_for("tbody")
         self.one("input").send_keys("link-cycle")
         self.assertEqual(len(self.all("tbody tr:not([hidden])")), 1)
 
