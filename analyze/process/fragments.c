@@ -9,6 +9,7 @@ typedef struct {
     Subject *subject;
     const bool *wanted;
     Budget *budget;
+    bool refuted;
     Transition end; /* the process's last step; the sweeps follow it */
     Place *local;   /* for each place, its number in the part that is being built, or NO_NODE */
     bool again;     /* may that part run more than once? */
@@ -108,6 +109,7 @@ static void search_part(Refuter *r, Extent extent)
     search_firable(part, open, answers, SEARCH_STUBBORN, &budget);
     budget_spend(r->budget, budget.work);
     for (uint32_t i = 0; i < size; i++) {
+        r->refuted |= answers[i] == ANSWER_NO && firable[i] != ANSWER_NO;
         if (answers[i] == ANSWER_NO)
             firable[i] = ANSWER_NO;
     }
@@ -134,7 +136,7 @@ void refute_in_fragments(Subject *subject, const bool *wanted, Budget *budget)
 {
     const Net *net = subject->net;
     g_autofree Place *local = g_new(Place, net->place_count);
-    Refuter r = {subject, wanted, budget, net->transition_count - 1, .local = local};
+    Refuter r = {subject, wanted, budget, false, net->transition_count - 1, .local = local};
     for (Place p = 0; p < net->place_count; p++)
         local[p] = NO_NODE;
     while (subject->meanings[r.end].event != EVENT_END)
@@ -142,5 +144,6 @@ void refute_in_fragments(Subject *subject, const bool *wanted, Budget *budget)
     for (uint32_t most = SMALLEST_PART; most <= LARGEST_PART && most < net->transition_count / 2;
          most *= GROWTH)
         search_parts(&r, most);
-    search_unmarkable(net, subject->firable);
+    if (r.refuted)
+        search_unmarkable(net, subject->firable);
 }

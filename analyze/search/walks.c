@@ -10,8 +10,9 @@ enum {
     RUN_FACTOR = 3,    /* a run without news may cost this many passes over the net */
     PASS_FACTOR = 100, /* and a whole pass this many */
     MOST_IDLE_PASSES = 3,
-    IDLE_SHARE = 16, /* a pass is idle unless it settles this fraction of what was open */
-    LONG_TRIPS = 4,  /* after the run, and after each wide join, so many faults get far */
+    MOST_IDLE_WORK = 1 << 23, /* on a huge net that is less than one pass */
+    IDLE_SHARE = 16,          /* a pass is idle unless it settles this fraction of what was open */
+    LONG_TRIPS = 4,           /* after the run, and after each wide join, so many faults get far */
     JOIN_PATIENCE = 64,
     WIDE_JOIN = 12,
 };
@@ -124,10 +125,16 @@ static void run_pass(Walker *walker, Pass pass, Run *fuse)
 static void run_passes(Walker *walker, const Pass *passes, size_t count)
 {
     uint32_t idle = 0;
-    for (size_t i = 0; i < count && idle < MOST_IDLE_PASSES && walker_goes_on(walker); i++) {
+    uint64_t idle_since = walker->game.work;
+    for (size_t i = 0; i < count && walker_goes_on(walker); i++) {
         const uint32_t open = walker->open;
         run_pass(walker, passes[i], NULL);
-        idle = open - walker->open <= open / IDLE_SHARE ? idle + 1 : 0;
+        if (open - walker->open > open / IDLE_SHARE) {
+            idle = 0;
+            idle_since = walker->game.work;
+        } else if (++idle == MOST_IDLE_PASSES || walker->game.work - idle_since > MOST_IDLE_WORK) {
+            return;
+        }
     }
 }
 
