@@ -97,8 +97,19 @@ Net *net_trim(const Net *net, const bool *transitions)
     return tie_loose_ends(builder_finish(copy_net(net, places, transitions)));
 }
 
-void note_undecided(const Net *net, uint32_t count, Findings *findings)
+uint32_t count_undecided(const Net *net, const Answer *firable)
 {
+    uint32_t count = 0;
+    for (Transition t = 0; t < net->transition_count; t++)
+        count += firable[t] == ANSWER_UNKNOWN;
+    return count;
+}
+
+void note_undecided(const Net *net, const Answer *firable, Findings *findings)
+{
+    const uint32_t count = count_undecided(net, firable);
+    if (count == 0)
+        return;
     findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, (Position){net->source->file, 0},
                  "the net keeps %u %s that could not be proved live or dead", count,
                  count == 1 ? "transition" : "transitions");

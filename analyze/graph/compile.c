@@ -4,17 +4,6 @@
 #include "frontend/graph/rules.h"
 #include "petri/builder.h"
 
-static void decide_firable(const Net *net, Answer *firable, Findings *findings)
-{
-    Budget budget = budget_for_details(&(Budget){0}, net->transition_count);
-    if (search_firable(net, NULL, firable, SEARCH_STUBBORN, &budget))
-        return;
-    uint32_t undecided = 0;
-    for (Transition t = 0; t < net->transition_count; t++)
-        undecided += firable[t] == ANSWER_UNKNOWN;
-    note_undecided(net, undecided, findings);
-}
-
 /* Keeps what may fire, and one transition of each dead task. */
 static bool *transitions_to_keep(const Net *net, const Answer *firable)
 {
@@ -71,7 +60,9 @@ Net *graphs_compile(Graphs models, Semantics semantics, Findings *findings)
     g_auto(GraphNet) compiled =
         graph_net((const Graph *const *)models.items, models.count, semantics, SINKS_ONE);
     g_autofree Answer *firable = g_new0(Answer, compiled.net->transition_count);
-    decide_firable(compiled.net, firable, findings);
+    Budget budget = budget_for_details(&(Budget){0}, compiled.net->transition_count);
+    search_firable(compiled.net, NULL, firable, SEARCH_STUBBORN, &budget);
+    note_undecided(compiled.net, firable, findings);
     name_overflows(models, &compiled, firable, findings);
     g_autofree bool *keep = transitions_to_keep(compiled.net, firable);
     if (is_whole)

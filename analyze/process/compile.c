@@ -10,38 +10,27 @@
 enum { WALK_WORK_PER_TRANSITION = 250, SEARCH_WORK = 50 * 1000 * 1000, SMALL_NET = 600 };
 enum { PAIR_BYTES = 2 << 20 }; /* about 4,000 places */
 
-static uint32_t count_undecided(const Subject *subject)
-{
-    uint32_t undecided = 0;
-    for (Transition t = 0; t < subject->net->transition_count; t++)
-        undecided += subject->firable[t] == ANSWER_UNKNOWN;
-    return undecided;
-}
-
-/* True if every transition is decided. */
-static bool decide_firable(Subject *subject)
+static void decide_firable(Subject *subject)
 {
     const Net *net = subject->net;
-    const uint32_t undecided = count_undecided(subject);
+    const uint32_t undecided = count_undecided(net, subject->firable);
     const uint64_t size = MAX(undecided, SMALL_NET);
     const uint64_t for_walks = WALK_WORK_PER_TRANSITION * size;
     const uint64_t for_search = SEARCH_WORK / size * SMALL_NET / size * SMALL_NET;
     Budget budget = budget_start((Limits){.work = for_walks});
     search_walks(net, NULL, subject->firable, NULL, &budget);
-    if (count_undecided(subject) > 0) {
+    if (count_undecided(net, subject->firable) > 0) {
         budget = budget_start((Limits){.work = SEARCH_WORK, .bytes = PAIR_BYTES});
         search_exclusive(net, NULL, subject->firable, &budget);
     }
-    if (count_undecided(subject) > 0) {
+    if (count_undecided(net, subject->firable) > 0) {
         budget = budget_start((Limits){.work = for_walks});
         refute_in_fragments(subject, NULL, &budget);
     }
-    if (count_undecided(subject) > 0 && for_search >= for_walks) {
+    if (count_undecided(net, subject->firable) > 0 && for_search >= for_walks) {
         budget = budget_start((Limits){.work = for_walks + for_search});
         search_firable(net, NULL, subject->firable, SEARCH_STUBBORN, &budget);
     }
-
-    return count_undecided(subject) == 0;
 }
 
 /* Keeps what may fire, and one transition of each dead activity that makes the process unsound. */
@@ -76,8 +65,8 @@ Net *subject_compile(Subject *subject, Transition *sources, Findings *findings)
 {
     const Net *net = subject->net;
     subject_drop_spares(subject);
-    if (!decide_firable(subject))
-        note_undecided(net, count_undecided(subject), findings);
+    decide_firable(subject);
+    note_undecided(net, subject->firable, findings);
 
     g_autofree bool *transitions = transitions_to_keep(subject);
     if (sources != NULL)

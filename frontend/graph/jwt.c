@@ -143,7 +143,7 @@ static void name_implicit_gateways(const Reader *r)
 
 static Graph *read_activity(Reader *r, const XmlElement *activity)
 {
-    g_autoptr(GHashTable) nodes = r->nodes = g_hash_table_new(NULL, NULL);
+    g_hash_table_remove_all(r->nodes);
     const Element element = element_of(r, activity, g_hash_table_lookup(r->paths, activity));
     r->graph = graph_begin(r->arena, NOTATION_JWT, r->file, element);
     r->edges = (XmlElements){0};
@@ -178,7 +178,8 @@ Graphs jwt_read(Arena *arena, const char *file, const XmlElement *root, Findings
 {
     g_auto(Xmi) xmi = xmi_open(arena, root);
     g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
-    Reader r = {arena, file, findings, &xmi, .paths = paths};
+    g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
+    Reader r = {arena, file, findings, &xmi, .paths = paths, .nodes = nodes};
     if (xml_is(root, "XMI"))
         find_activities(&r, root->first_child, "/0");
     else
