@@ -28,5 +28,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Numbers, numbers_clear)
 /* Sorts them, drops repeats, and gives how many are left. */
 uint32_t sort_distinct(uint32_t *numbers, uint32_t count);
 
+static inline void numbers_sort_distinct(Numbers *list)
+{
+    list->count = sort_distinct(list->items, list->count);
+}
+
 /* The position of the number in a sorted array, or `count` if it is not there. */
 uint32_t find_sorted(const uint32_t *numbers, uint32_t count, uint32_t wanted);

@@ -1,39 +1,5 @@
 #include "analyze/open/guideline.h"
 
-Tuples tuples_new(void)
-{
-    return (Tuples){.symbols = symbols_new(0), .arena = arena_new()};
-}
-
-void tuples_clear(Tuples *tuples)
-{
-    symbols_clear(&tuples->symbols);
-    arena_free(tuples->arena);
-}
-
-static Slice bytes_of(const Numbers *tuple)
-{
-    return (Slice){tuple->count > 0 ? (const char *)tuple->items : "",
-                   tuple->count * sizeof(uint32_t)};
-}
-
-uint32_t tuples_find(const Tuples *tuples, const Numbers *tuple)
-{
-    return symbols_value(&tuples->symbols, bytes_of(tuple));
-}
-
-uint32_t tuples_enter(Tuples *tuples, const Numbers *tuple)
-{
-    const Slice bytes = bytes_of(tuple);
-    Symbol *symbol = symbols_enter(&tuples->symbols, bytes);
-    if (symbol->value == NO_NODE) {
-        symbol->value = tuples->symbols.count - 1;
-        symbol->name.start = arena_copy(tuples->arena, bytes.start, MAX(bytes.length, 1));
-        tuples->bytes += bytes.length + sizeof(Symbol) + 4 * sizeof(uint64_t);
-    }
-    return symbol->value;
-}
-
 Guideline *guideline_new(Alphabet alphabet)
 {
     const Guideline guideline = {alphabet, g_array_new(FALSE, FALSE, sizeof(GuidelineNode)),

@@ -3,38 +3,12 @@
 #pragma once
 
 #include "analyze/open/terms.h"
-#include "petri/symbols.h"
-#include "support/numbers.h"
+#include "analyze/tuples.h"
 
 /* In place of a node: after this move no partner can complete. */
 #define FORBIDDEN NO_NODE
 /* In place of a node: the service never offers this, so a partner may be ready for it or not. */
 #define UNREACHED (NO_NODE - 1)
-
-typedef struct {
-    const uint32_t *items;
-    uint32_t count;
-} Tuple;
-
-/* Tuples, each stored once and numbered in the order of their arrival. */
-typedef struct {
-    Symbols symbols;
-    Arena *arena;
-    uint64_t bytes;
-} Tuples;
-
-Tuples tuples_new(void);
-void tuples_clear(Tuples *tuples);
-uint32_t tuples_enter(Tuples *tuples, const Numbers *tuple);
-
-/* NO_NODE if it has not been entered. */
-uint32_t tuples_find(const Tuples *tuples, const Numbers *tuple);
-
-static inline Tuple tuples_get(const Tuples *tuples, uint32_t index)
-{
-    const Slice bytes = tuples->symbols.items[index].name;
-    return (Tuple){(const void *)bytes.start, (uint32_t)(bytes.length / sizeof(uint32_t))};
-}
 
 /* What the partner does: it sends an input of the service, receives an output, or meets it. */
 typedef struct {

@@ -119,8 +119,8 @@ static void reduce_seeds(Knowledge *k)
 /* The node of the seeds, or FORBIDDEN. */
 static uint32_t enter_seeds(Knowledge *k, bool are_kernel)
 {
-    k->seeds.count = sort_distinct(k->seeds.items, k->seeds.count);
-    const uint32_t known = tuples_find(&k->kernels, &k->seeds);
+    numbers_sort_distinct(&k->seeds);
+    const uint32_t known = tuples_find(&k->kernels, tuple_of(&k->seeds));
     if (known != NO_NODE)
         return known;
     FOR_EACH (seed, k->seeds) {
@@ -129,7 +129,7 @@ static uint32_t enter_seeds(Knowledge *k, bool are_kernel)
     }
     if (!are_kernel && k->seeds.count > 1)
         reduce_seeds(k);
-    const uint32_t node = tuples_enter(&k->kernels, &k->seeds);
+    const uint32_t node = tuples_enter(&k->kernels, tuple_of(&k->seeds));
     if (node == k->guideline->nodes->len) {
         g_array_append_val(k->guideline->nodes, ((GuidelineNode){.good = true}));
         k->kernel_size += k->seeds.count;
@@ -211,8 +211,9 @@ static uint32_t clause_of(Knowledge *k, Situation situation)
         add_labels(all, situation, &k->letters);
         if (situation_is_final(all, situation))
             numbers_add(&k->letters, all->alphabet.count);
-        k->letters.count = sort_distinct(k->letters.items, k->letters.count);
-        all->infos[situation].clause = 1 + tuples_enter(&k->guideline->clauses, &k->letters);
+        numbers_sort_distinct(&k->letters);
+        all->infos[situation].clause =
+            1 + tuples_enter(&k->guideline->clauses, tuple_of(&k->letters));
     }
     return all->infos[situation].clause - 1;
 }
@@ -228,7 +229,7 @@ static bool is_subset(Tuple part, Tuple whole)
 static uint32_t enter_formula(Knowledge *k)
 {
     const Tuples *clauses = &k->guideline->clauses;
-    k->clauses.count = sort_distinct(k->clauses.items, k->clauses.count);
+    numbers_sort_distinct(&k->clauses);
     const uint32_t compared = MIN(k->clauses.count, MOST_COMPARED_CLAUSES);
     k->letters.count = 0;
     FOR_EACH (clause, k->clauses) {
@@ -240,7 +241,7 @@ static uint32_t enter_formula(Knowledge *k)
         if (!implied)
             numbers_add(&k->letters, clause);
     }
-    return tuples_enter(&k->guideline->formulas, &k->letters);
+    return tuples_enter(&k->guideline->formulas, tuple_of(&k->letters));
 }
 
 static Letter sure_output(const Knowledge *k, uint32_t formula)
@@ -309,7 +310,7 @@ static void expand(Knowledge *k, uint32_t index)
     bool may_send = true;
     for (Letter letter = 0; letter < guideline->alphabet.count; letter++) {
         const bool sends = guideline_sends(guideline, letter);
-        Tuple from = {k->offering[letter].items, k->offering[letter].count};
+        Tuple from = tuple_of(&k->offering[letter]);
         k->offering[letter].count = 0;
         if (sends && may_send && k->wanted[letter])
             from = tuples_get(&k->kernels, index);
@@ -345,8 +346,8 @@ static void forget(Knowledge *k)
         k->seeds.count = 0;
         FOR_EACH (situation, tuples_get(&k->kernels, node))
             numbers_add(&k->seeds, situation_adopt(kept, old, situation));
-        k->seeds.count = sort_distinct(k->seeds.items, k->seeds.count);
-        tuples_enter(&kernels, &k->seeds);
+        numbers_sort_distinct(&k->seeds);
+        tuples_enter(&kernels, tuple_of(&k->seeds));
     }
     situations_free(old);
     tuples_clear(&k->kernels);

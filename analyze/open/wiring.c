@@ -5,8 +5,7 @@ void joiner_join_channels(Joiner *joiner, Terminal one, Terminal other)
 {
     const uint32_t a = joiner->first_channel[one.member] + one.index;
     const uint32_t b = joiner->first_channel[other.member] + other.index;
-    const uint32_t first = leader_of(joiner->leaders, a), second = leader_of(joiner->leaders, b);
-    joiner->leaders[MAX(first, second)] = MIN(first, second);
+    leaders_unite(joiner->leaders, a, b);
     joiner->matched[a] = joiner->matched[b] = true;
     joiner->joined[one.member][joiner_channel(joiner, one)->port] = true;
     joiner->joined[other.member][joiner_channel(joiner, other)->port] = true;

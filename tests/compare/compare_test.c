@@ -222,8 +222,8 @@ END_TEST
 static uint32_t confirm_slice(const Sample *sample, const bool *frozen, uint32_t seed)
 {
     const Subject *qut = sample->subjects[SIDE_QUT], *hub = sample->subjects[SIDE_HUB];
-    g_auto(SliceView) more = slice_at_least(sample->arena, qut, frozen);
-    g_auto(SliceView) fewer = slice_at_most(sample->arena, hub, frozen);
+    g_auto(Excerpt) more = slice_at_least(sample->arena, qut, frozen);
+    g_auto(Excerpt) fewer = slice_at_most(sample->arena, hub, frozen);
     const View views[] = {more.view, fewer.view};
     Budget budget = budget_start((Limits){.work = 1000000});
     const Contrast found = seed % 2 == 0 ? contrast_search(sample->arena, views, WANT_HUB, &budget)

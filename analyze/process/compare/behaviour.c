@@ -40,9 +40,8 @@ static const Subject *subject_under(Comparer *c, Dpe dpe, Stop stop, Findings *f
     if (*subject != NULL)
         return *subject;
     *subject = subject_new(c->process, semantics_with(c->semantics, dpe, stop), findings);
-    if (*subject != NULL) {
+    if (*subject != NULL)
         subject_drop_spares(*subject);
-    }
     return *subject;
 }
 
@@ -58,7 +57,7 @@ static Run *run_for(const Comparer *c, const Subject *subject, Word word)
     if (subject == NULL)
         return NULL;
     g_autoptr(Arena) arena = arena_new();
-    g_auto(SliceView) slice = slice_at_most(arena, subject, c->frozen);
+    g_auto(Excerpt) slice = slice_at_most(arena, subject, c->frozen);
     g_autoptr(Run) run = run_new();
     g_array_append_vals(run, &(Transition){0}, 1);
     Budget budget = share_of(c, CHECK_WORK);
@@ -191,8 +190,8 @@ static bool search_slice(Comparer *c, Lead lead)
     const bool *frozen = freeze_beside(arena, c->process, lead);
     if (frozen == NULL)
         return false;
-    g_auto(SliceView) qut = slice_at_least(arena, c->sides[SIDE_QUT], frozen);
-    g_auto(SliceView) hub = slice_at_most(arena, c->sides[SIDE_HUB], frozen);
+    g_auto(Excerpt) qut = slice_at_least(arena, c->sides[SIDE_QUT], frozen);
+    g_auto(Excerpt) hub = slice_at_most(arena, c->sides[SIDE_HUB], frozen);
     const View views[SIDE_COUNT] = {[SIDE_QUT] = qut.view, [SIDE_HUB] = hub.view};
     const uint64_t size = hub.net->transition_count;
     Budget budget = budget_share(c->budget, SLICE_WORK + WORK_PER_TRANSITION * size);

@@ -15,14 +15,14 @@ typedef struct {
     Arena *arena;
     Budget *budget;
     Observer *observers[SIDE_COUNT];
-    GArray *pairs, *letters;
+    GArray *pairs;
+    Numbers letters;
     Contrast result;
 } Race;
 
 static Race race_start(Arena *arena, const View *views, Budget *budget)
 {
-    Race race = {arena, budget, .pairs = g_array_new(FALSE, FALSE, sizeof(Pair)),
-                 .letters = number_array_new()};
+    Race race = {arena, budget, .pairs = g_array_new(FALSE, FALSE, sizeof(Pair))};
     Pair first = {0};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         race.observers[side] = observer_new(views[side], budget);
@@ -37,7 +37,7 @@ static void race_clear(Race *race)
     for (Side side = 0; side < SIDE_COUNT; side++)
         observer_free(race->observers[side]);
     g_array_unref(race->pairs);
-    g_array_unref(race->letters);
+    numbers_clear(&race->letters);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Race, race_clear)
 
@@ -52,13 +52,12 @@ static Pair pair_at(const Race *race, uint32_t index)
     return g_array_index(race->pairs, Pair, index);
 }
 
-static List next_letters(const Race *race, uint32_t index, Side first_side)
+static void guess_letters(Race *race, uint32_t index, Side first_side)
 {
-    g_array_set_size(race->letters, 0);
+    race->letters.count = 0;
     for (Side side = first_side; side < SIDE_COUNT; side++)
-        observer_guess(race->observers[side], pair_at(race, index).beliefs[side], race->letters);
-    number_array_sort_distinct(race->letters);
-    return list_of(race->letters);
+        observer_guess(race->observers[side], pair_at(race, index).beliefs[side], &race->letters);
+    numbers_sort_distinct(&race->letters);
 }
 
 static Pair pair_after(const Race *race, uint32_t index, Letter letter)
@@ -92,11 +91,11 @@ static void note_word(Race *race, Pair last, Side side)
     ARENA_PUSH(race->arena, *words, word);
 }
 
-static void expand(Race *race, uint32_t index, Want want, Lists *seen)
+static void expand(Race *race, uint32_t index, Want want, Tuples *seen)
 {
     const Side first_side = want == WANT_HUB ? SIDE_HUB : SIDE_QUT;
-    const List letters = next_letters(race, index, first_side);
-    FOR_EACH (letter, letters) {
+    guess_letters(race, index, first_side);
+    FOR_EACH (letter, race->letters) {
         const Pair next = pair_after(race, index, letter);
         if (has_failed(race))
             return;
@@ -104,8 +103,7 @@ static void expand(Race *race, uint32_t index, Want want, Lists *seen)
             if (is_only_on(next, side))
                 note_word(race, next, side);
         }
-        const uint32_t known = seen->all->len;
-        if (is_shared(next) && lists_add(seen, (List){next.beliefs, SIDE_COUNT}) == known)
+        if (is_shared(next) && tuples_add(seen, (Tuple){next.beliefs, SIDE_COUNT}))
             g_array_append_val(race->pairs, next);
     }
 }
@@ -114,7 +112,7 @@ Contrast contrast_search(Arena *arena, const View views[SIDE_COUNT], Want want, 
 {
     Budget own = *budget;
     g_auto(Race) race = race_start(arena, views, &own);
-    g_auto(Lists) seen = lists_start();
+    g_auto(Tuples) seen = tuples_new();
     uint32_t index = 0;
     for (bool found = false; index < race.pairs->len && !has_failed(&race); index++) {
         expand(&race, index, want, &seen);
@@ -135,12 +133,12 @@ Contrast contrast_search(Arena *arena, const View views[SIDE_COUNT], Want want, 
 static bool walk_on(Race *race, GRand *random)
 {
     const uint32_t index = race->pairs->len - 1;
-    next_letters(race, index, SIDE_HUB);
-    while (race->letters->len > 0) {
-        const bool end_is_first = g_array_index(race->letters, Letter, 0) == LETTER_END;
-        const gint32 least = end_is_first && race->letters->len > 1;
-        const guint choice = (guint)g_rand_int_range(random, least, (gint32)race->letters->len);
-        const Pair next = pair_after(race, index, g_array_index(race->letters, Letter, choice));
+    guess_letters(race, index, SIDE_HUB);
+    Numbers *letters = &race->letters;
+    while (letters->count > 0) {
+        const gint32 least = letters->items[0] == LETTER_END && letters->count > 1;
+        Letter *choice = &letters->items[g_rand_int_range(random, least, (gint32)letters->count)];
+        const Pair next = pair_after(race, index, *choice);
         if (has_failed(race))
             return false;
         if (is_only_on(next, SIDE_HUB)) {
@@ -151,7 +149,7 @@ static bool walk_on(Race *race, GRand *random)
             g_array_append_val(race->pairs, next);
             return true;
         }
-        g_array_remove_index_fast(race->letters, choice);
+        *choice = letters->items[--letters->count];
     }
     return false;
 }

@@ -1,7 +1,7 @@
 #include "analyze/process/compare/fragments.h"
 
-#include "analyze/process/compare/lists.h"
 #include "analyze/process/compare/strands.h"
+#include "analyze/tuples.h"
 #include "petri/builder.h"
 
 /* Fragments are numbered from 1. */
@@ -180,20 +180,20 @@ static bool outsides_match(const Cut *cut)
 }
 
 /* A step that leaves the fragment shows what it marks outside, in the numbers of QUT's net. */
-static Letter letter_in_fragment(const Cut *cut, Side side, Transition transition, Lists *exits)
+static Letter letter_in_fragment(const Cut *cut, Side side, Transition transition, Tuples *exits)
 {
     const Half *half = &cut->halves[side];
-    g_autoptr(GArray) marked = number_array_new();
+    g_auto(Numbers) marked = {0};
     FOR_ARCS (arc, net_outputs(half->view.net, transition)) {
-        const Place place = side == SIDE_QUT ? arc->node : half->twin[arc->node];
-        const uint32_t pair[] = {place, arc->weight};
-        if (half->owner[arc->node] == OUTSIDE)
-            g_array_append_vals(marked, pair, 2);
+        if (half->owner[arc->node] != OUTSIDE)
+            continue;
+        numbers_add(&marked, side == SIDE_QUT ? arc->node : half->twin[arc->node]);
+        numbers_add(&marked, arc->weight);
     }
-    if (marked->len == 0)
+    if (marked.count == 0)
         return half->view.letters[transition];
-    g_array_append_val(marked, half->view.letters[transition]);
-    return cut->process->activity_count + lists_add(exits, list_of(marked));
+    numbers_add(&marked, half->view.letters[transition]);
+    return cut->process->activity_count + tuples_enter(exits, tuple_of(&marked));
 }
 
 static Place copy_place(const Half *half, NetBuilder *builder, Place place)
@@ -204,18 +204,18 @@ static Place copy_place(const Half *half, NetBuilder *builder, Place place)
     return half->renamed[place];
 }
 
-/* The fragment as a net of its own, which the caller frees. */
-static Net *cut_out(const Cut *cut, Side side, Fragment fragment, Lists *exits, View *view)
+/* The fragment as a net of its own. */
+static Excerpt cut_out(const Cut *cut, Side side, Fragment fragment, Tuples *exits)
 {
     const Half *half = &cut->halves[side];
     const Net *whole = half->view.net;
     NetBuilder *builder = builder_derive(whole);
-    *view = (View){.letters = ARENA_NEW(cut->arena, Letter, half->members[fragment].count),
-                   .entry = copy_place(half, builder, half->entries[fragment]),
-                   .first_exit = cut->process->activity_count};
+    View view = {.letters = ARENA_NEW(cut->arena, Letter, half->members[fragment].count),
+                 .entry = copy_place(half, builder, half->entries[fragment]),
+                 .first_exit = cut->process->activity_count};
     FOR_EACH (transition, half->members[fragment]) {
         const Transition copy = builder_add_transition(builder, whole->transitions[transition]);
-        view->letters[copy] = letter_in_fragment(cut, side, transition, exits);
+        view.letters[copy] = letter_in_fragment(cut, side, transition, exits);
         FOR_ARCS (arc, net_inputs(whole, transition))
             builder_add_input(builder, copy, copy_place(half, builder, arc->node), arc->weight);
         FOR_ARCS (arc, net_outputs(whole, transition)) {
@@ -225,20 +225,19 @@ static Net *cut_out(const Cut *cut, Side side, Fragment fragment, Lists *exits, 
         }
     }
     Net *net = builder_finish(builder);
-    view->net = net;
-    view->resting = ARENA_NEW(cut->arena, uint32_t, net->place_count);
+    view.net = net;
+    view.resting = ARENA_NEW(cut->arena, uint32_t, net->place_count);
     for (Place p = 0; p < net->place_count; p++)
-        view->resting[p] = net->places[p].tokens;
-    return net;
+        view.resting[p] = net->places[p].tokens;
+    return (Excerpt){view, net, NULL};
 }
 
 static bool fragment_agrees(const Cut *cut, Fragment fragment, Budget *budget)
 {
-    g_auto(Lists) exits = lists_start();
-    View views[SIDE_COUNT];
-    g_autoptr(Net) qut = cut_out(cut, SIDE_QUT, fragment, &exits, &views[SIDE_QUT]);
-    g_autoptr(Net) hub = cut_out(cut, SIDE_HUB, fragment, &exits, &views[SIDE_HUB]);
-    return strands_agree(views, budget);
+    g_auto(Tuples) exits = tuples_new();
+    g_auto(Excerpt) qut = cut_out(cut, SIDE_QUT, fragment, &exits);
+    g_auto(Excerpt) hub = cut_out(cut, SIDE_HUB, fragment, &exits);
+    return strands_agree((View[]){[SIDE_QUT] = qut.view, [SIDE_HUB] = hub.view}, budget);
 }
 
 static Cut cut_start(Arena *arena, const Process *process)

@@ -2,6 +2,7 @@
 
 /* A list of pairs, a place and its tokens, for the places that are not at rest. */
 typedef uint32_t Marking;
+#define AT_REST ((Marking)0)
 
 enum { WORK_FOR_A_LOOKUP = 40, BYTES_FOR_A_STATE = 64 };
 
@@ -14,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Letter letter;
-    uint32_t targets; /* a list in `beliefs`, or NO_NODE until it is asked for */
+    Belief targets; /* NO_NODE until it is asked for */
 } Move;
 
 typedef struct {
@@ -29,17 +30,18 @@ struct Observer {
     Budget *budget;
     bool failed;
     Arena *arena;
-    Lists markings, beliefs;
+    Tuples markings, beliefs;
     GArray *facts;      /* for each marking */
-    GArray *unprompted; /* the transitions that need no place but resting ones */
+    Numbers unprompted; /* the transitions that need no place but resting ones */
 
     Marking in_hand, surveyed;
     uint32_t *tokens;
     /* Sets of nodes: a node is in one if it has the set's stamp. */
     uint64_t clock, survey_stamp, stubborn_stamp;
     uint64_t *markable, *possible, *stubborn;
-    GArray *visible; /* the possible transitions that have a letter */
-    GArray *places, *members, *enabled, *pairs, *trail;
+    Numbers visible; /* the possible transitions that have a letter */
+    Numbers places, members, enabled, pairs;
+    GArray *trail; /* of Visit */
 };
 
 static Facts *facts_of(Observer *self, Marking marking)
@@ -58,7 +60,7 @@ static bool spend(Observer *self, uint64_t work)
 /* Two observers share a budget. */
 static bool has_room(Observer *self)
 {
-    const uint64_t states = self->markings.all->len;
+    const uint64_t states = tuples_count(&self->markings);
     const uint64_t bytes = self->markings.bytes + self->beliefs.bytes + states * BYTES_FOR_A_STATE +
                            self->trail->len * sizeof(Visit);
     self->failed |= !budget_holds(self->budget, states, 2 * bytes);
@@ -67,8 +69,8 @@ static bool has_room(Observer *self)
 
 static void take_in_hand(Observer *self, Marking marking)
 {
-    const List old = lists_get(&self->markings, self->in_hand);
-    const List new = lists_get(&self->markings, marking);
+    const Tuple old = tuples_get(&self->markings, self->in_hand);
+    const Tuple new = tuples_get(&self->markings, marking);
     for (uint32_t i = 0; i < old.count; i += 2)
         self->tokens[old.items[i]] = self->view.resting[old.items[i]];
     for (uint32_t i = 0; i < new.count; i += 2)
@@ -88,14 +90,15 @@ static void move_tokens(Observer *self, Arcs taken, Arcs given)
 static void note_places(Observer *self, Arcs arcs)
 {
     FOR_ARCS (arc, arcs)
-        g_array_append_val(self->places, arc->node);
+        numbers_add(&self->places, arc->node);
 }
 
-static void note_pair(Observer *self, Place place)
+static void note_pair(Observer *self, Place place, uint32_t tokens)
 {
-    const uint32_t pair[] = {place, self->tokens[place]};
-    if (pair[1] != self->view.resting[place])
-        g_array_append_vals(self->pairs, pair, 2);
+    if (tokens != self->view.resting[place]) {
+        numbers_add(&self->pairs, place);
+        numbers_add(&self->pairs, tokens);
+    }
 }
 
 /* The marking that follows the one in hand. */
@@ -103,29 +106,26 @@ static Marking fire(Observer *self, Transition transition)
 {
     const Arcs inputs = net_inputs(self->view.net, transition);
     const Arcs outputs = net_outputs(self->view.net, transition);
-    g_array_set_size(self->places, 0);
+    self->places.count = 0;
     note_places(self, inputs);
     note_places(self, outputs);
-    number_array_sort_distinct(self->places);
+    numbers_sort_distinct(&self->places);
 
     move_tokens(self, inputs, outputs);
-    const List old = lists_get(&self->markings, self->in_hand);
+    const Tuple old = tuples_get(&self->markings, self->in_hand);
     uint32_t at = 0;
-    g_array_set_size(self->pairs, 0);
-    FOR_EACH (place, list_of(self->places)) {
-        const uint32_t from = at;
-        while (at < old.count && old.items[at] < place)
-            at += 2;
-        if (at > from)
-            g_array_append_vals(self->pairs, &old.items[from], at - from);
+    self->pairs.count = 0;
+    FOR_EACH (place, self->places) {
+        for (; at < old.count && old.items[at] < place; at += 2)
+            note_pair(self, old.items[at], old.items[at + 1]);
         at += at < old.count && old.items[at] == place ? 2 : 0;
-        note_pair(self, place);
+        note_pair(self, place, self->tokens[place]);
     }
-    if (at < old.count)
-        g_array_append_vals(self->pairs, &old.items[at], old.count - at);
+    for (; at < old.count; at += 2)
+        note_pair(self, old.items[at], old.items[at + 1]);
     move_tokens(self, outputs, inputs);
-    spend(self, WORK_FOR_A_LOOKUP + self->pairs->len + arcs_count(inputs) + arcs_count(outputs));
-    return lists_add(&self->markings, list_of(self->pairs));
+    spend(self, WORK_FOR_A_LOOKUP + self->pairs.count + arcs_count(inputs) + arcs_count(outputs));
+    return tuples_enter(&self->markings, tuple_of(&self->pairs));
 }
 
 static bool lacks(const Observer *self, const Arc *input)
@@ -144,12 +144,12 @@ static void consider(Observer *self, Transition transition)
     }
     self->possible[transition] = self->survey_stamp;
     if (view->letters[transition] != SILENT) {
-        g_array_append_val(self->visible, transition);
+        numbers_add(&self->visible, transition);
         return;
     }
     FOR_ARCS (arc, net_outputs(view->net, transition)) {
         if (self->markable[arc->node] != self->survey_stamp)
-            g_array_append_val(self->places, arc->node);
+            numbers_add(&self->places, arc->node);
         self->markable[arc->node] = self->survey_stamp;
     }
 }
@@ -162,18 +162,18 @@ static void survey(Observer *self, Marking marking)
     take_in_hand(self, marking);
     self->surveyed = marking;
     self->survey_stamp = ++self->clock;
-    g_array_set_size(self->visible, 0);
-    g_array_set_size(self->places, 0);
-    const List pairs = lists_get(&self->markings, marking);
+    self->visible.count = 0;
+    self->places.count = 0;
+    const Tuple pairs = tuples_get(&self->markings, marking);
     for (uint32_t i = 0; i < pairs.count; i += 2) {
         if (pairs.items[i + 1] > 0)
-            g_array_append_val(self->places, pairs.items[i]);
+            numbers_add(&self->places, pairs.items[i]);
     }
-    FOR_EACH (transition, list_of(self->unprompted))
+    FOR_EACH (transition, self->unprompted)
         consider(self, transition);
-    uint64_t work = self->unprompted->len;
-    for (guint i = 0; i < self->places->len; i++) {
-        const Arcs consumers = net_consumers(self->view.net, g_array_index(self->places, Place, i));
+    uint64_t work = self->unprompted.count;
+    for (uint32_t i = 0; i < self->places.count; i++) {
+        const Arcs consumers = net_consumers(self->view.net, self->places.items[i]);
         FOR_ARCS (arc, consumers)
             consider(self, arc->node);
         work += arcs_count(consumers);
@@ -190,7 +190,7 @@ static bool raises(const Net *net, Transition transition, Place place)
 static void bring_in(Observer *self, Transition transition)
 {
     self->stubborn[transition] = self->stubborn_stamp;
-    g_array_append_val(self->members, transition);
+    numbers_add(&self->members, transition);
 }
 
 static bool is_outsider(const Observer *self, Transition transition)
@@ -236,20 +236,20 @@ static void bring_in_rivals(Observer *self, Transition member)
 static void choose_steps(Observer *self, Letter letter)
 {
     self->stubborn_stamp = ++self->clock;
-    g_array_set_size(self->members, 0);
-    g_array_set_size(self->enabled, 0);
-    FOR_EACH (transition, list_of(self->visible)) {
+    self->members.count = 0;
+    self->enabled.count = 0;
+    FOR_EACH (transition, self->visible) {
         if (self->view.letters[transition] == letter)
             bring_in(self, transition);
     }
-    for (guint i = 0; i < self->members->len; i++) {
-        const Transition member = g_array_index(self->members, Transition, i);
+    for (uint32_t i = 0; i < self->members.count; i++) {
+        const Transition member = self->members.items[i];
         if (bring_in_enablers(self, member))
             continue;
         bring_in_rivals(self, member);
-        g_array_append_val(self->enabled, member);
+        numbers_add(&self->enabled, member);
     }
-    spend(self, self->visible->len + 4 * (uint64_t)self->members->len);
+    spend(self, self->visible.count + 4 * (uint64_t)self->members.count);
 }
 
 static const Visit *visit_at(const Observer *self, uint32_t index)
@@ -266,12 +266,12 @@ static void explore(Observer *self, uint32_t from, Letter letter, GArray *reache
     for (uint32_t at = from, next = self->trail->len; has_room(self); at = next++) {
         take_in_hand(self, visit_at(self, at)->marking);
         choose_steps(self, letter);
-        FOR_EACH (transition, list_of(self->enabled)) {
+        FOR_EACH (transition, self->enabled) {
             const Visit visit = {fire(self, transition), at, transition};
             Facts *facts = facts_of(self, visit.marking);
             if (self->view.letters[transition] != SILENT) {
                 g_array_append_val(reached, visit);
-                self->failed |= letter >= self->view.first_exit && visit.marking != EMPTY_LIST;
+                self->failed |= letter >= self->view.first_exit && visit.marking != AT_REST;
             } else if (facts->visited_in != stamp) {
                 facts->visited_in = stamp;
                 g_array_append_val(self->trail, visit);
@@ -300,37 +300,35 @@ Observer *observer_new(View view, Budget *budget)
         .view = view,
         .budget = budget,
         .arena = arena,
-        .markings = lists_start(),
-        .beliefs = lists_start(),
+        .markings = tuples_new(),
+        .beliefs = tuples_new(),
         .facts = g_array_new(FALSE, TRUE, sizeof(Facts)),
-        .unprompted = number_array_new(),
         .surveyed = NO_NODE,
         .tokens = arena_copy(arena, view.resting, net->place_count * sizeof(uint32_t)),
         .markable = ARENA_NEW(arena, uint64_t, net->place_count),
         .possible = ARENA_NEW(arena, uint64_t, net->transition_count),
         .stubborn = ARENA_NEW(arena, uint64_t, net->transition_count),
-        .visible = number_array_new(),
-        .places = number_array_new(),
-        .members = number_array_new(),
-        .enabled = number_array_new(),
-        .pairs = number_array_new(),
         .trail = g_array_new(FALSE, FALSE, sizeof(Visit)),
     };
+    tuples_enter(&self->markings, (Tuple){0}); /* AT_REST */
+    tuples_enter(&self->beliefs, (Tuple){0});  /* IMPOSSIBLE */
     for (Transition t = 0; t < net->transition_count; t++) {
         if (needs_no_prompt(&view, t))
-            g_array_append_val(self->unprompted, t);
+            numbers_add(&self->unprompted, t);
     }
     return self;
 }
 
 void observer_free(Observer *self)
 {
-    GArray *arrays[] = {self->facts,   self->unprompted, self->visible, self->places,
-                        self->members, self->enabled,    self->pairs,   self->trail};
-    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
-        g_array_unref(arrays[i]);
-    lists_clear(&self->markings);
-    lists_clear(&self->beliefs);
+    Numbers *lists[] = {&self->unprompted, &self->visible, &self->places,
+                        &self->members,    &self->enabled, &self->pairs};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        numbers_clear(lists[i]);
+    g_array_unref(self->facts);
+    g_array_unref(self->trail);
+    tuples_clear(&self->markings);
+    tuples_clear(&self->beliefs);
     arena_free(self->arena);
 }
 
@@ -342,13 +340,13 @@ bool observer_has_failed(const Observer *self)
 static Marking first_marking(Observer *self)
 {
     const uint32_t pair[] = {self->view.entry, 1};
-    return lists_add(&self->markings, (List){pair, 2});
+    return tuples_enter(&self->markings, (Tuple){pair, 2});
 }
 
 Belief observer_start(Observer *self)
 {
     const Marking first = first_marking(self);
-    return lists_add(&self->beliefs, (List){&first, 1});
+    return tuples_enter(&self->beliefs, (Tuple){&first, 1});
 }
 
 static const Facts *guessed_facts(Observer *self, Marking marking)
@@ -357,35 +355,35 @@ static const Facts *guessed_facts(Observer *self, Marking marking)
     if (facts->guessed)
         return facts;
     survey(self, marking);
-    g_autoptr(GArray) letters = number_array_new();
-    FOR_EACH (transition, list_of(self->visible))
-        g_array_append_val(letters, self->view.letters[transition]);
-    number_array_sort_distinct(letters);
-    facts->moves = ARENA_NEW(self->arena, Move, letters->len);
-    self->beliefs.bytes += letters->len * sizeof(Move);
-    FOR_EACH (letter, list_of(letters))
+    g_auto(Numbers) letters = {0};
+    FOR_EACH (transition, self->visible)
+        numbers_add(&letters, self->view.letters[transition]);
+    numbers_sort_distinct(&letters);
+    facts->moves = ARENA_NEW(self->arena, Move, letters.count);
+    self->beliefs.bytes += letters.count * sizeof(Move);
+    FOR_EACH (letter, letters)
         facts->moves[facts->move_count++] = (Move){letter, NO_NODE};
     facts->guessed = true;
     return facts;
 }
 
-void observer_guess(Observer *self, Belief belief, GArray *letters)
+void observer_guess(Observer *self, Belief belief, Numbers *letters)
 {
-    const List members = lists_get(&self->beliefs, belief);
+    const Tuple members = tuples_get(&self->beliefs, belief);
     FOR_EACH (marking, members) {
         const Facts *facts = guessed_facts(self, marking);
         if (!spend(self, 8 * (uint64_t)facts->move_count))
             return;
         for (uint32_t i = 0; i < facts->move_count; i++)
-            g_array_append_val(letters, facts->moves[i].letter);
+            numbers_add(letters, facts->moves[i].letter);
     }
 }
 
-static Belief add_belief(Observer *self, GArray *markings)
+static Belief add_belief(Observer *self, Numbers *markings)
 {
-    spend(self, WORK_FOR_A_LOOKUP + 8 * (uint64_t)markings->len);
-    number_array_sort_distinct(markings);
-    return lists_add(&self->beliefs, list_of(markings));
+    spend(self, WORK_FOR_A_LOOKUP + 8 * (uint64_t)markings->count);
+    numbers_sort_distinct(markings);
+    return tuples_enter(&self->beliefs, tuple_of(markings));
 }
 
 static Belief targets_of(Observer *self, Marking marking, Letter letter)
@@ -404,27 +402,27 @@ static Belief targets_of(Observer *self, Marking marking, Letter letter)
     g_array_append_val(self->trail, start);
     g_autoptr(GArray) reached = g_array_new(FALSE, FALSE, sizeof(Visit));
     explore(self, 0, letter, reached);
-    g_autoptr(GArray) markings = number_array_new();
+    g_auto(Numbers) markings = {0};
     for (guint i = 0; i < reached->len; i++)
-        g_array_append_val(markings, g_array_index(reached, Visit, i).marking);
-    return move->targets = add_belief(self, markings);
+        numbers_add(&markings, g_array_index(reached, Visit, i).marking);
+    return move->targets = add_belief(self, &markings);
 }
 
 Belief observer_after(Observer *self, Belief belief, Letter letter)
 {
-    g_autoptr(GArray) markings = number_array_new();
-    const List members = lists_get(&self->beliefs, belief);
+    g_auto(Numbers) markings = {0};
+    const Tuple members = tuples_get(&self->beliefs, belief);
     FOR_EACH (marking, members) {
         if (self->failed)
             break;
-        const List targets = lists_get(&self->beliefs, targets_of(self, marking, letter));
-        g_array_append_vals(markings, targets.items, targets.count);
+        const Tuple targets = tuples_get(&self->beliefs, targets_of(self, marking, letter));
+        FOR_EACH (target, targets)
+            numbers_add(&markings, target);
     }
-    return add_belief(self, markings);
+    return add_belief(self, &markings);
 }
 
-/* Takes the letter from each visit of the trail from `first` on. Gives where those after it begin.
- */
+/* Takes the letter from each visit of the trail from `first` on. Gives where the new ones begin. */
 static uint32_t follow(Observer *self, uint32_t first, Letter letter)
 {
     g_autoptr(GArray) reached = g_array_new(FALSE, FALSE, sizeof(Visit));

@@ -5,8 +5,8 @@
  * branches that have no bearing on the letter are not interleaved. */
 #pragma once
 
-#include "analyze/process/compare/lists.h"
 #include "analyze/process/compare/view.h"
+#include "analyze/tuples.h"
 #include "petri/run.h"
 #include "support/budget.h"
 
@@ -14,7 +14,7 @@ typedef struct Observer Observer;
 
 /* The markings that the net can be in after some word. */
 typedef uint32_t Belief;
-#define IMPOSSIBLE ((Belief)EMPTY_LIST)
+#define IMPOSSIBLE ((Belief)0) /* the empty set */
 
 Observer *observer_new(View view, Budget *budget);
 void observer_free(Observer *self);
@@ -26,7 +26,7 @@ bool observer_has_failed(const Observer *self);
 Belief observer_start(Observer *self);
 
 /* Appends the letters that may come next, and perhaps some that cannot. */
-void observer_guess(Observer *self, Belief belief, GArray *letters);
+void observer_guess(Observer *self, Belief belief, Numbers *letters);
 
 Belief observer_after(Observer *self, Belief belief, Letter letter);
 

@@ -1,44 +1,40 @@
 #include "analyze/process/compare/slice_view.h"
 
-#include "analyze/process/compare/lists.h"
+#include "analyze/tuples.h"
 #include "petri/builder.h"
-
-void slice_view_clear(SliceView *slice)
-{
-    net_free(slice->net);
-}
 
 static bool is_frozen(const Subject *subject, const bool *frozen, OriginId origin)
 {
     return frozen != NULL && origin < subject->process->activity_count && frozen[origin];
 }
 
-static void sign_arcs(GArray *signature, Arcs arcs, const Place *renamed)
+static void sign_arcs(Numbers *signature, Arcs arcs, const Place *renamed)
 {
     FOR_ARCS (arc, arcs) {
-        if (renamed[arc->node] != NO_NODE)
-            g_array_append_vals(signature, (uint32_t[]){arc->node, arc->weight}, 2);
+        if (renamed[arc->node] != NO_NODE) {
+            numbers_add(signature, arc->node);
+            numbers_add(signature, arc->weight);
+        }
     }
-    g_array_append_vals(signature, &(uint32_t){NO_NODE}, 1);
+    numbers_add(signature, NO_NODE);
 }
 
 /* Without their own places, the steps of frozen branches come to a few kinds. */
 static bool is_new_kind(const View *whole, Transition transition, const Place *renamed,
-                        Lists *kinds)
+                        Tuples *kinds)
 {
-    g_autoptr(GArray) signature = number_array_new();
-    g_array_append_val(signature, whole->letters[transition]);
-    sign_arcs(signature, net_inputs(whole->net, transition), renamed);
-    sign_arcs(signature, net_outputs(whole->net, transition), renamed);
-    const uint32_t known = kinds->all->len;
-    return lists_add(kinds, list_of(signature)) == known;
+    g_auto(Numbers) signature = {0};
+    numbers_add(&signature, whole->letters[transition]);
+    sign_arcs(&signature, net_inputs(whole->net, transition), renamed);
+    sign_arcs(&signature, net_outputs(whole->net, transition), renamed);
+    return tuples_add(kinds, tuple_of(&signature));
 }
 
-static SliceView shrink(Arena *arena, const View *whole, const bool *ignored)
+static Excerpt shrink(Arena *arena, const View *whole, const bool *ignored)
 {
     const Net *net = whole->net;
     NetBuilder *builder = builder_derive(net);
-    SliceView slice = {*whole, .originals = ARENA_NEW(arena, Transition, net->transition_count)};
+    Excerpt slice = {*whole, .originals = ARENA_NEW(arena, Transition, net->transition_count)};
     slice.view.letters = ARENA_NEW(arena, Letter, net->transition_count);
     slice.view.resting = ARENA_NEW(arena, uint32_t, net->place_count);
     Place *renamed = ARENA_NEW(arena, Place, net->place_count);
@@ -48,7 +44,7 @@ static SliceView shrink(Arena *arena, const View *whole, const bool *ignored)
         if (kept)
             slice.view.resting[renamed[p]] = whole->resting[p];
     }
-    g_auto(Lists) kinds = lists_start();
+    g_auto(Tuples) kinds = tuples_new();
     for (Transition t = 0; t < net->transition_count; t++) {
         if (whole->letters[t] == BARRED || !is_new_kind(whole, t, renamed, &kinds))
             continue;
@@ -61,7 +57,7 @@ static SliceView shrink(Arena *arena, const View *whole, const bool *ignored)
     return slice;
 }
 
-SliceView slice_at_most(Arena *arena, const Subject *subject, const bool *frozen)
+Excerpt slice_at_most(Arena *arena, const Subject *subject, const bool *frozen)
 {
     const View whole = view_of(arena, subject);
     const Net *net = subject->net;
@@ -91,19 +87,19 @@ static bool is_held_back(const Net *net, const bool *ignored, Transition transit
     return false;
 }
 
-static void ignore(bool *ignored, Place place, GArray *work)
+static void ignore(bool *ignored, Place place, Numbers *work)
 {
     if (!ignored[place])
-        g_array_append_val(work, place);
+        numbers_add(work, place);
     ignored[place] = true;
 }
 
 /* A silent step that nothing holds back would fill its outputs without end, so they go too. */
-static void ignore_what_overflows(const View *view, bool *ignored, GArray *work)
+static void ignore_what_overflows(const View *view, bool *ignored, Numbers *work)
 {
     const Net *net = view->net;
-    for (guint i = 0; i < work->len; i++) {
-        const Place place = g_array_index(work, Place, i);
+    for (uint32_t i = 0; i < work->count; i++) {
+        const Place place = work->items[i];
         FOR_ARCS (consumer, net_consumers(net, place)) {
             const Transition step = consumer->node;
             if (view->letters[step] != SILENT || is_held_back(net, ignored, step))
@@ -116,7 +112,7 @@ static void ignore_what_overflows(const View *view, bool *ignored, GArray *work)
     }
 }
 
-SliceView slice_at_least(Arena *arena, const Subject *subject, const bool *frozen)
+Excerpt slice_at_least(Arena *arena, const Subject *subject, const bool *frozen)
 {
     const View whole = view_of(arena, subject);
     const Net *net = subject->net;
@@ -125,11 +121,11 @@ SliceView slice_at_least(Arena *arena, const Subject *subject, const bool *froze
             whole.letters[t] = BARRED;
     }
     bool *ignored = ARENA_NEW(arena, bool, net->place_count);
-    g_autoptr(GArray) work = number_array_new();
+    g_auto(Numbers) work = {0};
     for (Place p = 0; p < net->place_count; p++) {
         if (is_frozen(subject, frozen, net->places[p].origin))
-            ignore(ignored, p, work);
+            ignore(ignored, p, &work);
     }
-    ignore_what_overflows(&whole, ignored, work);
+    ignore_what_overflows(&whole, ignored, &work);
     return shrink(arena, &whole, ignored);
 }

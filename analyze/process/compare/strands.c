@@ -36,12 +36,6 @@ static bool find_ends(Rope *rope)
            arcs_count(net_outputs(view->net, rope->join)) == 0;
 }
 
-static void unite(uint32_t *leaders, uint32_t one, uint32_t other)
-{
-    const uint32_t leader = leader_of(leaders, one);
-    leaders[leader_of(leaders, other)] = leader;
-}
-
 static uint32_t node_of(const Rope *rope, Transition transition)
 {
     return rope->first_node + net_inputs(rope->view.net, transition).begin->node;
@@ -56,14 +50,14 @@ static void connect(const Rope *rope, uint32_t *leaders, GHashTable *seen)
             continue;
         const uint32_t node = node_of(rope, t);
         FOR_ARCS (arc, net_inputs(net, t))
-            unite(leaders, node, rope->first_node + arc->node);
+            leaders_unite(leaders, node, rope->first_node + arc->node);
         FOR_ARCS (arc, net_outputs(net, t))
-            unite(leaders, node, rope->first_node + arc->node);
+            leaders_unite(leaders, node, rope->first_node + arc->node);
         if (rope->view.letters[t] == SILENT)
             continue;
         const uint32_t *known = g_hash_table_lookup(seen, &rope->view.letters[t]);
         if (known != NULL)
-            unite(leaders, node, (uint32_t)(known - leaders));
+            leaders_unite(leaders, node, (uint32_t)(known - leaders));
         g_hash_table_insert(seen, &rope->view.letters[t], &leaders[node]);
     }
 }
@@ -79,8 +73,8 @@ static void name_places(const Rope *rope, NetBuilder *builder, Arcs arcs, Indice
     }
 }
 
-/* The strand between the split and the join. The caller frees the net. */
-static Net *strand_net(Arena *arena, const Rope *rope, Indices members, View *view)
+/* The strand between the split and the join. */
+static Excerpt cut_strand(Arena *arena, const Rope *rope, Indices members)
 {
     const Net *whole = rope->view.net;
     NetBuilder *builder = builder_derive(whole);
@@ -90,22 +84,22 @@ static Net *strand_net(Arena *arena, const Rope *rope, Indices members, View *vi
         name_places(rope, builder, net_inputs(whole, transition), &named, arena);
         name_places(rope, builder, net_outputs(whole, transition), &named, arena);
     }
-    *view = (View){.letters = ARENA_NEW(arena, Letter, members.count + 2),
-                   .resting = ARENA_NEW(arena, uint32_t, named.count),
-                   .entry = rope->renamed[rope->view.entry],
-                   .first_exit = rope->view.first_exit};
+    View view = {.letters = ARENA_NEW(arena, Letter, members.count + 2),
+                 .resting = ARENA_NEW(arena, uint32_t, named.count),
+                 .entry = rope->renamed[rope->view.entry],
+                 .first_exit = rope->view.first_exit};
     for (uint32_t i = 0; i < members.count + 2; i++) {
         const Transition t = i == 0 ? rope->split : i == 1 ? rope->join : members.items[i - 2];
-        view->letters[builder_copy_transition(builder, whole, t, rope->renamed)] =
+        view.letters[builder_copy_transition(builder, whole, t, rope->renamed)] =
             rope->view.letters[t];
     }
     FOR_EACH (place, named) {
-        view->resting[rope->renamed[place]] = rope->view.resting[place];
+        view.resting[rope->renamed[place]] = rope->view.resting[place];
         rope->renamed[place] = NO_NODE;
     }
     Net *net = builder_finish(builder);
-    view->net = net;
-    return net;
+    view.net = net;
+    return (Excerpt){view, net, NULL};
 }
 
 static bool views_agree(const View *views, Budget *budget)
@@ -117,12 +111,9 @@ static bool views_agree(const View *views, Budget *budget)
 static bool strand_agrees(const Rope *ropes, const Strand *strand, Budget *budget)
 {
     g_autoptr(Arena) arena = arena_new();
-    View views[SIDE_COUNT];
-    g_autoptr(Net) qut =
-        strand_net(arena, &ropes[SIDE_QUT], strand->transitions[SIDE_QUT], &views[SIDE_QUT]);
-    g_autoptr(Net) hub =
-        strand_net(arena, &ropes[SIDE_HUB], strand->transitions[SIDE_HUB], &views[SIDE_HUB]);
-    return views_agree(views, budget);
+    g_auto(Excerpt) qut = cut_strand(arena, &ropes[SIDE_QUT], strand->transitions[SIDE_QUT]);
+    g_auto(Excerpt) hub = cut_strand(arena, &ropes[SIDE_HUB], strand->transitions[SIDE_HUB]);
+    return views_agree((View[]){[SIDE_QUT] = qut.view, [SIDE_HUB] = hub.view}, budget);
 }
 
 /* A place that only the split and the join touch is in no strand, and must not hold the join up. */

@@ -26,3 +26,16 @@ typedef struct {
 /* The whole process, from after its first transition up to its end. Transitions that are
  * known to be dead are barred. */
 View view_of(Arena *arena, const Subject *subject);
+
+/* A view of a part of a net, and the net that has been made for it. */
+typedef struct {
+    View view;
+    Net *net;
+    Transition *originals; /* optional: for each transition, that of the whole net */
+} Excerpt;
+
+static inline void excerpt_clear(Excerpt *excerpt)
+{
+    net_free(excerpt->net);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Excerpt, excerpt_clear)
