@@ -30,6 +30,15 @@ void marking_fire(const Net *net, uint32_t *marking, Transition transition)
         marking[arc->node] += arc->weight;
 }
 
+bool marking_is_dead(const Net *net, const uint32_t *marking)
+{
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (marking_enables(net, marking, t))
+            return false;
+    }
+    return true;
+}
+
 bool marking_is_final(const Net *net, const uint32_t *marking)
 {
     for (Place p = 0; p < net->place_count; p++) {

@@ -18,6 +18,8 @@ static inline Transition run_step(const Run *run, uint32_t index)
 uint32_t *marking_initial(const Net *net);
 bool marking_enables(const Net *net, const uint32_t *marking, Transition transition);
 void marking_fire(const Net *net, uint32_t *marking, Transition transition);
+/* Does it enable nothing? */
+bool marking_is_dead(const Net *net, const uint32_t *marking);
 bool marking_is_final(const Net *net, const uint32_t *marking);
 /* The final marking plus other tokens; under FINAL_SINKS, too many tokens on a sink. */
 bool marking_is_improper(const Net *net, const uint32_t *marking);

@@ -50,7 +50,7 @@ bool budget_holds(Budget *budget, uint64_t states, uint64_t bytes)
     budget->states = states;
     if (exceeds(states, budget->limits.states))
         return reach(budget, LIMIT_STATES);
-    if (exceeds(bytes, budget->limits.bytes))
+    if (exceeds(bytes + budget->set_aside, budget->limits.bytes))
         return reach(budget, LIMIT_MEMORY);
     return true;
 }

@@ -21,7 +21,8 @@ typedef struct {
     uint64_t next_look; /* the amount of work at which to read the clock again */
     int64_t started;    /* microseconds, monotonic */
     uint64_t states;    /* as last told to budget_holds */
-    /* Optional; called every few milliseconds of work. */
+    uint64_t set_aside; /* bytes that a search holds while another has its turn */
+                        /* Optional; called every few milliseconds of work. */
     void (*on_progress)(void *listener, uint64_t states, double seconds);
     void *listener;
 } Budget;

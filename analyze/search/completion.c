@@ -1,8 +1,11 @@
 /* The two questions about how runs end: completion and relaxed soundness. */
 #include "analyze/search/stubborn.h"
+#include "analyze/search/symbolic/symbolic.h"
 
 /* What a search may still spend once the verdict is known, or once it may never end. */
 enum { FURTHER_WORK = 20 * 1000 * 1000, FURTHER_FACTOR = 4 };
+
+enum { FIRST_TURN = 1 << 20, TURN_GROWTH = 4 };
 
 void flaw_clear(Flaw *flaw)
 {
@@ -54,12 +57,11 @@ static void seek_livelock(const Space *space, const GArray *finals, Completion *
         note_flaw(result, FLAW_LIVELOCK, space, first_on_cycle(space, doomed));
 }
 
-static void decide_completes(const Net *net, SearchMode mode, Completion *result, Budget *budget)
+/* Goes on until the budget's work reaches the deadline. False if there is more to explore. */
+static bool seek_dead_end(Space *space, Stubborn *stubborn, GArray *finals, uint64_t deadline,
+                          Completion *result)
 {
-    g_autoptr(Space) space = space_new(net, SPACE_WITH_EDGES, budget);
-    Stubborn *stubborn = stubborn_new(space, mode);
-    g_autoptr(GArray) finals = g_array_new(FALSE, FALSE, sizeof(State));
-    const bool flaws_last = net_ends_for_good(net);
+    const bool flaws_last = net_ends_for_good(space->net);
     while (space->pump.kind == FLAW_NONE && space_next(space)) {
         const bool improper = space_at_improper(space);
         if (improper) {
@@ -71,21 +73,51 @@ static void decide_completes(const Net *net, SearchMode mode, Completion *result
         } else if (space->enabled.count == 0 || (improper && flaws_last)) {
             result->completes = ANSWER_NO;
             note_flaw(result, FLAW_DEADLOCK, space, space->current);
-            return;
+            return true;
         }
         stubborn_expand(stubborn);
+        if (space->budget->work >= deadline && space->pump.kind == FLAW_NONE)
+            return false;
     }
+    return !space->stopped || space->pump.kind != FLAW_NONE;
+}
+
+static void judge_graph(Space *space, SearchMode mode, const GArray *finals, Completion *result)
+{
     if (space->pump.kind != FLAW_NONE) {
-        result->completes = flaws_last ? ANSWER_NO : ANSWER_UNKNOWN;
+        result->completes = net_ends_for_good(space->net) ? ANSWER_NO : ANSWER_UNKNOWN;
         flaw_clear(&result->flaw);
         result->flaw = space->pump;
         space->pump.run = NULL;
-    } else if (!space->stopped) {
-        seek_livelock(space, finals, result);
-        const bool seen_all = mode == SEARCH_FULL || result->completes == ANSWER_YES;
-        if (seen_all && result->proper == ANSWER_UNKNOWN)
-            result->proper = ANSWER_YES;
+        return;
     }
+    seek_livelock(space, finals, result);
+    const bool seen_all = mode == SEARCH_FULL || result->completes == ANSWER_YES;
+    if (seen_all && result->proper == ANSWER_UNKNOWN)
+        result->proper = ANSWER_YES;
+}
+
+/* Stubborn sets and decision diagrams take ever longer turns. The search goes first: it is the
+ * faster on small nets, and its runs are the shortest. */
+static void decide_completes(const Net *net, SearchMode mode, Completion *result, Budget *budget)
+{
+    g_autoptr(Space) space = space_new(net, SPACE_WITH_EDGES, budget);
+    Stubborn *stubborn = stubborn_new(space, mode);
+    g_autoptr(GArray) finals = g_array_new(FALSE, FALSE, sizeof(State));
+    Answer diagrams = mode == SEARCH_STUBBORN ? ANSWER_UNKNOWN : ANSWER_NO;
+    for (uint64_t turn = FIRST_TURN;; turn *= TURN_GROWTH) {
+        if (seek_dead_end(space, stubborn, finals, budget->work + turn, result))
+            break;
+        budget->set_aside = store_bytes(&space->store);
+        if (diagrams == ANSWER_UNKNOWN && budget_spend(budget, 0))
+            diagrams = symbolic_completion(net, result, turn, budget);
+        budget->set_aside = 0;
+        if (diagrams == ANSWER_YES ||
+            (space->stopped && (diagrams == ANSWER_NO || !budget_spend(budget, 0))))
+            return;
+    }
+    if (result->completes == ANSWER_UNKNOWN)
+        judge_graph(space, mode, finals, result);
 }
 
 /* In a net that ends for good, the step that makes a marking improper raises a final place. */

@@ -1,6 +1,7 @@
 /* Which transitions can fire, and by which runs. */
 #include "analyze/search/census.h"
 #include "analyze/search/stubborn.h"
+#include "analyze/search/symbolic/symbolic.h"
 #include "analyze/search/walks.h"
 
 typedef struct {
@@ -102,23 +103,49 @@ static void pursue(Space *space, Stubborn *stubborn, Goals *goals, uint64_t dead
     }
 }
 
-/* Stubborn sets win on loosely coupled nets, the census where flags couple everything, and random
- * runs where a goal lies deep. No one can tell beforehand, so they take ever longer turns. */
+typedef Answer Survey(const Net *net, Answer *answers, uint64_t work, Budget *budget);
+
+/* Gives a turn to a method that looks at all markings, unless it has said that it cannot finish. */
+static Answer survey_for(Survey *survey, Answer so_far, const Net *net, Goals *goals, uint64_t work,
+                         Budget *budget)
+{
+    if (drop_decided(goals, budget) || so_far != ANSWER_UNKNOWN || !budget_spend(budget, 0))
+        return so_far;
+    const Answer finished = survey(net, goals->answers, work, budget);
+    if (finished == ANSWER_YES)
+        refute(goals);
+    return finished;
+}
+
+/* Stubborn sets win on loosely coupled nets, decision diagrams or the census where flags couple
+ * everything, and random runs where a goal lies deep. No one can tell beforehand, so they take ever
+ * longer turns. */
 static void take_turns(const Net *net, Walker *walker, Goals *goals, Budget *budget)
 {
-    enum { FIRST_TURN = 1 << 16, GROWTH = 4, WALKS_SHARE = 4, CENSUS_FACTOR = 3 };
+    enum {
+        FIRST_TURN = 1 << 16,
+        GROWTH = 4,
+        WALKS_SHARE = 4,
+        DIAGRAM_FACTOR = 3,
+        CENSUS_FACTOR = 2
+    };
     g_autoptr(Space) space = space_new(net, SPACE_COVERING, budget);
     Stubborn *stubborn = stubborn_new(space, SEARCH_STUBBORN);
-    Answer census = ANSWER_UNKNOWN;
+    Answer diagrams = ANSWER_UNKNOWN, census = ANSWER_UNKNOWN;
     for (uint64_t turn = FIRST_TURN; budget_spend(budget, 0); turn *= GROWTH) {
-        pursue(space, stubborn, goals, budget->work + turn);
+        if (space != NULL)
+            pursue(space, stubborn, goals, budget->work + turn);
+        if (space != NULL && space->stopped)
+            g_clear_pointer(&space, space_free);
         if (goals->count > 0)
             walker_wander(walker, turn / WALKS_SHARE);
-        if (!drop_decided(goals, budget) && census == ANSWER_UNKNOWN && budget_spend(budget, 0))
-            census = census_firable(net, goals->answers, CENSUS_FACTOR * turn, budget);
-        if (census == ANSWER_YES)
-            refute(goals);
-        if (drop_decided(goals, budget) || (space->stopped && census == ANSWER_NO))
+        budget->set_aside = space == NULL ? 0 : store_bytes(&space->store);
+        diagrams =
+            survey_for(symbolic_firable, diagrams, net, goals, DIAGRAM_FACTOR * turn, budget);
+        census = survey_for(census_firable, census, net, goals, CENSUS_FACTOR * turn, budget);
+        budget->set_aside = 0;
+        if (drop_decided(goals, budget) ||
+            (space == NULL && diagrams == ANSWER_NO && census == ANSWER_NO))
             return;
     }
 }

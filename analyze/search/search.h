@@ -31,6 +31,7 @@ typedef struct {
 void completion_clear(Completion *completion);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Completion, completion_clear)
 
+/* Completion and firability also use decision diagrams, unless the mode is SEARCH_FULL. */
 typedef enum { SEARCH_STUBBORN, SEARCH_FULL } SearchMode;
 
 /* In a workflow net every flaw makes `completes` no. Once there is a flaw, an answer that is still

@@ -62,10 +62,19 @@ void store_clear(Store *store)
     g_aligned_free(store->table);
 }
 
+static uint64_t bytes_with(const Store *store, uint64_t words, uint64_t entries)
+{
+    return words * sizeof(uint64_t) + entries * sizeof(uint32_t) + store->other_bytes;
+}
+
+uint64_t store_bytes(const Store *store)
+{
+    return bytes_with(store, (uint64_t)store->count * store->width, (uint64_t)store->mask + 1);
+}
+
 static bool affords(Store *store, uint64_t words, uint64_t entries)
 {
-    return budget_holds(store->budget, store->count,
-                        words * sizeof(uint64_t) + entries * sizeof(uint32_t) + store->other_bytes);
+    return budget_holds(store->budget, store->count, bytes_with(store, words, entries));
 }
 
 bool store_reserve(Store *store, uint32_t more)

@@ -22,6 +22,9 @@ typedef struct {
 Store store_start(const Net *net, const Effects *effects, Budget *budget);
 void store_clear(Store *store);
 
+/* What counts against the budget. */
+uint64_t store_bytes(const Store *store);
+
 /* Makes room for so many more states. False if those already stored break a limit. */
 bool store_reserve(Store *store, uint32_t more);
 

@@ -79,10 +79,8 @@ static void lift_flaw(const Net *net, const Reduction *reduction, Flaw *flaw)
         return;
     reduction_catch_up(reduction, flaw->run);
     g_autofree uint32_t *end = run_replay(net, flaw->run);
-    for (Transition t = 0; t < net->transition_count; t++) {
-        if (marking_enables(net, end, t))
-            flaw->kind = FLAW_LIVELOCK;
-    }
+    if (!marking_is_dead(net, end))
+        flaw->kind = FLAW_LIVELOCK;
 }
 
 Completion check_reduced(Checker *checker, const Net *net, CheckStep *then, bool *any_tokens)

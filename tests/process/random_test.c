@@ -1,6 +1,8 @@
 /* Two routes to each answer, on random processes. */
 #include "analyze/folding/folding.h"
 #include "analyze/process/fragments.h"
+#include "analyze/search/effects.h"
+#include "analyze/search/symbolic/symbolic.h"
 #include "petri/builder.h"
 #include "petri/workflow.h"
 #include "tests/common/random_process.h"
@@ -138,6 +140,35 @@ START_TEST(folding_proves_nothing_false_of_a_damaged_net)
 }
 END_TEST
 
+START_TEST(diagrams_agree_with_a_full_search_of_a_damaged_net)
+{
+    enum { WORK = 1000 * 1000 };
+    uint32_t agreed[FLAW_UNBOUNDED] = {0};
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (uint32_t seed = 0; seed < 3 * PROCESSES * test_scale(); seed++) {
+        g_autofree char *document = random_process(seed);
+        g_autoptr(Arena) arena = arena_new();
+        g_autoptr(Findings) findings = findings_new();
+        g_autoptr(Subject) subject =
+            subject_new(read_document(arena, document, findings), semantics_for(seed), findings);
+        damage(subject, random);
+        Budget budget = budget_start((Limits){0});
+        g_auto(Completion) found = {0};
+        if (!net_ends_for_good(subject->net) ||
+            symbolic_completion(subject->net, &found, WORK, &budget) != ANSWER_YES)
+            continue;
+        budget = budget_start((Limits){.work = WORK});
+        g_auto(Completion) truth = search_completion(subject->net, SEARCH_FULL, &budget);
+        ck_assert_msg(truth.completes == ANSWER_UNKNOWN || truth.completes == found.completes,
+                      "seed %u", seed);
+        ck_assert_msg(truth.proper == ANSWER_UNKNOWN || truth.proper == found.proper, "seed %u",
+                      seed);
+        agreed[found.flaw.kind] += truth.completes != ANSWER_UNKNOWN;
+    }
+    ck_assert_uint_gt(MIN(agreed[FLAW_NONE], agreed[FLAW_DEADLOCK]), PROCESSES * test_scale() / 4);
+}
+END_TEST
+
 void add_random_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "random");
@@ -145,4 +176,5 @@ void add_random_tests(Suite *suite)
     tcase_add_test(tests, the_compiled_net_gets_the_verdict_of_the_process);
     tcase_add_test(tests, what_is_dead_in_a_fragment_is_dead);
     tcase_add_test(tests, folding_proves_nothing_false_of_a_damaged_net);
+    tcase_add_test(tests, diagrams_agree_with_a_full_search_of_a_damaged_net);
 }

@@ -6,6 +6,7 @@ enum { COPIES = 60, WORK = 100 * 1000 * 1000, MOST_STATES = 20000 };
 #define TEN(text) text text text text text text text text text text
 #define INVOKE "<invoke partnerLink='p' operation='o' inputVariable='x'/>"
 #define MAY_THROW "<if>{?}{!f}</if>"
+#define ENDLESS "<while><condition>true()</condition>{b}</while>"
 #define UNDOABLE "<scope><compensationHandler>{undo}</compensationHandler>" INVOKE "</scope>"
 #define UNDO_ALL "<faultHandlers><catchAll><compensate/></catchAll></faultHandlers>"
 #define UNDO_ON_F "<faultHandlers><catch faultName='t:f'><compensate/></catch></faultHandlers>"
@@ -53,9 +54,11 @@ static const struct {
      ANSWER_YES, 1},
     {"<sequence><flow>", "<sequence>{a}" MAY_THROW "</sequence>",
      "<if>{?}{!g}<else><exit/></else></if></flow>{never}</sequence>", ANSWER_YES, 1},
+    /* Saved from an endless loop by a fault that is sure to come. */
+    {"<flow>", "<sequence>{a}" MAY_THROW "</sequence>", "{!f}" ENDLESS "</flow>", ANSWER_YES, 0},
     /* Lost only once no branch is left that could fault. */
-    {"<flow>", "<sequence>{a}" MAY_THROW "</sequence>",
-     "<if>{?}<while><condition>true()</condition>{b}</while></if></flow>", ANSWER_NO, 0},
+    {"<flow>", "<sequence>{a}" MAY_THROW "</sequence>", "<if>{?}" ENDLESS "</if></flow>", ANSWER_NO,
+     0},
 };
 
 START_TEST(a_large_process_is_decided_with_few_markings)
@@ -78,8 +81,50 @@ START_TEST(a_large_process_is_decided_with_few_markings)
 }
 END_TEST
 
+#define ON_EVENT(name) \
+    "<onEvent {on " name "}><scope><sequence>" INVOKE MAY_THROW "</sequence></scope></onEvent>"
+
+/* A net that is read from a file has no claims to fold by. */
+static const struct {
+    const char *content;
+    Verdict verdict;
+} EXPORTS[] = {
+    {"<scope><eventHandlers>" ON_EVENT("e") ON_EVENT("f") ON_EVENT("g")
+         ON_EVENT("h") "</eventHandlers>"
+                       "<scope><eventHandlers>" ON_EVENT("i") ON_EVENT("j")
+                           ON_EVENT("k") "</eventHandlers>"
+                                         "<while>{?}" INVOKE "</while></scope></scope>",
+     VERDICT_SOUND},
+    {"<flow>" TEN("<sequence>{a}" MAY_THROW "</sequence><sequence>{c}" MAY_THROW
+                  "</sequence>") "</flow>",
+     VERDICT_SOUND},
+    {"<flow>" TEN("<sequence>{a}" MAY_THROW "</sequence><sequence>{c}" MAY_THROW
+                  "</sequence>") "<if>{?}" ENDLESS "</if></flow>",
+     VERDICT_UNSOUND},
+};
+
+START_TEST(the_net_alone_gives_the_verdict_where_threads_share_a_flag)
+{
+    g_autofree char *document = shorthand_document(DIALECT_2_0, "", EXPORTS[_i / 2].content);
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Outcome) outcome = outcome_new("test.pnml");
+    Semantics semantics = _i % 2 == 0 ? QUT : HUB;
+    semantics.instances = 2;
+    const Process *process = read_document(arena, document, outcome->findings);
+    g_autoptr(Net) net = process_compile(process, semantics, outcome->findings);
+    for (Place p = 0; p < net->place_count; p++)
+        net->places[p].claim = CLAIM_NONE;
+    Budget budget = budget_start((Limits){.work = WORK});
+    net_check(net, &(CheckOptions){0}, &budget, outcome);
+    ck_assert_int_eq(outcome->verdict, EXPORTS[_i / 2].verdict);
+}
+END_TEST
+
 void add_scale_tests(Suite *suite)
 {
-    tcase_add_loop_test(add_case(suite, "scale"), a_large_process_is_decided_with_few_markings, 0,
+    TCase *tests = add_case(suite, "scale");
+    tcase_add_loop_test(tests, a_large_process_is_decided_with_few_markings, 0,
                         2 * G_N_ELEMENTS(SHAPES));
+    tcase_add_loop_test(tests, the_net_alone_gives_the_verdict_where_threads_share_a_flag, 0,
+                        2 * G_N_ELEMENTS(EXPORTS));
 }

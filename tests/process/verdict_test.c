@@ -113,7 +113,7 @@ END_TEST
 START_TEST(a_search_that_reaches_its_limit_decides_nothing)
 {
     g_autoptr(GString) content = g_string_new("<flow>");
-    for (int i = 0; i < 20; i++)
+    for (int i = 0; i < 3000; i++)
         g_string_append(content, "{a}");
     g_autofree char *document =
         shorthand_document(DIALECT_2_0, "", g_string_append(content, "{!f}</flow>")->str);

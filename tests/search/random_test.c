@@ -2,6 +2,7 @@
 #include "analyze/search/census.h"
 #include "analyze/search/effects.h"
 #include "analyze/search/stubborn.h"
+#include "analyze/search/symbolic/symbolic.h"
 #include "analyze/search/walks.h"
 #include "tests/common/random_net.h"
 #include "tests/common/reference.h"
@@ -146,6 +147,31 @@ static void check_census(const Trial *trial)
     check_answers(trial, found, trial->expected.firable);
 }
 
+/* The search leaves the diagrams no turn on nets this small, so here they work alone. Gives whether
+ * they decide. */
+static bool check_diagrams(const Trial *trial)
+{
+    Budget budget = budget_of(trial);
+    g_autofree Answer *found = g_new0(Answer, trial->net->transition_count);
+    const Answer finished = symbolic_firable(trial->net, found, AMPLE_WORK, &budget);
+    for (Transition t = 0; t < trial->net->transition_count; t++) {
+        const Answer answer = finished == ANSWER_YES ? answer_of(found[t] == ANSWER_YES) : found[t];
+        REQUIRE(trial,
+                answer == ANSWER_UNKNOWN || agrees(trial, answer, trial->expected.firable[t]));
+    }
+    REQUIRE(trial, finished != ANSWER_YES || trial->expected.bounded != ANSWER_NO);
+
+    budget = budget_of(trial);
+    g_auto(Completion) result = {0};
+    if (!net_ends_for_good(trial->net) ||
+        symbolic_completion(trial->net, &result, AMPLE_WORK, &budget) != ANSWER_YES)
+        return false;
+    REQUIRE(trial, agrees(trial, result.completes, trial->expected.completes));
+    REQUIRE(trial, agrees(trial, result.proper, trial->expected.proper));
+    REQUIRE(trial, result.completes == ANSWER_YES || reference_confirms(trial->net, &result.flaw));
+    return true;
+}
+
 static bool replays(const Net *net, const Run *run)
 {
     g_autofree uint32_t *end = run_replay(net, run);
@@ -219,6 +245,7 @@ START_TEST(all_questions_agree_with_the_reference)
 {
     uint32_t unbounded = 0;
     uint32_t completing = 0;
+    uint32_t by_diagrams[2] = {0}; /* flawed, and not */
     const uint32_t count = NETS * test_scale();
     for (uint32_t seed = 0; seed < count; seed++) {
         g_autoptr(Net) net = random_net(seed);
@@ -226,16 +253,19 @@ START_TEST(all_questions_agree_with_the_reference)
         Trial trial = {seed, net, expected,
                        .work = expected.bounded == ANSWER_YES ? 0 : AMPLE_WORK};
         check_all(&trial);
+        by_diagrams[expected.completes == ANSWER_YES] += check_diagrams(&trial);
         if (expected.bounded == ANSWER_YES)
             check_space(&trial);
         /* Wherever a limit cuts in, no answer may be wrong. */
         trial.work = 1 + seed * 37 % 4000;
         check_all(&trial);
+        check_diagrams(&trial);
         REQUIRE(&trial, seed % NET_FAMILY_COUNT != NET_SOUND || expected.completes != ANSWER_NO);
         unbounded += expected.bounded == ANSWER_NO;
         completing += expected.completes == ANSWER_YES;
     }
     printf("%u nets: %u always complete, %u are unbounded\n", count, completing, unbounded);
+    ck_assert(by_diagrams[0] > count / 20 && by_diagrams[1] > count / 10);
     ck_assert(unbounded > count / 20 && completing > count / 5 && completing < count * 4 / 5);
 }
 END_TEST
