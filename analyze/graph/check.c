@@ -10,8 +10,8 @@ static Judgement *judge(const Graph *graph, Semantics semantics, const CheckOpti
 {
     const bool may_condense = semantics.patterns == PATTERNS_TAILORED &&
                               (options->method == 0 || options->method == METHOD_DECOMPOSITION);
-    const Graph *small = may_condense ? graph_condense(graph) : NULL;
-    if (small == NULL)
+    const Graph *small = may_condense ? graph_condense(graph) : graph;
+    if (small == graph)
         return graph_judge(graph, semantics, options, budget);
     g_autoptr(Judgement) outline = graph_judge(small, semantics, options, budget);
     outline->diagnosis.methods |= METHOD_DECOMPOSITION;

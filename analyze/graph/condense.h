@@ -2,7 +2,6 @@
 
 #include "frontend/graph/graph.h"
 
-/* The graph with one step in place of each run of fragments that are sound by their category and
- * that nothing ties to the rest: no message, no throw, no handler that runs beside them. It is
- * sound if and only if the graph is. NULL if there is no such fragment. */
-Graph *graph_condense(const Graph *graph);
+/* The graph with one step in place of each part that is sound by its structure. It is sound if and
+ * only if the graph is. The graph itself if it has no such part. */
+const Graph *graph_condense(const Graph *graph);

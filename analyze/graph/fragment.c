@@ -29,7 +29,7 @@ static Node node_for(const Cutter *cutter, uint32_t gate)
     const Node *original = graph_node(cutter->graph, source.node);
     Node node = blank(cutter, source.part == PART_HANDLERS ? NODE_TASK : NODE_OBJECT);
     if (source.part == PART_FRAME) {
-        node.split = original->starts_all ? LOGIC_ALL : LOGIC_ONE;
+        node.split = scope_starts_together(cutter->graph, original) ? LOGIC_ALL : LOGIC_ONE;
         return node;
     }
     node.join = original->join;

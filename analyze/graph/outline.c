@@ -164,8 +164,8 @@ Outline outline_of(const Graph *graph, NodeId id, const Hidden *hidden, uint32_t
             add_edges(&sketch, child);
     }
     GateGraph *gates = &sketch.outline.gates;
-    gates->start =
-        add_frame(&sketch, id, starts, scope->starts_all ? GATE_PARALLEL : GATE_EXCLUSIVE);
+    const Gate opening = scope_starts_together(graph, scope) ? GATE_PARALLEL : GATE_EXCLUSIVE;
+    gates->start = add_frame(&sketch, id, starts, opening);
     gates->stop = add_frame(&sketch, id, ends, GATE_ENDS);
     const uint32_t stray =
         MIN(first_unreached(gates, gates->start, false), first_unreached(gates, gates->stop, true));

@@ -1,5 +1,6 @@
 #include "analyze/graph/tree.h"
 
+#include "analyze/graph/condense.h"
 #include "analyze/graph/fragment.h"
 #include "analyze/graph/judgement.h"
 #include "analyze/process/process_check.h"
@@ -108,8 +109,8 @@ static Tree scope_tree(Arena *arena, const Graph *graph, const Outline *outline,
     for (uint32_t f = 0; f < outline->tree->fragment_count; f++) {
         if (category_is_sound(outline->tree->fragments[f].category))
             continue;
-        g_autoptr(Judgement) judgement = graph_judge(fragment_graph(graph, outline, f, scratch),
-                                                     semantics, &(CheckOptions){0}, budget);
+        const Graph *part = graph_condense(fragment_graph(graph, outline, f, scratch));
+        g_autoptr(Judgement) judgement = graph_judge(part, semantics, &(CheckOptions){0}, budget);
         survey.verdicts[f] = judgement->diagnosis.verdict;
     }
     describe_tree(arena, &survey, &tree);

@@ -32,6 +32,14 @@ bool node_is_initial(const Node *node)
                                         !node_is_left_out(node) && node->kind != NODE_BOUNDARY);
 }
 
+bool scope_starts_together(const Graph *graph, const Node *scope)
+{
+    bool any = scope->kind != NODE_PROCESS;
+    FOR_EACH (child, scope->children)
+        any |= node_is_initial(graph_node(graph, child)) && !graph_node(graph, child)->instantiates;
+    return any && scope->starts_all;
+}
+
 bool node_is_visible(const Node *node)
 {
     return node->kind == NODE_TASK || (node->kind == NODE_SUBPROCESS && !node_is_scope(node));
@@ -91,11 +99,12 @@ NodeId handler_scope(const Graph *graph, const Node *handler)
 }
 
 /* A handler that names the code goes before one that takes any. */
-static NodeId best_match(const Graph *graph, const Node *thrower, NodeList handlers, NodeId best)
+static NodeId best_match(const Graph *graph, const Node *thrower, NodeList nodes, NodeKind kind,
+                         NodeId best)
 {
-    FOR_EACH (h, handlers) {
+    FOR_EACH (h, nodes) {
         const Node *handler = graph_node(graph, h);
-        if (handler->trigger != thrower->trigger || !node_is_handler(graph, handler))
+        if (handler->trigger != thrower->trigger || handler->kind != kind)
             continue;
         if (g_strcmp0(handler->code, thrower->code) == 0)
             return h;
@@ -114,9 +123,10 @@ NodeId node_catcher(const Graph *graph, NodeId thrower)
         /* What an event subprocess throws passes its siblings by. */
         const NodeList siblings = inner->on_event ? (NodeList){0} : scope->event_subprocesses;
         FOR_EACH (sibling, siblings)
-            catcher = best_match(graph, thrown, graph_node(graph, sibling)->children, catcher);
+            catcher = best_match(graph, thrown, graph_node(graph, sibling)->children, NODE_START,
+                                 catcher);
         if (catcher == NO_ELEMENT)
-            catcher = best_match(graph, thrown, scope->handlers, NO_ELEMENT);
+            catcher = best_match(graph, thrown, scope->handlers, NODE_BOUNDARY, NO_ELEMENT);
         inner = scope;
     }
     return catcher;

@@ -14,6 +14,10 @@ bool edge_is_conditional(const Edge *edge);
 /* Does its parent give it a token when it starts? */
 bool node_is_initial(const Node *node);
 
+/* Do all its initial nodes get a token, rather than one? Not where each waits for a message that
+ * starts the process. */
+bool scope_starts_together(const Graph *graph, const Node *scope);
+
 /* Is it a process or a subprocess with nodes inside? */
 static inline bool node_is_scope(const Node *node)
 {

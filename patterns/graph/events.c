@@ -177,15 +177,31 @@ static void spawn_pattern(Loom *loom, NodeId id)
     add_receiving(loom, id, move);
 }
 
+/* In a region, the token of a task that has failed must not move on before it is cleared. */
+static void fail_task(Loom *loom, NodeId handler, NodeId task, Place entry)
+{
+    Ports *ports = &loom->ports[task];
+    Move move = {"catch", .sense = sense_of(SENSE_STEP, handler)};
+    if (!ports->is_watched) {
+        add_move(loom, interrupting(loom, handler, entry, move));
+        return;
+    }
+    if (ports->failed == NO_NODE)
+        ports->failed = node_place(loom, task, "failed");
+    move = interrupting(loom, handler, NO_NODE, move);
+    move.take = places_plus(loom, move.take, PLACES(entry));
+    move.give = places_plus(loom, move.give, PLACES(ports->failed));
+    add_move(loom, move);
+}
+
 /* An error that no event throws can come from any task in the scope, but not from a wait. */
 static void raise_from_tasks(Loom *loom, NodeId handler, NodeId scope)
 {
-    const Move move = {"catch", .sense = sense_of(SENSE_STEP, handler)};
     FOR_EACH (child, graph_node(loom->graph, scope)->children) {
         const Node *node = graph_node(loom->graph, child);
         if (node_is_visible(node)) {
             FOR_EACH (entry, loom->ports[child].entries)
-                add_move(loom, interrupting(loom, handler, entry, move));
+                fail_task(loom, handler, child, entry);
         } else if (child != graph_node(loom->graph, handler)->parent) {
             raise_from_tasks(loom, handler, child);
         }

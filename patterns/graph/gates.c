@@ -6,7 +6,8 @@ bool flow_is_raced(const Graph *graph, EdgeId flow)
 {
     const Edge *edge = graph_edge(graph, flow);
     const Node *target = graph_node(graph, edge->target);
-    return node_split(graph, graph_node(graph, edge->source)) == LOGIC_EVENT &&
+    const Node *source = graph_node(graph, edge->source);
+    return source->split == LOGIC_EVENT && source->out.count > 1 &&
            node_join(target) == LOGIC_ONE && target->kind != NODE_GATEWAY;
 }
 

@@ -39,6 +39,7 @@ typedef struct {
     Place done;     /* where the token goes when the node has happened */
     Place leaving;  /* before its split */
     Place busy;     /* of a task that boundary events interrupt */
+    Place failed;   /* of a task whose error goes to a handler around it; made on first use */
     Place armed;    /* of a handler that waits for the outside */
     Place raised;   /* of a handler that does not interrupt: something was thrown for it */
     Place to_stop;  /* of a handler that interrupts: it is why its scope stops */

@@ -72,7 +72,9 @@ static void add_patterns(Loom *loom)
     for (NodeId n = 0; n < graph->nodes.count; n++) {
         if (is_built(loom, n) && node_is_handler(graph, graph_node(graph, n)))
             handler_pattern(loom, n);
-        else if (is_built(loom, n) && node_join(graph_node(graph, n)) == LOGIC_SOME)
+    }
+    for (NodeId n = 0; n < graph->nodes.count; n++) {
+        if (is_built(loom, n) && node_join(graph_node(graph, n)) == LOGIC_SOME)
             inclusive_join_pattern(loom, n);
     }
     for (NodeId n = 0; n < graph->nodes.count; n++) {
@@ -106,14 +108,6 @@ static bool needs_call(const Loom *loom, const Node *initial, Places *calls)
     return needed;
 }
 
-static bool starts_together(const Graph *graph, const Node *pool)
-{
-    bool any = false;
-    FOR_EACH (child, pool->children)
-        any |= node_is_initial(graph_node(graph, child)) && !graph_node(graph, child)->instantiates;
-    return any && pool->starts_all;
-}
-
 /* A pool starts once by itself if it can, and for each message that calls it while it is idle.
  * Gives the place on which it begins, and adds the places that call it. */
 static Place pool_pattern(Loom *loom, NodeId id, Places *all_calls)
@@ -124,7 +118,7 @@ static Place pool_pattern(Loom *loom, NodeId id, Places *all_calls)
     if (!node_is_scope(pool))
         return idle;
     const Place unstarted = node_place(loom, id, "unstarted");
-    if (starts_together(loom->graph, pool)) {
+    if (scope_starts_together(loom->graph, pool)) {
         add_move(loom, (Move){"start", silent, .take = PLACES(unstarted),
                               scope_opening(loom, id, NO_ELEMENT)});
         return unstarted;
@@ -204,8 +198,8 @@ static void begin_model(Loom *loom, const Graph *graph, Sinks sinks)
     loom->on_edge = ARENA_NEW(loom->arena, Places, graph->edges.count);
     loom->ports = ARENA_NEW(loom->arena, Ports, graph->nodes.count);
     for (Ports *ports = loom->ports; ports < loom->ports + graph->nodes.count; ports++)
-        ports->ready = ports->done = ports->leaving = ports->busy = ports->armed = ports->raised =
-            ports->to_stop = NO_NODE;
+        ports->ready = ports->done = ports->leaving = ports->busy = ports->failed = ports->armed =
+            ports->raised = ports->to_stop = NO_NODE;
     add_origins(loom);
     assess_needs(loom, sinks);
 }

@@ -38,8 +38,9 @@ static uint32_t task(Drawer *d, uint32_t next)
 
 static uint32_t an_end(Drawer *d)
 {
-    static const char *const marks[] = {"", "", ".terminate", ".error", ".escalation"};
-    const uint32_t choices[] = {1, 4, 5};
+    static const char *const marks[] = {"",        "", ".terminate", ".error", ".escalation",
+                                        ".errorA", ""};
+    const uint32_t choices[] = {1, 4, 7};
     PUT(d, "end:n%u%s ", d->count, marks[below(d, choices[d->repertoire])]);
     return d->count++;
 }
@@ -87,8 +88,9 @@ static uint32_t loop(Drawer *d, uint32_t depth, uint32_t next)
 static const char *a_trigger(const Drawer *d)
 {
     static const char *const marks[] = {".timer",        ".error",        ".escalation",
-                                        ".timer.beside", ".cycle.beside", ".escalation.beside"};
-    return marks[below(d, d->repertoire == WITH_ALL_HANDLERS ? 6 : 2)];
+                                        ".timer.beside", ".cycle.beside", ".escalation.beside",
+                                        ".errorA",       ".errorB"};
+    return marks[below(d, d->repertoire == WITH_ALL_HANDLERS ? G_N_ELEMENTS(marks) : 2)];
 }
 
 static void scope(Drawer *d, uint32_t depth, const char *trigger)
@@ -97,7 +99,9 @@ static void scope(Drawer *d, uint32_t depth, const char *trigger)
     g_autoptr(GArray) merges = d->merges = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     const uint32_t first = block(d, depth, an_end(d));
     PUT(d, "start:n%u%s>n%u ", d->count++, trigger, first);
-    if (d->repertoire == WITH_ALL_HANDLERS && below(d, 6) == 0) {
+    if (trigger[0] != '\0' && below(d, 4) == 0)
+        PUT(d, "start:n%u%s>n%u ", d->count++, a_trigger(d), first);
+    while (d->repertoire == WITH_ALL_HANDLERS && below(d, 5) == 0) {
         PUT(d, "sub:n%u.event { ", d->count++);
         scope(d, depth / 2, a_trigger(d));
         PUT(d, "} ");
@@ -115,7 +119,7 @@ static uint32_t guarded(Drawer *d, uint32_t depth, uint32_t next)
         scope(d, depth - 1, "");
         PUT(d, "} ");
     }
-    if (below(d, 3) > 0) {
+    for (uint32_t left = below(d, 5); left > 1; left -= 2) {
         const uint32_t first = side_path(d, depth - 1, next);
         PUT(d, "on:n%u%s@n%u>n%u ", d->count++, a_trigger(d), id, first);
     }
@@ -138,9 +142,24 @@ static uint32_t race(Drawer *d, uint32_t next)
     return d->count++;
 }
 
+/* Any splits without a cycle, whose paths meet in inclusive joins. */
+static uint32_t mesh(Drawer *d, uint32_t depth, uint32_t next)
+{
+    uint32_t joins[4] = {d->count++}, count = 1;
+    PUT(d, "or:n%u>n%u ", joins[0], next);
+    for (const uint32_t size = 2 + below(d, 3); count < size; count++) {
+        const uint32_t split = d->count++;
+        const uint32_t left = block(d, depth / 2, joins[count - 1]);
+        const uint32_t right = below(d, 8) == 0 ? an_end(d) : joins[below(d, count)];
+        PUT(d, "%s:n%u>n%u,n%u ", a_gateway(d), split, left, right);
+        PUT(d, "or:n%u>n%u ", joins[count] = d->count++, split);
+    }
+    return joins[count - 1];
+}
+
 static uint32_t block(Drawer *d, uint32_t depth, uint32_t next)
 {
-    const uint32_t choices[] = {6, 9, 10};
+    const uint32_t choices[] = {6, 10, 11};
     switch (depth == 0 ? 0 : below(d, choices[d->repertoire])) {
     case 0:
         return task(d, next);
@@ -155,6 +174,8 @@ static uint32_t block(Drawer *d, uint32_t depth, uint32_t next)
     case 8:
         return escape(d, next);
     case 9:
+        return mesh(d, depth, next);
+    case 10:
         return race(d, next);
     default:
         return guarded(d, depth, next);

@@ -1,6 +1,8 @@
 /* Each route to a verdict against the others, on seeded random diagrams. */
+#include "analyze/graph/condense.h"
 #include "analyze/graph/graph_check.h"
 #include "analyze/graph/judgement.h"
+#include "frontend/graph/roles.h"
 #include "petri/workflow.h"
 #include "tests/graphs/notation.h"
 #include "tests/graphs/random_graph.h"
@@ -93,6 +95,40 @@ START_TEST(structure_agrees_with_search)
 }
 END_TEST
 
+static uint32_t count_dead_handlers(const Judgement *judgement)
+{
+    uint32_t count = 0;
+    for (NodeId n = 0; n < judgement->graph->nodes.count; n++)
+        count += judgement->happens[n] == ANSWER_NO &&
+                 node_is_handler(judgement->graph, graph_node(judgement->graph, n));
+    return count;
+}
+
+static Judgement *judge(const Graph *graph)
+{
+    Budget budget = budget_start((Limits){.states = 20000});
+    return graph_judge(graph, TAILORED, &(CheckOptions){0}, &budget);
+}
+
+START_TEST(condensing_keeps_the_verdict_and_the_dead_handlers)
+{
+    uint32_t sound = 0;
+    const uint32_t count = 60 * test_scale();
+    for (uint32_t seed = 0; seed < count; seed++) {
+        g_auto(Sample) s = sample(seed, (Repertoire)_i);
+        g_autoptr(Judgement) whole = judge(s.graphs.items[0]);
+        g_autoptr(Judgement) small = judge(graph_condense(s.graphs.items[0]));
+        expect_same(&s, whole->diagnosis.verdict, "the whole graph");
+        expect_same(&s, small->diagnosis.verdict, "the condensed graph");
+        if (whole->diagnosis.verdict != VERDICT_SOUND)
+            continue;
+        sound++;
+        ck_assert_msg(count_dead_handlers(small) >= count_dead_handlers(whole), "%s", s.words);
+    }
+    ck_assert_uint_gt(sound, count / 5);
+}
+END_TEST
+
 START_TEST(the_compiled_net_has_the_same_verdict)
 {
     for (uint32_t seed = 0; seed < 40 * test_scale(); seed++) {
@@ -115,6 +151,8 @@ void add_random_tests(Suite *suite)
     tcase_add_loop_test(tests, the_verdict_is_that_of_the_token_game, WITH_GATEWAYS,
                         WITH_SCOPES + 1);
     tcase_add_loop_test(tests, structure_agrees_with_search, WITH_GATEWAYS, WITH_ALL_HANDLERS + 1);
+    tcase_add_loop_test(tests, condensing_keeps_the_verdict_and_the_dead_handlers, WITH_SCOPES,
+                        WITH_ALL_HANDLERS + 1);
     tcase_add_loop_test(tests, the_compiled_net_has_the_same_verdict, WITH_GATEWAYS,
                         WITH_ALL_HANDLERS + 1);
 }

@@ -28,6 +28,7 @@ static const struct {
     {"start:s>e start:t>e end:e", SOUND, ""},
     {"start:s>j start:t>j and:j>e end:e", UNSOUND, "deadlock"},
     {"task:a>j task:b>j and:j>c task:c", SOUND, ""},
+    {"receive:a.instantiate>j receive:b.instantiate>j and:j>e end:e", UNSOUND, "deadlock"},
     {"start:s>a task:a>b task:b>a", UNSOUND, "livelock"},
     /* Inclusive joins. */
     {"start:s>x or:x>a,b task:a>j task:b>j or:j>e end:e", SOUND, ""},
@@ -37,6 +38,10 @@ static const struct {
     {"start:s>m xor:m>p and:p>x,k or:x>a,j task:a>j or:j>k and:k>y xor:y>m,e end:e", SOUND, ""},
     {"start:s>x and:x>a,b,c,d,f,g,y xor:y>h,q end:q " SEVEN("j") " or:j>e end:e", SOUND, ""},
     {"start:s>t task:t>j on:b.timer.beside@t>j or:j>e end:e", SOUND, ""},
+    {"start:s>m xor:m>x and:x>j,y xor:y>j,k or:j>t task:t>k or:k>z xor:z>m,e end:e", UNSOUND,
+     TWO_TOKENS},
+    {"start:s>m xor:m>x or:x>j,y xor:y>j,t task:t>k end:k.terminate or:j>z xor:z>m,e end:e",
+     UNSOUND, "AP5 " TWO_TOKENS},
     /* Missing edges. */
     {"start:s>e end:e task:a>f end:f", UNSOUND, "not-a-workflow-net"},
     {"start:s>x xor:x", UNSOUND, "not-a-workflow-net"},
@@ -76,6 +81,9 @@ static const struct {
     {"start:s>p sub:p>a { start:i>f end:f.error sub:h.event { start:j.error>r task:r>g end:g } } "
      "task:a>e end:e",
      SOUND, ""},
+    {"start:s>f end:f.error sub:h.event { start:i.timer>t task:t on:b.error@t>u task:u } "
+     "sub:k.event { start:j.errorA>r task:r }",
+     SOUND, ""},
     /* Messages. */
     {"start:s>a task:a>b task:b>e end:e | start:t>c task:c>d task:d>f end:f a=c d=b", SOUND, ""},
     {"start:s>a task:a>b task:b>e end:e | start:t>c task:c>d task:d>f end:f b=c d=a", UNSOUND,
@@ -96,6 +104,9 @@ static const struct {
     {"start:s>a task:a>x xor:x>a,e end:e | start:t.message>c task:c>f end:f a=t", SOUND, ""},
     {"start:s>a task:a>e end:e | start:t.message>f end:f.message a=t f=a", SOUND, ""},
     {"start:s>c catch:c.message>e end:e outside=c", SOUND, ""},
+    {"start:s>p sub:p { task:a>b throw:b.message } on:e.error@p>c throw:c.message | "
+     "start:t>r race:r>u,v catch:u.message catch:v.message b=u c=v",
+     SOUND, ""},
     /* Anti-patterns. */
     {"start:s>e end:e.terminate>a task:a>f end:f", UNSOUND, "AP1 dead-activity"},
     {"start:s>p sub:p.loop>e { start:i>f end:f.error } end:e", SOUND, "AP3"},
@@ -190,6 +201,13 @@ static const struct {
     {"and", "xor:t#>j,k# end:k#.terminate "},
     {"and", "task:t#>j on:b#.timer@t#>u# task:u#>k# end:k#.error "},
     {"and", "task:t#>j on:b#.cycle.beside@t#>k# end:k# "},
+    {"or", "xor:t#>j,k# end:k# "},
+    {"or", "task:t#>j on:b#.timer@t#>u# task:u#>j "},
+    {"or", "task:t#>j on:b#.timer.beside@t#>j "},
+    {"and", "sub:t#>m# { task:u# } on:b#.timer@t#>m# xor:m#>j "},
+    {"and", "sub:t#>m# { xor:y#>u#,k# task:u# end:k#.errorA } on:b#.errorA@t#>m# xor:m#>j "},
+    {"and", "sub:t#>j { xor:y#>u#,k# task:u# end:k#.error } "},
+    {"and", "task:t#>j sub:h#.event { start:i#.timer>u# task:u#>k# end:k#.error } "},
 };
 
 START_TEST(many_branches_in_a_subprocess_are_decided)
