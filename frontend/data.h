@@ -17,7 +17,7 @@ struct Declaration {
     uint32_t index; /* in Process.declarations */
     const char *name;
     const XmlElement *element;
-    /* Each run of it has its own copy. A scope or subprocess; for an implicit variable the catch,
+    /* Each run of it has its own copy. A scope; for an implicit variable the catch,
      * event or forEach, whose accesses write it. */
     const Activity *owner;
     bool implicit;

@@ -47,7 +47,8 @@ typedef enum {
     ACTIVITY_CATCH_ALL,
     ACTIVITY_TERMINATION_HANDLER,
     ACTIVITY_COMPENSATION_HANDLER,
-    ACTIVITY_SUBPROCESS, /* Oracle's inlineSubProcess: a child of the process that only calls run */
+    ACTIVITY_SUBPROCESS, /* Oracle: a child of the process that only calls run; its body is a scope
+                          */
 } ActivityKind;
 
 typedef struct Activity Activity;
@@ -238,6 +239,13 @@ static inline bool activity_is_event_handler(const Activity *activity)
 {
     return (activity->kind == ACTIVITY_ON_MESSAGE || activity->kind == ACTIVITY_ON_ALARM) &&
            activity->parent->kind == ACTIVITY_SCOPE;
+}
+
+/* What a scope stands for in the file: itself, or the subprocess whose body it is. */
+static inline const Activity *scope_as_written(const Activity *scope)
+{
+    return scope->parent != NULL && scope->parent->kind == ACTIVITY_SUBPROCESS ? scope->parent
+                                                                               : scope;
 }
 
 /* Every dialect's standard faults get this namespace, whatever the file calls it. */

@@ -254,10 +254,11 @@ static void unfold_scope(Unfolder *u, Step *step)
         ARENA_PUSH(u->plan->arena, scope->owner->scope->compensable, step);
 }
 
+/* An expanded call is a sequence; the choice of a skip condition has the same activity. */
 static bool is_inside_call_of(const Step *step, const Activity *subprocess)
 {
     for (step = step->parent; step != NULL; step = step->parent) {
-        if (step->activity->kind == ACTIVITY_CALL && step->activity->target == subprocess)
+        if (step->kind == ACTIVITY_SEQUENCE && step->activity->target == subprocess)
             return true;
     }
     return false;
@@ -266,10 +267,10 @@ static bool is_inside_call_of(const Step *step, const Activity *subprocess)
 static void unfold_call(Unfolder *u, Step *step)
 {
     const Activity *subprocess = step->activity->target;
-    if (subprocess == NULL || is_inside_call_of(step, subprocess)) {
+    if (is_inside_call_of(step, subprocess)) {
         step->kind = ACTIVITY_EXTENSION;
-        findings_assume(u->findings, "the call at line %u is one step: its subprocess is %s",
-                        step->activity->line, subprocess == NULL ? "unknown" : "recursive");
+        findings_assume(u->findings, "the call at line %u is one step: its subprocess is recursive",
+                        step->activity->line);
         return;
     }
     step->kind = ACTIVITY_SEQUENCE;

@@ -340,7 +340,6 @@ static void read_step(const Site *site)
             add_access(site, ACCESS_WRITE, element, counter, NULL);
         break;
     case ACTIVITY_SCOPE:
-    case ACTIVITY_SUBPROCESS:
         if (activity->initializes)
             read_initializers(site);
         break;

@@ -9,6 +9,7 @@ typedef struct {
 } Open;
 
 static void read_activity(Reader *r, Open *parent, const XmlElement *element, Tag tag);
+static void read_scope(Reader *r, Open *scope, const XmlElement *element);
 
 static Open open_activity(Reader *r, Open *parent, ActivityKind kind, const XmlElement *element)
 {
@@ -158,6 +159,18 @@ static void read_part(Reader *r, Open *parent, const XmlElement *element, Activi
     close_activity(r, &part);
 }
 
+/* A subprocess is a scope that calls run, with declarations and handlers of its own. */
+static void read_subprocess(Reader *r, Open *process, const XmlElement *element)
+{
+    Open subprocess = open_activity(r, process, ACTIVITY_SUBPROCESS, element);
+    Open scope = open_implicit(r, &subprocess, ACTIVITY_SCOPE, element);
+    scope.activity->name = NULL;
+    read_scope(r, &scope, element);
+    close_activity(r, &scope);
+    subprocess.activity->body = scope.activity;
+    close_activity(r, &subprocess);
+}
+
 /* `seen` has a bit for each kind of part that the scope has. */
 static void read_scope_parts(Reader *r, Open *scope, const XmlElement *element, uint64_t *seen)
 {
@@ -175,6 +188,8 @@ static void read_scope_parts(Reader *r, Open *scope, const XmlElement *element, 
         } else if (tag.kind == ACTIVITY_BRANCH ||
                    (tag.kind == ACTIVITY_SUBPROCESS && scope->activity->parent != NULL)) {
             pass_over(r, child, tag);
+        } else if (tag.kind == ACTIVITY_SUBPROCESS) {
+            read_subprocess(r, scope, child);
         } else if (is_single && (*seen & bit) != 0) {
             leave_out(r, child, "is the second of its scope");
         } else {

@@ -25,7 +25,7 @@ static Declaration *declare(Reader *r, const Activity *owner, DeclarationKind ki
         .name = name,
         .element = element,
         .owner = owner,
-        .implicit = owner->kind != ACTIVITY_SCOPE && owner->kind != ACTIVITY_SUBPROCESS,
+        .implicit = owner->kind != ACTIVITY_SCOPE,
     };
     g_ptr_array_add(r->declarations, declaration);
     return declaration;
@@ -119,8 +119,7 @@ static void type_fault(Reader *r, Activity *activity)
 static void declare_all(Reader *r, Activity *activity)
 {
     guint first = r->declarations->len;
-    if ((activity->kind == ACTIVITY_SCOPE && !activity->implicit) ||
-        activity->kind == ACTIVITY_SUBPROCESS)
+    if (activity->kind == ACTIVITY_SCOPE && !scope_as_written(activity)->implicit)
         declare_lists(r, activity);
     else if (activity->kind == ACTIVITY_CATCH)
         declare_fault_variable(r, activity);

@@ -25,11 +25,13 @@ static const Activity *find_named(GHashTable *named, const Activity *scope, Acti
 
 static const Activity *replayed_scope(const Activity *replay)
 {
-    const Activity *scope = replay->scope;
-    while (scope != NULL && (replay->target_name ? g_strcmp0(scope->name, replay->target_name) != 0
-                                                 : scope->implicit))
-        scope = scope->scope;
-    return scope;
+    for (const Activity *scope = replay->scope; scope != NULL; scope = scope->scope) {
+        const Activity *written = scope_as_written(scope);
+        if (replay->target_name ? g_strcmp0(written->name, replay->target_name) == 0
+                                : !written->implicit)
+            return scope;
+    }
+    return NULL;
 }
 
 static const Activity *enclosing_loop(const Activity *activity)

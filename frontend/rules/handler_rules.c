@@ -119,7 +119,7 @@ static void check_lists(Checker *c, const XmlElement *scope)
 
 static void check_scope(Checker *c, const Activity *scope)
 {
-    if (scope->implicit)
+    if (scope_as_written(scope)->implicit)
         return;
     check_lists(c, scope->element);
     const Activity *outer = scope->isolated ? scope->scope : NULL;

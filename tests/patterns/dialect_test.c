@@ -4,6 +4,8 @@
 #define TWO_STEPS(name)                                       \
     "<scope><compensationHandler><sequence>{" name "1}{" name \
     "2}</sequence></compensationHandler><sequence/></scope>"
+#define SUBPROCESS(content) \
+    "<bpelx:inlineSubProcess name='sub'>" content "</bpelx:inlineSubProcess>"
 #define TWICE                                                                      \
     "<forEach counterName='i' "                                                    \
     "parallel='no'><startCounterValue>1</startCounterValue><finalCounterValue>2</" \
@@ -58,6 +60,14 @@ EXAMPLE_TEST(
     {"<bpelx:inlineSubProcess name='sub'><sequence>{a}<bpelx:call name='deeper' "
      "target='sub'/></sequence></bpelx:inlineSubProcess><bpelx:call target='sub'/>",
      .runs = "a deeper"},
+    {SUBPROCESS("{a}") "<bpelx:call target='sub' bpelx:skipCondition='$x'/>", .runs = "- | a"},
+    /* A subprocess is a scope: it has handlers, and a replay ends at it. */
+    {SUBPROCESS(CATCH_ALL("{h}") "{!f}") "<sequence><bpelx:call target='sub'/>{z}</sequence>",
+     .runs = "!f h z"},
+    {SUBPROCESS(
+         "<if>{?}{b}<else><bpelx:replay name='again'/></else></if>") "<sequence>{a}<bpelx:call "
+                                                                     "target='sub'/></sequence>",
+     .runs = "a again b | a b", .longest = 3},
     {"<scope name='s'>" CATCH_ALL(
          "<bpelx:replay name='again' scope='s'/>") "<if>{?}{a}<else>{!f}</else></if></scope>",
      .runs = "!f again a | a", .longest = 4},
