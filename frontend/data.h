@@ -21,7 +21,8 @@ struct Declaration {
      * event or forEach, whose accesses write it. */
     const Activity *owner;
     bool implicit;
-    bool external; /* Apache ODE: a database gives it its value */
+    bool external; /* the engine gives it a value: from a database in Apache ODE, as JSON in Oracle
+                    */
 
     /* Variables: local is NULL in those that do not apply. */
     QName message_type, element_type, type;
@@ -122,6 +123,24 @@ int declaration_compare(const void *left, const void *right);
 
 /* The link that a node of a join condition stands for, as $l or getLinkStatus('l'); or NULL. */
 const char *joined_link_name(const XPath *node);
+
+/* How many of message type, element and type it states. */
+static inline int variable_type_count(const Declaration *variable)
+{
+    return (variable->message_type.local != NULL) + (variable->element_type.local != NULL) +
+           (variable->type.local != NULL);
+}
+
+/* Oracle's REST bindings know no WSDL: their variables have no types, their partners no roles. */
+static inline bool variable_is_json(const Declaration *variable)
+{
+    return xml_qualified_attribute(variable->element, "json") != NULL;
+}
+
+static inline bool partner_is_rest(const Declaration *partner)
+{
+    return xml_qualified_attribute(partner->element, "wadl") != NULL;
+}
 
 /* The alias that finds the property in the variable, or NULL. */
 const Definition *variable_alias(const Process *process, const Declaration *variable,

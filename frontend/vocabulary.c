@@ -132,6 +132,12 @@ bool is_bpel_element(const XmlElement *process, const XmlElement *element)
     return space == process->name.space || space[0] == '\0' || is_bpel_space(space);
 }
 
+bool is_inline_assert(const XmlElement *element)
+{
+    return xml_is(element, "assert") && strcmp(element->name.space, ORACLE_SPACE) == 0 &&
+           (xml_is(element->parent, "invoke") || xml_is(element->parent, "receive"));
+}
+
 static Tag foreign_tag(const XmlElement *element)
 {
     const char *space = element->name.space;
@@ -142,7 +148,7 @@ static Tag foreign_tag(const XmlElement *element)
     if (word != NULL && xml_is(element, "exec") && xml_attribute(element, "import") != NULL)
         return (Tag){.role = ROLE_REMARK};
     if (word != NULL)
-        return word->tag;
+        return is_inline_assert(element) ? (Tag){.role = ROLE_DETAIL} : word->tag;
     if (strstr(space, "activebpel.org/") != NULL && xml_is(element, "break"))
         return (Tag){ROLE_ACTIVITY, ACTIVITY_BREAK};
     if (strstr(space, "activebpel.org/") != NULL && xml_is(element, "continue"))

@@ -29,6 +29,9 @@ bool is_bpel_space(const char *space);
 /* Is the element BPEL's own, and no extension? */
 bool is_bpel_element(const XmlElement *process, const XmlElement *element);
 
+/* Oracle's assert inside an invoke or receive: the older form of a postAssert. */
+bool is_inline_assert(const XmlElement *element);
+
 /* Is the attribute there and "yes"? */
 bool is_yes(const XmlElement *element, const char *attribute);
 

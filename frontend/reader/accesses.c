@@ -164,6 +164,12 @@ static Accesses accesses_from(const Reader *r, uint32_t first)
         count};
 }
 
+/* In BPEL 1.1, Oracle writes the switches of a copy in its own namespace. */
+static bool has_switch(const XmlElement *copy, const char *name)
+{
+    return is_yes(copy, name) || g_strcmp0(xml_qualified_attribute(copy, name), "yes") == 0;
+}
+
 /* `initialized` is the variable whose declaration the element is, or NULL for a <copy>. */
 static void read_copy(const Site *site, const XmlElement *element, const Declaration *initialized)
 {
@@ -174,13 +180,13 @@ static void read_copy(const Site *site, const XmlElement *element, const Declara
     copy->activity = site->activity;
     copy->from = read_copy_end(site, xml_child(element, "from"), ACCESS_READ);
     /* With these switches, engines put up with a source or a target that has no value. */
-    if (is_yes(element, "ignoreUninitializedFromVariable") ||
-        is_yes(element, "ignoreMissingFromData"))
+    if (has_switch(element, "ignoreUninitializedFromVariable") ||
+        has_switch(element, "ignoreMissingFromData"))
         g_array_set_size(accesses, first);
     copy->to = read_copy_end(site, xml_child(element, "to"), ACCESS_WRITE);
     for (uint32_t i = first; i < accesses->len; i++) {
         Access *access = &g_array_index(accesses, Access, i);
-        if (access->kind == ACCESS_UPDATE && is_yes(element, "insertMissingToData"))
+        if (access->kind == ACCESS_UPDATE && has_switch(element, "insertMissingToData"))
             access->kind = ACCESS_WRITE;
     }
     if (initialized != NULL)

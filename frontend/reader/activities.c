@@ -94,18 +94,23 @@ static uint32_t count_children(Reader *r, const XmlElement *element, bool (*test
     return count;
 }
 
-/* Oracle's preAssert and postAssert, alone or in a list; with no `parent`, they are only counted.
+typedef enum { ASSERTED_BEFORE, ASSERTED_AFTER } Moment;
+
+/* Oracle's assertions on a message, alone or in a list. Without a `parent` they are only counted.
  */
-static uint32_t read_assertions(Reader *r, Open *parent, const XmlElement *element,
-                                const char *name)
+static uint32_t read_assertions(Reader *r, Open *parent, const XmlElement *element, Moment moment)
 {
+    const bool before = moment == ASSERTED_BEFORE;
     uint32_t count = 0;
     FOR_ELEMENTS (child, element) {
-        if (child->name.local[0] != 'p' || !g_str_has_prefix(child->name.local, name))
-            continue;
-        count += xml_is(child, name) ? 1 : read_assertions(r, parent, child, name);
-        if (xml_is(child, name) && parent != NULL)
-            read_activity(r, parent, child, (Tag){ROLE_ACTIVITY, ACTIVITY_ASSERT});
+        if (xml_is(child, before ? "preAsserts" : "postAsserts")) {
+            count += read_assertions(r, parent, child, moment);
+        } else if (xml_is(child, before ? "preAssert" : "postAssert") ||
+                   (!before && is_inline_assert(child))) {
+            count++;
+            if (parent != NULL)
+                read_activity(r, parent, child, (Tag){ROLE_ACTIVITY, ACTIVITY_ASSERT});
+        }
     }
     return count;
 }
@@ -127,11 +132,11 @@ static void read_body(Reader *r, Open *owner, const XmlElement *element, bool ha
                     element->name.local, count);
 
     bool asserts = owner->activity->kind == ACTIVITY_ON_MESSAGE &&
-                   read_assertions(r, NULL, element, "postAssert") > 0;
+                   read_assertions(r, NULL, element, ASSERTED_AFTER) > 0;
     bool wraps = count != 1 || asserts;
     Open sequence = wraps ? open_implicit(r, owner, ACTIVITY_SEQUENCE, element) : (Open){0};
     if (asserts)
-        read_assertions(r, &sequence, element, "postAssert");
+        read_assertions(r, &sequence, element, ASSERTED_AFTER);
     FOR_ELEMENTS (child, element) {
         Tag tag = reader_tag(r, child);
         if (is_activity(tag))
@@ -361,16 +366,16 @@ static void read_plain(Reader *r, Open *parent, const XmlElement *element, Activ
 static void read_asserted(Reader *r, Open *parent, const XmlElement *element, ActivityKind kind,
                           bool has_handlers)
 {
-    if (kind > ACTIVITY_INVOKE || (read_assertions(r, NULL, element, "preAssert") == 0 &&
-                                   read_assertions(r, NULL, element, "postAssert") == 0)) {
+    if (kind > ACTIVITY_INVOKE || (read_assertions(r, NULL, element, ASSERTED_BEFORE) == 0 &&
+                                   read_assertions(r, NULL, element, ASSERTED_AFTER) == 0)) {
         read_plain(r, parent, element, kind, has_handlers);
         return;
     }
     Open sequence = open_implicit(r, parent, ACTIVITY_SEQUENCE, element);
     read_standard_parts(r, sequence.activity, element);
-    read_assertions(r, &sequence, element, "preAssert");
+    read_assertions(r, &sequence, element, ASSERTED_BEFORE);
     read_plain(r, &sequence, element, kind, has_handlers);
-    read_assertions(r, &sequence, element, "postAssert");
+    read_assertions(r, &sequence, element, ASSERTED_AFTER);
     close_activity(r, &sequence);
 }
 

@@ -52,7 +52,8 @@ static void declare_list(Reader *r, Activity *scope, const XmlElement *list, con
             declare(r, scope, kind, element, required_attribute(r, element, "name"));
         if (kind == DECLARED_VARIABLE) {
             read_type(r, declaration, "messageType", "element");
-            declaration->external = xml_qualified_attribute(element, "relates-to") != NULL;
+            declaration->external = xml_qualified_attribute(element, "relates-to") != NULL ||
+                                    variable_is_json(declaration);
             scope->initializes |= xml_child(element, "from") != NULL;
         }
     }

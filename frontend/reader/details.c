@@ -38,13 +38,18 @@ static void read_assert(Reader *r, Activity *assertion)
         assertion->condition =
             new_expression(r, assertion, element, element->text, EXPRESSION_VALUE);
     QName name = read_fault_name(r, element, xml_attribute(element, "faultName"));
-    assertion->fault = new_fault(r, name.local ? name : (QName){ORACLE_SPACE, "assertFailure"});
+    if (name.local == NULL)
+        name = (QName){ORACLE_SPACE,
+                       xml_is(element, "postAssert") ? "postAssertFailure" : "assertFailure"};
+    assertion->fault = new_fault(r, name);
 }
 
 static void read_receive(Reader *r, Activity *receive)
 {
     const XmlElement *element = receive->element;
     receive->creates_instance = read_flag(r, element, "createInstance", false);
+    if (receive->creates_instance) /* no instance is there yet to time out */
+        return;
     receive->times_out = xml_child(element, "for") || xml_child(element, "until") ||
                          xml_qualified_attribute(element, "for") ||
                          xml_qualified_attribute(element, "until");

@@ -119,6 +119,15 @@ static void describe_from_use(const Activity *activity, Message *message)
     }
 }
 
+/* Oracle's REST bindings have methods in place of operations. */
+static const char *read_operation(Reader *r, const XmlElement *element)
+{
+    const char *method = xml_qualified_attribute(element, "method");
+    return method != NULL && xml_attribute(element, "operation") == NULL
+               ? method
+               : required_attribute(r, element, "operation");
+}
+
 static Message *read_message(Reader *r, const Activity *activity)
 {
     const XmlElement *element = activity->element;
@@ -132,7 +141,7 @@ static Message *read_message(Reader *r, const Activity *activity)
     message->partner_link = event != NULL ? "" : xml_attribute(element, "partner");
     if (message->partner_link == NULL)
         message->partner_link = required_attribute(r, element, "partnerLink");
-    message->operation = event != NULL ? "" : required_attribute(r, element, "operation");
+    message->operation = event != NULL ? "" : read_operation(r, element);
     message->partner = declaration_find(from, DECLARED_PARTNER_LINK, message->partner_link);
     message->exchange_name = xml_attribute(element, "messageExchange");
     if (message->exchange_name != NULL && message->exchange_name[0] == '\0')

@@ -31,10 +31,9 @@ static void check_variable(Checker *c, const Declaration *variable)
     require_definition(c, element, DEFINED_ELEMENT, variable->element_type);
     require_definition(c, element, DEFINED_TYPE, variable->type);
 
-    int types = (variable->message_type.local != NULL) + (variable->element_type.local != NULL) +
-                (variable->type.local != NULL);
+    int types = variable_type_count(variable);
     bool is_inline = xml_child(element, "message") != NULL; /* 1.0 */
-    if (!variable->implicit && types != 1 && !is_inline)
+    if (!variable->implicit && types != 1 && !is_inline && !variable_is_json(variable))
         REPORT(c, RULE_SA00025, element, "variable '%s' has %s", variable->name,
                types == 0 ? "no type" : "more than one type");
 
@@ -67,7 +66,7 @@ static void check_partner_link(Checker *c, const Declaration *partner)
     const XmlElement *element = partner->element;
     const char *mine = xml_attribute(element, "myRole");
     const char *theirs = xml_attribute(element, "partnerRole");
-    if (mine == NULL && theirs == NULL)
+    if (mine == NULL && theirs == NULL && !partner_is_rest(partner))
         REPORT(c, RULE_SA00016, element, "partner link '%s' has no role", partner->name);
     if (theirs == NULL && has_attribute(element, "initializePartnerRole"))
         REPORT(c, RULE_SA00017, element,

@@ -45,6 +45,8 @@ static void check_partner(Checker *c, const Activity *activity)
                 ->hint = "declare it, or correct the name";
         return;
     }
+    if (partner_is_rest(message->partner))
+        return;
     const char *role = role_attribute(activity);
     if (!has_attribute(message->partner->element, role) &&
         seen_before(c, element, "%s %u", role, message->partner->index) == NULL)
@@ -70,9 +72,7 @@ static void check_partner(Checker *c, const Activity *activity)
 static void check_fit(Checker *c, const Activity *activity, const Carrier *carrier,
                       const Declaration *variable, const Definition *message)
 {
-    bool is_typed =
-        variable->message_type.local || variable->element_type.local || variable->type.local;
-    if (!is_typed || qname_equal(variable->message_type, message->name) ||
+    if (variable_type_count(variable) == 0 || qname_equal(variable->message_type, message->name) ||
         qname_equal(variable->element_type, message_element(message)))
         return;
     REPORT(c, carrier->misfit, activity,

@@ -35,6 +35,7 @@ static const struct {
     {CALL "<compensationHandler><empty/></compensationHandler></invoke>", "O(N(e)i)", "", 0},
     {CALL "<o:preAssert expression='$n'/><o:postAsserts><o:postAssert/></o:postAsserts></invoke>",
      "S(AiA)", "", 0},
+    {CALL "<o:assert expression='$n'/></invoke>", "S(iA)", "", 0},
     {"<extensionActivity><t:task><empty/></t:task></extensionActivity><o:annotation/>", "x", "", 1},
     {"<invokke/>", "x", "schema", 1},
     {"<empty><exit/></empty>", "e", "schema", 1},
@@ -137,6 +138,9 @@ static const char *const ACCESSES[][2] = {
     {ASSIGN("<extensionAssignOperation><o:append><o:from>$n</o:from><o:to>$e</o:to></o:append></"
             "extensionAssignOperation>"),
      "r:n u:e "},
+    {ASSIGN("<copy o:ignoreMissingFromData='yes' "
+            "o:insertMissingToData='yes'><from>$n</from><to>$e/x</to></copy>"),
+     "w:e "},
     {ASSIGN("<extensionAssignOperation><t:script/></extensionAssignOperation>"), "*"},
     {"<invoke name='it' inputVariable='in'" ON(
          "ask") "><fromParts><fromPart part='a' toVariable='n'/></fromParts></invoke>",

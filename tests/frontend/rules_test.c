@@ -221,6 +221,10 @@ static const struct {
     {"",
      {.head = EVENT(TELL "messageExchange='m'", "",
                     IN("messageExchanges", "<messageExchange name='m'/>"))}},
+    {"",
+     {.body = SCOPE("", IN("partnerLinks", "<partnerLink name='rest' o:wadl='yes'/>") VARIABLE(
+                            "name='j' o:json='object'") "<invoke partnerLink='rest' o:method='get' "
+                                                        "inputVariable='j'/>")}},
     {"SA00090", {.head = EVENT(ON("tell") "variable='v'", "", "")}},
     {"SA00091", {.body = SCOPE("isolated='yes'", SCOPE("", SCOPE("isolated='yes'", EMPTY)))}},
     {"SA00092", {.body = SCOPE("name='s'", EMPTY) SCOPE("name='s'", EMPTY)}},

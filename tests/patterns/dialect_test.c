@@ -75,6 +75,10 @@ EXAMPLE_TEST(
                          "faultName='t:f'><bpelx:expression>$x</bpelx:expression></"
                          "bpelx:assert>{a}</sequence>",
      .runs = "check a | check h"},
+    {CATCH("bpelx:postAssertFailure",
+           "{h}") "<receive {on m}><bpelx:postAssert name='check' expression='$x'/></receive>",
+     .runs = "m check | m check h"},
+    {"<receive {on m} createInstance='yes' bpelx:for='$x'/>", .runs = "m"},
     {CATCH("bpelx:timeout", "{h}") "<receive {on m}><bpelx:for>'PT1S'</bpelx:for></receive>",
      .runs = "h | m"},
     {CATCH_ALL("{h}") "<sequence><bpelx:exec name='java'/><extensionActivity><t:task "
