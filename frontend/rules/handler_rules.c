@@ -68,15 +68,15 @@ static void check_lost_target(Checker *c, const Activity *compensate, GHashTable
 {
     const char *name = compensate->target_name;
     const Activity *namesake = g_hash_table_lookup(named, name);
-    if (namesake == NULL && name[0] != '\0')
-        REPORT(c, RULE_SA00078, compensate, "no scope or invoke is named '%s'", name);
-    else if (namesake != NULL && namesake->scope == compensate->handler->parent &&
-             !activity_is_in_own_handler(namesake))
+    if (namesake != NULL && namesake->scope == compensate->handler->parent &&
+        !activity_is_in_own_handler(namesake)) {
         REPORT(c, RULE_SA00078, compensate, "%s at line %u has no handler", describe(c, namesake),
                namesake->line);
-    else
-        REPORT(c, RULE_SA00077, compensate, "the scope of this handler has no child scope '%s'",
-               name);
+        return;
+    }
+    REPORT(c, RULE_SA00077, compensate, "the scope of this handler has no child scope '%s'", name);
+    if (namesake == NULL && name[0] != '\0')
+        REPORT(c, RULE_SA00078, compensate, "no scope or invoke is named '%s'", name);
 }
 
 static void check_compensate(Checker *c, const Activity *compensate, GHashTable *named)
@@ -92,13 +92,6 @@ static void check_compensate(Checker *c, const Activity *compensate, GHashTable 
                describe(c, target), target->line);
     } else if (target == NULL && compensate->target_name != NULL &&
                compensate->target_name[0] != '#') {
-        if (g_hash_table_size(named) == 0)
-            for (uint32_t i = c->process->activity_count; i-- > 0;) {
-                const Activity *activity = c->process->activities[i];
-                if (activity->name != NULL &&
-                    (activity->kind == ACTIVITY_SCOPE || activity->kind == ACTIVITY_INVOKE))
-                    g_hash_table_insert(named, (void *)activity->name, (void *)activity);
-            }
         check_lost_target(c, compensate, named);
     }
 }
@@ -138,9 +131,22 @@ static void check_scope(Checker *c, const Activity *scope)
                scope->name);
 }
 
+/* The first of each name. */
+static GHashTable *scopes_and_invokes_by_name(const Process *process)
+{
+    GHashTable *named = g_hash_table_new(g_str_hash, g_str_equal);
+    for (uint32_t i = process->activity_count; i-- > 0;) {
+        const Activity *activity = process->activities[i];
+        if (activity->name != NULL &&
+            (activity->kind == ACTIVITY_SCOPE || activity->kind == ACTIVITY_INVOKE))
+            g_hash_table_insert(named, (void *)activity->name, (void *)activity);
+    }
+    return named;
+}
+
 void check_handlers(Checker *c)
 {
-    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal); /* filled on demand */
+    g_autoptr(GHashTable) named = scopes_and_invokes_by_name(c->process);
     FOR_ACTIVITIES (activity, c->process) {
         if (activity->kind == ACTIVITY_SCOPE)
             check_scope(c, activity);

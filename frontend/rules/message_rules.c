@@ -193,6 +193,17 @@ static void check_correlation(Checker *c, const Activity *activity, const Correl
         check_aliases(c, activity, correlation, message->inbound);
 }
 
+static void report_undeclared_exchange(Checker *c, const Activity *activity)
+{
+    const char *name = activity->message->exchange_name;
+    if (seen_before(c, activity->element, "exchange %s", name) == NULL)
+        REPORT(c, RULE_SA00061, activity, "message exchange '%s' is not declared here", name);
+    if (is_on_event(activity) &&
+        seen_before(c, activity->element, "event's exchange %s", name) == NULL)
+        REPORT(c, RULE_SA00089, activity,
+               "neither the onEvent's scope nor one around it declares '%s'", name);
+}
+
 void check_messages(Checker *c)
 {
     FOR_ACTIVITIES (activity, c->process) {
@@ -205,11 +216,7 @@ void check_messages(Checker *c)
                 check_carrier(c, activity, &CARRIERS[i]);
         for (uint32_t i = 0; i < message->correlation_count; i++)
             check_correlation(c, activity, &message->correlations[i]);
-        Rule rule = is_on_event(activity) ? RULE_SA00089 : RULE_SA00061;
-        if (message->exchange_name != NULL && message->exchange == NULL &&
-            seen_before(c, activity->element, "exchange %d %s", rule, message->exchange_name) ==
-                NULL)
-            REPORT(c, rule, activity, "message exchange '%s' is not declared here",
-                   message->exchange_name);
+        if (message->exchange_name != NULL && message->exchange == NULL)
+            report_undeclared_exchange(c, activity);
     }
 }

@@ -1,4 +1,4 @@
-/* Each sample has one fault, and must get that one finding. */
+/* Each sample has one fault, and must get one finding for each rule that it breaks. */
 #include "frontend/rules/rules.h"
 #include "support/file.h"
 #include "tests/frontend/tests.h"
@@ -202,6 +202,7 @@ static const struct {
       .body = SCOPE("", SCOPE("name='s'", UNDO EMPTY))}},
     {"SA00078",
      {.head = CATCH_ALL("<compensateScope target='s'/>"), .body = SCOPE("name='s'", EMPTY)}},
+    {"SA00077 SA00078", {.head = CATCH_ALL("<compensateScope target='nowhere'/>")}},
     {"SA00079", {.head = CATCH_ALL(SCOPE("", UNDO EMPTY))}},
     {"SA00080", {.head = "<faultHandlers/>"}},
     {"SA00081", {.head = IN("faultHandlers", CATCH("faultVariable='f'"))}},
@@ -217,7 +218,7 @@ static const struct {
     {"SA00086", {.head = EVENT(TELL, "", VARIABLE("name='v' type='x:int'"))}},
     {"SA00087", {.head = EVENT(ON("tell") "variable='v' messageType='t:out'", "", "")}},
     {"SA00088", {.head = EVENT(TELL, CORRELATE("set='d'"), "")}},
-    {"SA00089", {.head = EVENT(TELL "messageExchange='m'", "", "")}},
+    {"SA00061 SA00089", {.head = EVENT(TELL "messageExchange='m'", "", "")}},
     {"",
      {.head = EVENT(TELL "messageExchange='m'", "",
                     IN("messageExchanges", "<messageExchange name='m'/>"))}},
@@ -254,7 +255,7 @@ static const struct {
     {"AP10", {.body = FOR_EACH_TO("$n", CANCEL)}},
 };
 
-START_TEST(one_fault_gives_one_finding)
+START_TEST(a_fault_breaks_only_its_rules)
 {
     g_auto(Project) project = project_of(SAMPLES[_i].sample);
     process_check_rules(project.process, project.findings);
@@ -271,7 +272,7 @@ START_TEST(each_static_rule_has_a_sample)
 {
     for (Rule rule = RULE_SA00001; rule <= RULE_AP10; rule++) {
         size_t i = 0;
-        while (i < G_N_ELEMENTS(SAMPLES) && strcmp(SAMPLES[i].rule, rule_id(rule)) != 0)
+        while (i < G_N_ELEMENTS(SAMPLES) && !g_str_has_suffix(SAMPLES[i].rule, rule_id(rule)))
             i++;
         ck_assert_msg(i < G_N_ELEMENTS(SAMPLES), "%s", rule_id(rule));
     }
@@ -315,7 +316,7 @@ END_TEST
 void add_rule_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "rules");
-    tcase_add_loop_test(tests, one_fault_gives_one_finding, 0, G_N_ELEMENTS(SAMPLES));
+    tcase_add_loop_test(tests, a_fault_breaks_only_its_rules, 0, G_N_ELEMENTS(SAMPLES));
     tcase_add_test(tests, each_static_rule_has_a_sample);
     tcase_add_test(tests, the_manual_lists_each_rule);
     tcase_add_loop_test(tests, the_demand_forecast_is_faulty_until_mended, 0, 2);
