@@ -117,17 +117,35 @@ static void settle_undo(Planner *p, Undo *undo, bool concurrent)
         const ScopePlan *owner = undo->scope->scope;
         member->scope->many =
             member->scope->round != NULL || (owner->many && owner->undone_by.count > 0);
-        if (member->scope->round != NULL)
-            findings_assume(p->findings,
-                            "the %s at line %u is compensated no, one or any number of times: its "
-                            "completions are counted only up to two",
-                            member->activity->tag, member->activity->line);
     }
     if (forked > 1 && plan->process->dialect == DIALECT_1_1)
         findings_assume(p->findings,
                         "parallel scopes in the %s at line %u are compensated in any order that "
                         "their links allow, not only in reverse order of completion",
                         undo->scope->activity->tag, undo->scope->activity->line);
+}
+
+/* One assumption for each loop or event handler, whose scopes stand in a row. */
+static void assume_rounds_uncounted(const Planner *p, Steps scopes)
+{
+    for (uint32_t next = 0; next < scopes.count;) {
+        const Step *first = scopes.items[next++];
+        const Step *round = first->scope->round; /* is set only where a compensate reaches */
+        if (round == NULL)
+            continue;
+        uint32_t others = 0;
+        for (; next < scopes.count && step_contains(round, scopes.items[next]); next++)
+            others += scopes.items[next]->scope->round != NULL;
+        const char *subject =
+            others == 0
+                ? "is"
+                : arena_printf(p->plan->arena, "and %u more repeated with it are", others);
+        findings_assume(p->findings,
+                        "the %s at line %u %s compensated no, one or any number of times: %s "
+                        "completions are counted only up to two",
+                        first->activity->tag, first->activity->line, subject,
+                        others == 0 ? "its" : "their");
+    }
 }
 
 static void find_termination_handler(const Planner *p, Step *step)
@@ -184,6 +202,7 @@ static void visit_scope(Planner *p, Step *step, Context context)
         if (undo->callers > 0)
             settle_undo(p, undo, concurrent && callers > 1);
     }
+    assume_rounds_uncounted(p, scope->compensable);
     context.stops.own = NULL;
     visit(p, step->body, context);
 }

@@ -1,3 +1,4 @@
+#include "frontend/context/plan.h"
 #include "frontend/flow_graph.h"
 #include "tests/common/shorthand.h"
 #include "tests/frontend/tests.h"
@@ -124,6 +125,23 @@ START_TEST(the_order_breaks_only_the_links_of_a_cycle)
 }
 END_TEST
 
+#define UNDOABLE "\n<scope><compensationHandler>{undo}</compensationHandler>{a}</scope>"
+
+START_TEST(the_compensable_scopes_of_a_loop_share_one_assumption)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Findings) findings = findings_new();
+    g_autofree char *document =
+        shorthand_document(DIALECT_2_0, "",
+                           "<sequence><while>{?}<sequence>" UNDOABLE UNDOABLE UNDOABLE
+                           "</sequence></while><while>{?}" UNDOABLE "</while>{!f}</sequence>");
+    ck_assert(plan_process(arena, read_document(arena, document, findings), QUT, findings));
+    ck_assert_uint_eq(findings->assumptions->len, 2);
+    ck_assert(g_str_has_prefix(findings->assumptions->pdata[0], "the scope at line 2 and 2 more"));
+    ck_assert(g_str_has_prefix(findings->assumptions->pdata[1], "the scope at line 5 is"));
+}
+END_TEST
+
 #define ASSIGN(operations) "<assign name='it'>" operations "</assign>"
 
 static const char *const ACCESSES[][2] = {
@@ -173,6 +191,7 @@ void add_reader_tests(Suite *suite)
     tcase_add_test(tests, oracle_extensions_are_resolved);
     tcase_add_test(tests, an_inner_link_hides_an_outer_and_a_broken_one_is_left_out);
     tcase_add_test(tests, the_order_breaks_only_the_links_of_a_cycle);
+    tcase_add_test(tests, the_compensable_scopes_of_a_loop_share_one_assumption);
     tcase_add_loop_test(tests, accesses_come_in_order, 0, G_N_ELEMENTS(ACCESSES));
 }
 
