@@ -1,5 +1,6 @@
 /* Finds the files that a process imports, directly or not. Only local files are ever read. */
 #include "frontend/wsdl.h"
+#include "support/file.h"
 #include "support/order.h"
 
 #include <string.h>
@@ -8,6 +9,7 @@
 struct ImportCache {
     GMutex lock;
     GHashTable *documents; /* by file identity */
+    GHashTable *folders;   /* by path: the Imports of a process with only the files beside it */
     GPtrArray *arenas;
 };
 
@@ -16,6 +18,7 @@ ImportCache *import_cache_new(void)
     ImportCache *cache = g_new0(ImportCache, 1);
     g_mutex_init(&cache->lock);
     cache->documents = g_hash_table_new(g_str_hash, g_str_equal);
+    cache->folders = g_hash_table_new(g_str_hash, g_str_equal);
     cache->arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_free);
     return cache;
 }
@@ -25,27 +28,39 @@ void import_cache_free(ImportCache *cache)
     if (cache == NULL)
         return;
     g_hash_table_unref(cache->documents);
+    g_hash_table_unref(cache->folders);
     g_ptr_array_unref(cache->arenas);
     g_mutex_clear(&cache->lock);
     g_free(cache);
 }
 
-/* Parses outside the lock: two threads may then read one file, which does no harm. */
-static const Document *cached_document(ImportCache *cache, const char *identity, const char *path)
+/* Values are made outside the lock: two threads may then make the same one, which does no harm. */
+static const void *cache_find(ImportCache *cache, GHashTable *table, const char *key)
 {
     g_mutex_lock(&cache->lock);
-    const Document *document = g_hash_table_lookup(cache->documents, identity);
+    const void *value = g_hash_table_lookup(table, key);
     g_mutex_unlock(&cache->lock);
-    if (document != NULL)
-        return document;
+    return value;
+}
 
-    Arena *arena = arena_new();
-    document = document_read(arena, path);
+/* Takes over the arena that holds the value. */
+static const void *cache_keep(ImportCache *cache, GHashTable *table, const char *key, Arena *arena,
+                              const void *value)
+{
     g_mutex_lock(&cache->lock);
     g_ptr_array_add(cache->arenas, arena);
-    g_hash_table_insert(cache->documents, arena_strdup(arena, identity), (void *)document);
+    g_hash_table_insert(table, arena_strdup(arena, key), (void *)value);
     g_mutex_unlock(&cache->lock);
-    return document;
+    return value;
+}
+
+static const Document *cached_document(ImportCache *cache, const char *identity, const char *path)
+{
+    const Document *document = cache_find(cache, cache->documents, identity);
+    if (document != NULL)
+        return document;
+    Arena *arena = arena_new();
+    return cache_keep(cache, cache->documents, identity, arena, document_read(arena, path));
 }
 
 typedef struct {
@@ -174,11 +189,9 @@ static void load_beside(Loader *l)
     g_autofree char *folder = g_path_get_dirname(l->file);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
-        const char *extension = strrchr(name, '.');
-        if (extension != NULL && g_ascii_strcasecmp(extension, ".wsdl") == 0)
+    for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;)
+        if (file_has_extension(name, ".wsdl"))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    }
     g_ptr_array_sort(paths, compare_strings);
     guint first = l->items->len;
     for (guint i = 0; i < paths->len; i++)
@@ -186,8 +199,8 @@ static void load_beside(Loader *l)
     follow_references(l, first);
 }
 
-Imports imports_read(Arena *arena, const char *file, const XmlElement *process, bool beside,
-                     char **map, ImportCache *cache, Findings *findings)
+static Imports load_all(Arena *arena, const char *file, const XmlElement *process, bool beside,
+                        char **map, ImportCache *cache, Findings *findings)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) reported = g_hash_table_new(g_str_hash, g_str_equal);
@@ -210,5 +223,23 @@ Imports imports_read(Arena *arena, const char *file, const XmlElement *process, 
     l.imports.count = items->len;
     l.imports.direct = arena_copy(arena, direct->data, direct->len * sizeof(Import));
     l.imports.direct_count = direct->len;
+    l.imports.index = import_index_new(arena, l.imports.items, l.imports.count);
     return l.imports;
+}
+
+Imports imports_read(Arena *arena, const char *file, const XmlElement *process, bool beside,
+                     char **map, ImportCache *cache, Findings *findings)
+{
+    if (!beside || cache == NULL || xml_child(process, "import") != NULL)
+        return load_all(arena, file, process, beside, map, cache, findings);
+
+    g_autofree char *folder = g_path_get_dirname(file);
+    const Imports *shared = cache_find(cache, cache->folders, folder);
+    if (shared != NULL)
+        return *shared;
+    Arena *lasting = arena_new();
+    const Imports imports = load_all(lasting, file, process, beside, map, cache, findings);
+    cache_keep(cache, cache->folders, folder, lasting,
+               arena_copy(lasting, &imports, sizeof imports));
+    return imports;
 }

@@ -127,20 +127,6 @@ static void collect(Collector *c, const XmlElement *parent, const char *space)
     }
 }
 
-static int compare_name(const Definition *definition, DefinitionKind kind, QName name)
-{
-    if (definition->kind != kind)
-        return (int)definition->kind - (int)kind;
-    int order = strcmp(definition->name.local, name.local);
-    return order != 0 ? order : strcmp(definition->name.space, name.space);
-}
-
-static int compare_definitions(const void *left, const void *right)
-{
-    const Definition *b = right;
-    return compare_name(left, b->kind, b->name);
-}
-
 const Document *document_read(Arena *arena, const char *path)
 {
     Document *document = ARENA_NEW(arena, Document, 1);
@@ -164,100 +150,12 @@ const Document *document_read(Arena *arena, const char *path)
     g_autoptr(GPtrArray) references = g_ptr_array_new();
     if (document->kind != DOCUMENT_OTHER)
         collect(&(Collector){arena, definitions, references}, root, document->space);
-    g_array_sort(definitions, compare_definitions); /* stable */
     document->definitions =
         arena_copy(arena, definitions->data, definitions->len * sizeof(Definition));
     document->definition_count = definitions->len;
     document->references = arena_copy(arena, references->pdata, references->len * sizeof(void *));
     document->reference_count = references->len;
     return document;
-}
-
-/* The document's definitions of that name: `count` of them, from the result on. */
-static const Definition *document_find(const Document *document, DefinitionKind kind, QName name,
-                                       uint32_t *count)
-{
-    *count = 0;
-    if (name.local == NULL)
-        return NULL;
-    uint32_t low = 0;
-    for (uint32_t high = document->definition_count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (compare_name(&document->definitions[middle], kind, name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    while (low + *count < document->definition_count &&
-           compare_name(&document->definitions[low + *count], kind, name) == 0)
-        ++*count;
-    return *count > 0 ? &document->definitions[low] : NULL;
-}
-
-const Definition *imports_find(const Imports *imports, DefinitionKind kind, QName name)
-{
-    const Definition *first = NULL;
-    for (uint32_t i = 0; i < imports->count; i++) {
-        uint32_t count = 0;
-        const Definition *found = document_find(imports->items[i].document, kind, name, &count);
-        if (found == NULL)
-            continue;
-        if (imports->items[i].origin != NULL)
-            return found;
-        if (first != NULL && !definitions_agree(first, found))
-            return NULL;
-        first = found;
-    }
-    /* A schema with no namespace takes that of the schema which includes it. */
-    if (first == NULL && kind >= DEFINED_ELEMENT && name.local != NULL && name.space[0] != '\0')
-        return imports_find(imports, kind, (QName){"", name.local});
-    return first;
-}
-
-/* Do they state the same message type, element or type? */
-static bool definitions_share_type(const Definition *a, const Definition *b)
-{
-    return qname_equal(a->message_type, b->message_type) ||
-           qname_equal(a->element_type, b->element_type) || qname_equal(a->type, b->type);
-}
-
-Answer imports_may_substitute(Arena *arena, const Imports *imports, QName element, QName head,
-                              uint32_t *distance)
-{
-    for (uint32_t step = 0; step < LONGEST_DERIVATION; step++) {
-        if (qname_equal(element, head)) {
-            *distance = step;
-            return ANSWER_YES;
-        }
-        const Definition *definition = imports_find(imports, DEFINED_ELEMENT, element);
-        if (definition == NULL)
-            return ANSWER_UNKNOWN;
-        element = xml_qname_attribute(arena, definition->element, "substitutionGroup");
-        if (element.local == NULL)
-            return ANSWER_NO;
-    }
-    return ANSWER_UNKNOWN;
-}
-
-const Definition *imports_find_alias(const Imports *imports, QName property,
-                                     const Definition *types)
-{
-    for (uint32_t i = 0; i < imports->count; i++) {
-        uint32_t count = 0;
-        const Definition *aliases =
-            document_find(imports->items[i].document, DEFINED_ALIAS, property, &count);
-        for (uint32_t j = 0; j < count; j++)
-            if (definitions_share_type(&aliases[j], types))
-                return &aliases[j];
-    }
-    return NULL;
-}
-
-bool alias_is_broken(const Imports *imports, const Definition *alias)
-{
-    const Definition *message = imports_find(imports, DEFINED_MESSAGE, alias->message_type);
-    const char *part = xml_attribute(alias->element, "part");
-    return message != NULL && part != NULL && message_part(message, part) == NULL;
 }
 
 static const XmlElement *skip_documentation(const XmlElement *element)

@@ -44,7 +44,7 @@ typedef struct {
     DocumentKind kind;
     const char *error;             /* why the file cannot be read; then all else is empty */
     const char *space;             /* the target namespace, "" for none */
-    const Definition *definitions; /* sorted by kind, name and line */
+    const Definition *definitions; /* in the order of the file */
     uint32_t definition_count;
     const XmlElement *const *references; /* its own imports, includes and redefines */
     uint32_t reference_count;
@@ -57,15 +57,23 @@ typedef struct {
 } Import;
 
 typedef struct {
-    const Import *items; /* each file once */
+    const Import *import;
+    const Definition *definition;
+} Source;
+
+typedef struct ImportIndex ImportIndex;
+
+typedef struct {
+    const Import *items; /* each file once; those that lay beside come last */
     uint32_t count;
+    const ImportIndex *index;
     const Import *direct; /* one for each <import> that names a readable file */
     uint32_t direct_count;
     /* Every import was read, so what they do not define is not defined. */
     bool has_all_wsdl, has_all_schemas;
 } Imports;
 
-/* Parsed files, for processes that share them. Several threads may use one cache. */
+/* Parsed files, for processes that share them and an import map. Several threads may use it. */
 typedef struct ImportCache ImportCache;
 
 ImportCache *import_cache_new(void);
@@ -78,6 +86,11 @@ Imports imports_read(Arena *arena, const char *file, const XmlElement *process, 
                      char **map, ImportCache *cache, Findings *findings);
 
 const Document *document_read(Arena *arena, const char *path);
+
+const ImportIndex *import_index_new(Arena *arena, const Import *imports, uint32_t count);
+
+/* For an imported definition other than an alias: the first of its kind and name. */
+Source imports_first_namesake(const Imports *imports, const Definition *definition);
 
 /* The first definition of the name. NULL if there is none, or if files that merely lie beside the
  * process disagree on it. */

@@ -11,7 +11,8 @@ typedef struct {
     Findings *findings;
     FlowGraph graph;
     GHashTable *seen;
-    Finding discarded; /* stands for the finding of a rule that does not apply */
+    GHashTable *spaces; /* the namespaces in which the imports define something; made on demand */
+    Finding discarded;  /* stands for the finding of a rule that does not apply */
 } Checker;
 
 #define FOR_ACTIVITIES(activity, process)                              \

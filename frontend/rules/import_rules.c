@@ -16,13 +16,17 @@ static const char *const KIND_NAMES[] = {
     [DEFINED_ATTRIBUTE_GROUP] = "attribute group",
 };
 
-static bool defines_in_space(const Imports *imports, const char *space)
+static bool defines_in_space(Checker *c, const char *space)
 {
-    for (const Import *import = imports->items; import < imports->items + imports->count; import++)
-        for (uint32_t i = 0; i < import->document->definition_count; i++)
-            if (strcmp(import->document->definitions[i].name.space, space) == 0)
-                return true;
-    return false;
+    const Imports *imports = &c->process->imports;
+    if (c->spaces == NULL) {
+        c->spaces = g_hash_table_new(g_str_hash, g_str_equal);
+        for (const Import *import = imports->items; import < imports->items + imports->count;
+             import++)
+            for (uint32_t i = 0; i < import->document->definition_count; i++)
+                g_hash_table_add(c->spaces, (void *)import->document->definitions[i].name.space);
+    }
+    return g_hash_table_contains(c->spaces, space);
 }
 
 /* Engines bring the messages of their own faults. */
@@ -44,7 +48,7 @@ const Definition *require_definition(Checker *c, const XmlElement *user, Definit
 
     if (seen_before(c, user, "undefined %d %s %s", kind, name.local, name.space) != NULL)
         return NULL;
-    if (defines_in_space(imports, name.space)) {
+    if (defines_in_space(c, name.space)) {
         REPORT(c, RULE_SA00010, user, "no import defines the %s '%s' in '%s'", KIND_NAMES[kind],
                name.local, name.space);
     } else if (seen_before(c, user, "unimported %s", name.space) == NULL) {
@@ -168,50 +172,31 @@ static void check_alias(Checker *c, const Definition *alias, Position position)
         report_at(c, RULE_SA00029, position, "the query of this alias uses '%s'", use->text);
 }
 
-typedef struct {
-    const Import *import;
-    const Definition *definition;
-} Source;
-
-static guint hash_source(const void *key)
-{
-    return g_str_hash(((const Source *)key)->definition->name.local);
-}
-
-static gboolean equal_sources(const void *left, const void *right)
-{
-    const Definition *a = ((const Source *)left)->definition;
-    const Definition *b = ((const Source *)right)->definition;
-    return a->kind == b->kind && qname_equal(a->name, b->name);
-}
-
 /* One finding for each file, on a conflict if it has one. Exact copies do no harm. */
-static void check_repetitions(Checker *c, const Import *import, GHashTable *defined)
+static void check_repetitions(Checker *c, const Import *import)
 {
-    const Source *earlier = NULL;
+    Source earlier = {0};
     const Definition *repeated = NULL;
     bool agrees = true;
-    for (uint32_t i = 0; i < import->document->definition_count; i++) {
-        Source source = {import, &import->document->definitions[i]};
-        if (source.definition->kind == DEFINED_ALIAS)
+    for (uint32_t i = 0; i < import->document->definition_count && agrees; i++) {
+        const Definition *definition = &import->document->definitions[i];
+        if (definition->kind == DEFINED_ALIAS)
             continue;
-        const Source *first = g_hash_table_lookup(defined, &source);
-        if (first == NULL) {
-            g_hash_table_add(defined, arena_copy(c->arena, &source, sizeof source));
-        } else if (agrees) {
+        const Source first = imports_first_namesake(&c->process->imports, definition);
+        if (first.definition != definition) {
             earlier = first;
-            repeated = source.definition;
-            agrees = definitions_agree(first->definition, repeated);
+            repeated = definition;
+            agrees = definitions_agree(first.definition, repeated);
         }
     }
-    if (earlier == NULL)
+    if (repeated == NULL)
         return;
-    g_autofree char *other = g_path_get_basename(earlier->import->path);
+    g_autofree char *other = g_path_get_basename(earlier.import->path);
     Finding *finding =
         report_at(c, RULE_SA00014, (Position){import->path, repeated->element->line},
                   "the %s '%s' is also defined, %s, at %s:%u", KIND_NAMES[repeated->kind],
                   repeated->name.local, agrees ? "in the same way" : "differently", other,
-                  earlier->definition->element->line);
+                  earlier.definition->element->line);
     if (agrees)
         finding->severity = SEVERITY_NOTE;
 }
@@ -279,9 +264,8 @@ void check_imports(Checker *c)
     check_extensions(c);
     for (uint32_t i = 0; i < imports->direct_count; i++)
         check_import(c, &imports->direct[i]);
-    g_autoptr(GHashTable) defined = g_hash_table_new(hash_source, equal_sources);
     for (uint32_t i = 0; i < imports->count; i++) {
         check_definitions(c, &imports->items[i]);
-        check_repetitions(c, &imports->items[i], defined);
+        check_repetitions(c, &imports->items[i]);
     }
 }

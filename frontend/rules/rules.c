@@ -211,4 +211,5 @@ void process_check_rules(const Process *process, Findings *findings)
     check_links(&c);
     check_handlers(&c);
     check_anti_patterns(&c);
+    g_clear_pointer(&c.spaces, g_hash_table_unref);
 }

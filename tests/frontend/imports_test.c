@@ -68,10 +68,28 @@ START_TEST(wsdl_beside_a_1_1_process_counts_unless_it_disagrees)
 }
 END_TEST
 
+START_TEST(the_1_1_processes_of_a_folder_share_its_wsdl)
+{
+    const char *document = PROCESS("http://schemas.xmlsoap.org/ws/2003/03/business-process/", "");
+    g_autoptr(ImportCache) cache = import_cache_new();
+    g_auto(Project) project = project_new();
+    g_auto(Project) elsewhere = project_new();
+    project_write_wsdl(&project, "a.wsdl", "");
+    project_read(&project, document, &(ReadOptions){.cache = cache});
+    const ImportIndex *first = project.process->imports.index;
+    project_read(&project, document, &(ReadOptions){.cache = cache});
+    project_read(&elsewhere, document, &(ReadOptions){.cache = cache});
+    ck_assert_ptr_eq(project.process->imports.index, first);
+    ck_assert_int_eq(two_way(&project, "tell"), ANSWER_NO);
+    ck_assert_int_eq(two_way(&elsewhere, "tell"), ANSWER_UNKNOWN);
+}
+END_TEST
+
 void add_import_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "imports");
     tcase_add_test(tests, the_wsdl_gives_faults_and_their_types);
     tcase_add_test(tests, an_import_map_resolves_what_is_not_local);
     tcase_add_test(tests, wsdl_beside_a_1_1_process_counts_unless_it_disagrees);
+    tcase_add_test(tests, the_1_1_processes_of_a_folder_share_its_wsdl);
 }
