@@ -1,10 +1,14 @@
 #include "frontend/context/faults.h"
 
+#include "support/order.h"
+
 #include <string.h>
 
 #define BY(source) (1U << SOURCE_##source)
 #define BY_MESSAGES (BY(INBOUND) | BY(REPLY) | BY(INVOKE))
 #define BY_EXPRESSIONS (BY(EXPRESSION) | BY(ALARM) | BY(ASSIGN) | BY(COUNTER))
+#define BY_READERS \
+    (BY_EXPRESSIONS | BY(VALIDATE) | BY(REPLY) | BY(INVOKE) | BY(THROWN_DATA) | BY(INITIALIZER))
 
 /* Who can raise each standard fault. No source raises those that are modelled exactly. */
 static const struct {
@@ -29,9 +33,9 @@ static const struct {
     {"scopeInitializationFailure", BY(INITIALIZER) | BY(ALARM)},
     {"selectionFailure", BY_EXPRESSIONS | BY_MESSAGES | BY(INITIALIZER)},
     {"subLanguageExecutionFault", BY_EXPRESSIONS | BY_MESSAGES | BY(INITIALIZER)},
+    {"uninitializedContainer", BY_READERS},
     {"uninitializedPartnerRole", BY(INVOKE) | BY(ASSIGN)},
-    {"uninitializedVariable",
-     BY_EXPRESSIONS | BY(VALIDATE) | BY(REPLY) | BY(INVOKE) | BY(THROWN_DATA) | BY(INITIALIZER)},
+    {"uninitializedVariable", BY_READERS},
     {"unsupportedReference", BY(ASSIGN)},
     {"xsltInvalidSource", BY_EXPRESSIONS},
     {"xsltStylesheetNotFound", BY_EXPRESSIONS},
@@ -54,12 +58,20 @@ typedef struct {
     bool may_exit; /* a standard fault that exitOnStandardFault applies to */
 } Entry;
 
+/* The fault handlers of a scope that name faults with one local name, or "" for none. */
+typedef struct {
+    const Step *scope;
+    const char *name;
+    Steps handlers;
+} Namesakes;
+
 struct FaultBook {
     const Plan *plan;
     Arena *arena;
     GHashTable *entries;      /* of Entry, by content */
     GHashTable *signals;      /* of Signal, by its faults */
     GHashTable *caught_names; /* the local names that some catch has */
+    GHashTable *namesakes;    /* of Namesakes, by scope and name */
     bool catches_by_type;     /* some catch has no name */
     bool exits_on_standard_faults;
     const Fault *other; /* stands for all that only catchAll catches */
@@ -109,6 +121,18 @@ static gboolean same_signal(const void *left, const void *right)
     return a.count == b.count && memcmp(a.items, b.items, a.count * sizeof(const Fault *)) == 0;
 }
 
+static guint hash_namesakes(const void *key)
+{
+    const Namesakes *namesakes = key;
+    return 31 * g_str_hash(namesakes->name) + namesakes->scope->index;
+}
+
+static gboolean same_namesakes(const void *left, const void *right)
+{
+    const Namesakes *a = left, *b = right;
+    return a->scope == b->scope && strcmp(a->name, b->name) == 0;
+}
+
 static void classify(Entry *entry)
 {
     const QName name = entry->fault.name;
@@ -153,6 +177,19 @@ static const Fault *canonical(FaultBook *book, const Fault *fault)
     return seen ? fault : book->other;
 }
 
+static void enter_handler(FaultBook *book, Step *handler)
+{
+    const char *name =
+        handler->kind == ACTIVITY_CATCH ? handler->activity->fault->name.local : NULL;
+    const Namesakes key = {handler->parent, name != NULL ? name : "", {0}};
+    Namesakes *namesakes = g_hash_table_lookup(book->namesakes, &key);
+    if (namesakes == NULL) {
+        namesakes = arena_copy(book->arena, &key, sizeof key);
+        g_hash_table_add(book->namesakes, namesakes);
+    }
+    ARENA_PUSH(book->arena, namesakes->handlers, handler);
+}
+
 FaultBook *fault_book_new(const Plan *plan)
 {
     FaultBook *book = g_new(FaultBook, 1);
@@ -162,6 +199,7 @@ FaultBook *fault_book_new(const Plan *plan)
         .entries = g_hash_table_new(hash_fault, same_fault),
         .signals = g_hash_table_new(hash_signal, same_signal),
         .caught_names = g_hash_table_new(g_str_hash, g_str_equal),
+        .namesakes = g_hash_table_new(hash_namesakes, same_namesakes),
     };
     book->other = intern(book, &(Fault){0});
     for (uint32_t i = 0; i < plan->process->activity_count; i++) {
@@ -172,6 +210,10 @@ FaultBook *fault_book_new(const Plan *plan)
         else if (activity->kind == ACTIVITY_CATCH)
             g_hash_table_add(book->caught_names, (char *)activity->fault->name.local);
     }
+    FOR_EACH (step, plan->steps) {
+        if (step_is_fault_handler(step))
+            enter_handler(book, step);
+    }
     return book;
 }
 
@@ -180,6 +222,7 @@ void fault_book_free(FaultBook *book)
     g_hash_table_unref(book->entries);
     g_hash_table_unref(book->signals);
     g_hash_table_unref(book->caught_names);
+    g_hash_table_unref(book->namesakes);
     g_free(book);
 }
 
@@ -409,46 +452,76 @@ static Match match(const Plan *plan, const Step *handler, const Fault *raised)
     return (Match){rank, typed == ANSWER_YES, distance};
 }
 
-/* The first handler with the closest match that is sure to catch the fault, or NULL. */
-static const Step *sure_handler(const Plan *plan, const Step *scope, const Fault *fault,
-                                Match *closest)
+/* The first handler with the closest match that is sure to catch a fault. */
+typedef struct {
+    Step *handler; /* or NULL */
+    Match match;
+} Best;
+
+static void consider(const Plan *plan, Best *best, Step *handler, const Fault *fault)
 {
-    const Step *best = NULL;
-    *closest = (Match){MATCH_NONE, false, 0};
-    FOR_CHILDREN (handler, scope) {
-        const Match found = match(plan, handler, fault);
-        if (found.sure && is_closer(found, *closest)) {
-            best = handler;
-            *closest = found;
+    const Match found = match(plan, handler, fault);
+    if (found.sure && is_closer(found, best->match))
+        *best = (Best){handler, found};
+}
+
+static Steps handlers_named(const FaultBook *book, const Step *scope, const char *name)
+{
+    const Namesakes *found =
+        name != NULL ? g_hash_table_lookup(book->namesakes, &(Namesakes){scope, name, {0}}) : NULL;
+    return found != NULL ? found->handlers : (Steps){0};
+}
+
+typedef struct {
+    Step *handler;
+    const Fault *fault;
+} Catch;
+
+/* Appends a Catch for each handler that may take the fault. False if none is sure to. */
+static bool find_catches(const FaultBook *book, const Step *scope, const Fault *fault,
+                         GArray *catches)
+{
+    const Steps candidates[] = {handlers_named(book, scope, fault->name.local),
+                                handlers_named(book, scope, "")};
+    Best best = {.match.rank = MATCH_NONE};
+    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
+        FOR_EACH (handler, candidates[i])
+            consider(book->plan, &best, handler, fault);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
+        FOR_EACH (handler, candidates[i]) {
+            const Match found = match(book->plan, handler, fault);
+            if (handler == best.handler || (!found.sure && is_closer(found, best.match)))
+                g_array_append_vals(catches, &(Catch){handler, fault}, 1);
         }
     }
-    return best;
+    return best.handler != NULL;
+}
+
+static int compare_catches(const void *left, const void *right)
+{
+    return compare_numbers(&((const Catch *)left)->handler->index,
+                           &((const Catch *)right)->handler->index);
 }
 
 const Signal *route_to_handlers(FaultBook *book, const Signal *raised, const Signal *signal,
                                 Step *scope)
 {
-    const uint32_t count = signal->faults.count;
-    const Step **sure = ARENA_NEW(book->arena, const Step *, count);
-    Match *matches = ARENA_NEW(book->arena, Match, count);
+    g_autoptr(GArray) catches = g_array_new(false, false, sizeof(Catch));
     Faults uncaught = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        sure[i] = sure_handler(book->plan, scope, signal->faults.items[i], &matches[i]);
-        if (sure[i] == NULL)
-            faults_add(book, &uncaught, signal->faults.items[i]);
+    FOR_EACH (fault, signal->faults) {
+        if (!find_catches(book, scope, fault, catches))
+            faults_add(book, &uncaught, fault);
     }
-    FOR_CHILDREN (handler, scope) {
+    g_array_sort(catches, compare_catches);
+    for (guint i = 0; i < catches->len;) {
+        Step *handler = g_array_index(catches, Catch, i).handler;
         Faults caught = {0};
-        for (uint32_t i = 0; i < count; i++) {
-            const Match found = match(book->plan, handler, signal->faults.items[i]);
-            if (handler == sure[i] || (!found.sure && is_closer(found, matches[i])))
-                faults_add(book, &caught, signal->faults.items[i]);
-        }
-        if (caught.count > 0) {
-            const Route route = {raised, handler, signal_of(book, caught)};
-            ARENA_PUSH(book->arena, scope->routes, route);
-            signals_add(book->arena, &handler->caught, route.as);
-        }
+        for (; i < catches->len && g_array_index(catches, Catch, i).handler == handler; i++)
+            faults_add(book, &caught, g_array_index(catches, Catch, i).fault);
+        const Route route = {raised, handler, signal_of(book, caught)};
+        ARENA_PUSH(book->arena, scope->routes, route);
+        signals_add(book->arena, &handler->caught, route.as);
     }
     return signal_of(book, uncaught);
 }
@@ -458,7 +531,8 @@ Step *catcher_of_termination(const Plan *plan, const Step *scope)
     if (plan->process->dialect != DIALECT_1_1)
         return NULL;
     const Fault forced = {.name = {BPEL_FAULT_SPACE, "forcedTermination"}};
-    Match closest;
-    const Step *handler = sure_handler(plan, scope, &forced, &closest);
-    return handler != NULL && !handler->implicit ? (Step *)handler : NULL;
+    Best best = {.match.rank = MATCH_NONE};
+    FOR_CHILDREN (handler, scope)
+        consider(plan, &best, handler, &forced);
+    return best.handler != NULL && !best.handler->implicit ? best.handler : NULL;
 }

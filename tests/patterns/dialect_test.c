@@ -36,6 +36,8 @@ EXAMPLE_TEST(
      "faultName='t:f'>{name}</catch><catchAll>{any}</catchAll></faultHandlers><throw name='!' "
      "faultName='t:f' faultVariable='y'/>",
      .runs = "! any", .old = true},
+    {CATCH("bpel:uninitializedContainer", "{h}") "<assign name='a'/>", .runs = "a | a h",
+     .handled = true, .old = true},
     {"<eventHandlers><onMessage {on m}>{h}</onMessage></eventHandlers><sequence/>",
      .runs = "- | m h", .longest = 3, .old = true},
     {"<compensationHandler>{undo}</compensationHandler>{a}", .runs = "a", .old = true},
