@@ -5,7 +5,7 @@
 #include "frontend/data.h"
 #include "frontend/xpath/constant.h"
 #include "support/leaders.h"
-#include "support/xml.h"
+#include "support/order.h"
 
 #include <math.h>
 #include <string.h>
@@ -29,6 +29,11 @@ bool expression_number(const Expression *expression, double *number)
         return false;
     *number = value;
     return true;
+}
+
+bool is_unsigned_int(double number)
+{
+    return number >= 0 && number <= UINT32_MAX && floor(number) == number;
 }
 
 int64_t expression_milliseconds(const Expression *expression)
@@ -418,9 +423,8 @@ static void relate(Relation *r, const uint32_t *members, uint32_t count)
 
 static int compare_groups(const void *left, const void *right)
 {
-    uint32_t a = ((const ConditionGroup *)left)->members[0];
-    uint32_t b = ((const ConditionGroup *)right)->members[0];
-    return (a > b) - (a < b);
+    return compare_numbers(((const ConditionGroup *)left)->members,
+                           ((const ConditionGroup *)right)->members);
 }
 
 ConditionGroups conditions_relate(Arena *arena, const Expression *const *conditions, uint32_t count)

@@ -9,6 +9,9 @@ Answer condition_value(const Expression *condition);
 /* The value of a constant expression as a number; false if it is not constant. */
 bool expression_number(const Expression *expression, double *number);
 
+/* Is it a value of xsd:unsignedInt, as a forEach needs them? */
+bool is_unsigned_int(double number);
+
 /* The length of a literal duration such as 'PT1M30S'. 0 for any other expression, and for one in
  * months or years, whose length varies. */
 int64_t expression_milliseconds(const Expression *expression);

@@ -241,6 +241,13 @@ static inline bool activity_is_event_handler(const Activity *activity)
            activity->parent->kind == ACTIVITY_SCOPE;
 }
 
+/* What is inside may run any number of times, so a link across has no one value (L23). */
+static inline bool activity_keeps_links_inside(const Activity *activity)
+{
+    return activity_is_loop(activity) || activity_is_event_handler(activity) ||
+           activity->kind == ACTIVITY_COMPENSATION_HANDLER;
+}
+
 /* What a scope stands for in the file: itself, or the subprocess whose body it is. */
 static inline const Activity *scope_as_written(const Activity *scope)
 {

@@ -9,23 +9,10 @@ struct LinkTable {
     PlanLink **current; /* its copy in the flow that is being unfolded */
 };
 
-/* What lies inside may run any number of times, so a link across has no one value (L23). */
 static bool is_closed(const Activity *inside, const bool *restarted)
 {
-    const Activity *around = inside->parent;
-    switch (around->kind) {
-    case ACTIVITY_WHILE:
-    case ACTIVITY_REPEAT_UNTIL:
-    case ACTIVITY_FOR_EACH:
-    case ACTIVITY_COMPENSATION_HANDLER:
-    case ACTIVITY_SUBPROCESS:
-        return true;
-    case ACTIVITY_ON_MESSAGE:
-    case ACTIVITY_ON_ALARM:
-        return around->parent->kind == ACTIVITY_SCOPE;
-    default:
-        return restarted[around->index];
-    }
+    return activity_keeps_links_inside(inside->parent) ||
+           inside->parent->kind == ACTIVITY_SUBPROCESS || restarted[inside->parent->index];
 }
 
 /* A link may only leave such a handler, and for good (L24). */

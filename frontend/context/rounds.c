@@ -1,14 +1,7 @@
 #include "frontend/context/rounds.h"
 
-#include <math.h>
-
 /* Each counted round costs a place. */
 enum { MOST_COUNTED = 32 };
-
-static bool is_unsigned_int(double number)
-{
-    return number >= 0 && number <= UINT32_MAX && floor(number) == number;
-}
 
 /* An expression that must be an unsignedInt. */
 typedef struct {

@@ -3,6 +3,7 @@
 #include "frontend/context/links.h"
 #include "frontend/context/passes.h"
 #include "frontend/context/rounds.h"
+#include "frontend/vocabulary.h"
 
 enum {
     MOST_ADDED_STEPS = 500000,
@@ -162,11 +163,6 @@ static void unfold_if(Unfolder *u, Step *step)
         find_possible_branches(u, step, conditions.items, conditions.count);
 }
 
-static bool is_event(const Activity *part)
-{
-    return part->kind == ACTIVITY_ON_MESSAGE || part->kind == ACTIVITY_ON_ALARM;
-}
-
 static bool has_start_activity(const Process *process, const Activity *root)
 {
     for (uint32_t i = root->index; i < root->end; i++) {
@@ -195,14 +191,14 @@ static void unfold_scope_body(Unfolder *u, Step *step)
 {
     const Activity *scope = step->activity;
     const Activity *first_event = scope->first_child;
-    while (first_event != NULL && !is_event(first_event))
+    while (first_event != NULL && !activity_is_event_handler(first_event))
         first_event = first_event->next;
     Step *parent = first_event == NULL ? step : add_implicit(u, ACTIVITY_FLOW, step);
     unfold(u, scope->body, parent);
     step->body = step->first_child;
     const bool awaits_start = first_event && has_start_activity(u->plan->process, scope->body);
     for (const Activity *part = first_event; part != NULL; part = part->next) {
-        if (is_event(part))
+        if (activity_is_event_handler(part))
             unfold_event_handler(u, part, parent, awaits_start);
     }
 }
@@ -238,7 +234,8 @@ static void unfold_scope(Unfolder *u, Step *step)
     scope->owner = owner_of(step);
     unfold_scope_body(u, step);
     FOR_CHILDREN (part, step->activity) {
-        if (part != step->activity->body && !is_event(part) && part->kind != ACTIVITY_SUBPROCESS)
+        if (part != step->activity->body && !activity_is_event_handler(part) &&
+            part->kind != ACTIVITY_SUBPROCESS)
             unfold(u, part, step);
     }
     if (scope->compensable.count > 0 || u->plan->semantics.patterns == PATTERNS_GENERIC) {
@@ -386,8 +383,7 @@ static void find_jumps(Unfolder *u, bool *restarted)
 /* In BPEL 1.1 a finished process may be compensated from outside (V9). */
 static bool is_compensated_from_outside(const Process *process)
 {
-    const char *enabled = xml_attribute(process->root->element, "enableInstanceCompensation");
-    return g_strcmp0(enabled, "yes") == 0;
+    return is_yes(process->root->element, "enableInstanceCompensation");
 }
 
 /* A scope around the process, which compensates it in its own fault handler, or does not. */

@@ -3,7 +3,6 @@
 #include "frontend/rules/checker.h"
 
 #include <libxml/tree.h>
-#include <math.h>
 #include <string.h>
 
 static void check_language(Checker *c, const XmlElement *element)
@@ -136,7 +135,7 @@ static bool check_count(Checker *c, const Expression *expression, double *number
 {
     if (!expression_number(expression, number))
         return false;
-    bool fits = *number >= 0 && *number <= UINT32_MAX && *number == floor(*number);
+    bool fits = is_unsigned_int(*number);
     if (!fits)
         REPORT(c, RULE_SA00074, expression->element, "%s is no unsigned integer", expression->text);
     return fits;

@@ -15,12 +15,6 @@ static void check_ends(Checker *c)
     }
 }
 
-static bool keeps_links_inside(const Activity *activity)
-{
-    return activity_is_loop(activity) || activity_is_event_handler(activity) ||
-           activity->kind == ACTIVITY_COMPENSATION_HANDLER;
-}
-
 /* The first activity above `end` and below the link's flow that passes the test; or NULL. */
 static const Activity *crossed(const Link *link, const Activity *end,
                                bool (*test)(const Activity *))
@@ -33,9 +27,9 @@ static const Activity *crossed(const Link *link, const Activity *end,
 
 static void check_borders(Checker *c, const Link *link)
 {
-    const Activity *border = crossed(link, link->source, keeps_links_inside);
+    const Activity *border = crossed(link, link->source, activity_keeps_links_inside);
     if (border == NULL)
-        border = crossed(link, link->target, keeps_links_inside);
+        border = crossed(link, link->target, activity_keeps_links_inside);
     if (border != NULL) {
         REPORT(c, RULE_SA00070, link, "link '%s' crosses the border of the %s at line %u",
                link->name, border->tag, border->line);

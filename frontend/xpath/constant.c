@@ -83,15 +83,10 @@ static Answer comparison_truth(const XPath *node)
 
 static Answer chain_truth(const XPath *node)
 {
-    Answer deciding = answer_of(node->kind == XPATH_OR);
-    Answer result = answer_of(node->kind != XPATH_OR);
-    FOR_OPERANDS (operand, node) {
-        Answer value = xpath_truth(operand);
-        if (value == deciding)
-            return deciding;
-        if (value == ANSWER_UNKNOWN)
-            result = ANSWER_UNKNOWN;
-    }
+    const bool is_or = node->kind == XPATH_OR;
+    Answer result = answer_of(!is_or);
+    FOR_OPERANDS (operand, node)
+        result = (is_or ? answer_or : answer_and)(result, xpath_truth(operand));
     return result;
 }
 
@@ -107,10 +102,8 @@ Answer xpath_truth(const XPath *node)
         return answer_of(node->text[0] == 't');
     if (node->count == 1 && xpath_calls_core(node, "boolean"))
         return xpath_truth(node->first);
-    if (node->count == 1 && xpath_calls_core(node, "not")) {
-        Answer value = xpath_truth(node->first);
-        return value == ANSWER_UNKNOWN ? value : answer_of(value == ANSWER_NO);
-    }
+    if (node->count == 1 && xpath_calls_core(node, "not"))
+        return answer_not(xpath_truth(node->first));
     double number = xpath_number(node);
     return isnan(number) ? ANSWER_UNKNOWN : answer_of(number != 0);
 }
