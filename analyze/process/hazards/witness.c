@@ -313,11 +313,8 @@ const Step *declaring_step(const Step *user, const Declaration *declaration)
         return user->body;
     for (; user->parent != NULL; user = user->parent) {
         const Activity *activity = user->activity;
-        const bool calls_owner = activity->kind == ACTIVITY_CALL && declaration != NULL &&
-                                 activity->target == declaration->owner;
-        const bool is_owner = declaration != NULL && activity == declaration->owner &&
-                              user->parent->activity != activity;
-        if (is_owner || calls_owner)
+        if (declaration != NULL && activity == declaration->owner &&
+            user->parent->activity != activity)
             break;
     }
     return user;
