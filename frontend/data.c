@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+const char *activity_describe(Arena *arena, const Activity *activity)
+{
+    return activity->name != NULL ? arena_printf(arena, "%s '%s'", activity->tag, activity->name)
+                                  : arena_printf(arena, "the %s", activity->tag);
+}
+
 static int compare_names(const Declaration *declaration, DeclarationKind kind, const char *name)
 {
     return declaration->kind != kind ? (int)declaration->kind - (int)kind

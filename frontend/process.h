@@ -255,6 +255,9 @@ static inline const Activity *scope_as_written(const Activity *scope)
                                                                                : scope;
 }
 
+/* For a sentence: "invoke 'ship'", or "the invoke". */
+const char *activity_describe(Arena *arena, const Activity *activity);
+
 /* Every dialect's standard faults get this namespace, whatever the file calls it. */
 #define BPEL_FAULT_SPACE "http://docs.oasis-open.org/wsbpel/2.0/process/executable"
 

@@ -108,7 +108,7 @@ Transition spare(Builder *b, Transition transition)
 
 const char *activity_label(Arena *arena, const Activity *activity)
 {
-    if (activity->name != NULL && activity->name[0] != '\0')
+    if (activity->name != NULL)
         return arena_strdup(arena, activity->name);
     return arena_printf(arena, "%s@%u", activity->tag, activity->line);
 }

@@ -38,7 +38,5 @@ void subject_drop_spares(Subject *subject)
 
 const char *subject_describe(const Subject *subject, const Activity *activity)
 {
-    if (activity->name == NULL || activity->name[0] == '\0')
-        return activity->tag;
-    return arena_printf(subject->arena, "%s '%s'", activity->tag, activity->name);
+    return activity_describe(subject->arena, activity);
 }

@@ -34,8 +34,10 @@ Finding *report_at(Checker *c, Rule rule, Position position, const char *format,
 const XmlElement *seen_before(Checker *c, const XmlElement *element, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* "invoke 'ship'", or "the invoke". */
-const char *describe(Checker *c, const Activity *activity);
+static inline const char *describe(const Checker *c, const Activity *activity)
+{
+    return activity_describe(c->arena, activity);
+}
 
 static inline bool has_attribute(const XmlElement *element, const char *name)
 {

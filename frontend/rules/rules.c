@@ -186,12 +186,6 @@ const XmlElement *seen_before(Checker *c, const XmlElement *element, const char 
     return first;
 }
 
-const char *describe(Checker *c, const Activity *activity)
-{
-    return activity->name != NULL ? arena_printf(c->arena, "%s '%s'", activity->tag, activity->name)
-                                  : arena_printf(c->arena, "the %s", activity->tag);
-}
-
 void process_check_rules(const Process *process, Findings *findings)
 {
     g_autoptr(Arena) arena = arena_new();
