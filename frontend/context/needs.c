@@ -137,9 +137,8 @@ static void assume_rounds_uncounted(const Planner *p, Steps scopes)
         for (; next < scopes.count && step_contains(round, scopes.items[next]); next++)
             others += scopes.items[next]->scope->round != NULL;
         const char *subject =
-            others == 0
-                ? "is"
-                : arena_printf(p->plan->arena, "and %u more repeated with it are", others);
+            others == 0 ? "is"
+                        : arena_printf(p->plan->arena, "and %u more repeated with it are", others);
         findings_assume(p->findings,
                         "the %s at line %u %s compensated no, one or any number of times: %s "
                         "completions are counted only up to two",

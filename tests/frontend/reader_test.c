@@ -90,6 +90,18 @@ START_TEST(oracle_extensions_are_resolved)
 }
 END_TEST
 
+START_TEST(a_subprocess_initializes_its_variables_as_a_scope)
+{
+    g_auto(Project) project = project_of((Sample){
+        .head = "<o:inlineSubProcess name='sub'><variables><variable name='z' type='x:int'>"
+                "<from>1</from></variable></variables><empty/></o:inlineSubProcess>"});
+    const Activity *scope = activity_named(project.process, "sub")->body;
+    ck_assert(scope->kind == ACTIVITY_SCOPE && scope->initializes);
+    ck_assert_uint_eq(scope->accesses.count, 1);
+    ck_assert_ptr_eq(scope->accesses.items[0].variable->owner, scope);
+}
+END_TEST
+
 START_TEST(an_inner_link_hides_an_outer_and_a_broken_one_is_left_out)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -189,6 +201,7 @@ void add_reader_tests(Suite *suite)
     tcase_add_loop_test(tests, the_tree_is_well_formed, 0, G_N_ELEMENTS(SHAPES));
     tcase_add_loop_test(tests, what_is_no_process_is_unreadable, 0, 3);
     tcase_add_test(tests, oracle_extensions_are_resolved);
+    tcase_add_test(tests, a_subprocess_initializes_its_variables_as_a_scope);
     tcase_add_test(tests, an_inner_link_hides_an_outer_and_a_broken_one_is_left_out);
     tcase_add_test(tests, the_order_breaks_only_the_links_of_a_cycle);
     tcase_add_test(tests, the_compensable_scopes_of_a_loop_share_one_assumption);
