@@ -53,6 +53,6 @@ GBytes *file_read(const char *path, Findings *findings)
 
 bool file_has_extension(const char *path, const char *extension)
 {
-    const char *dot = strrchr(path, '.');
-    return dot != NULL && g_ascii_strcasecmp(dot, extension) == 0;
+    const size_t whole = strlen(path), length = strlen(extension);
+    return whole >= length && g_ascii_strcasecmp(path + whole - length, extension) == 0;
 }

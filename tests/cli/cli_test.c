@@ -16,6 +16,9 @@ static const Session SESSIONS[] = {
      "./growing.lola*./leftover.lola*./sinks.lola: sound*./sound.lola*./stuck.lola*"
      "5 files: 2 sound, 3 unsound, 0 undecided, 0 invalid;*",
      ""},
+    {"mkdir d; cp \"$SOURCE_DIR/tests/fuzz/inputs/bpmn/shop.bpmn\" d/a.BPMN20.xml; touch d/pom.xml; "
+     "bpelnet check d | tail -n 1",
+     0, "d/a.BPMN20.xml: *sound*", ""},
     {"bpelnet check -j 1 . >one; bpelnet check -j4 . | cmp - one", 0, "", ""},
     {"bpelnet check stuck.lola absent.bpel", 2, "*1 invalid*",
      "absent.bpel: error: *No such file* [unreadable]\n"},
