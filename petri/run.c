@@ -83,8 +83,8 @@ static bool is_needed(const Net *net, const uint32_t *before, const uint32_t *ne
     return false;
 }
 
-/* Going backwards, `needed` is the least
- * marking that enables the steps kept; the run's own marking at that point always covers it. */
+/* Going backwards, `needed` is the least marking that enables the steps kept; the run's own marking
+ * at that point always covers it. */
 void run_slice(const Net *net, Run *run)
 {
     g_autofree uint32_t *marking = run_replay(net, run);

@@ -120,21 +120,15 @@ bool net_is_free_choice(const Net *net)
     return net_is_ordinary(net);
 }
 
-static OriginId origin_of(const Net *net, uint32_t node)
-{
-    return node < net->place_count ? net->places[node].origin
-                                   : net->transitions[node - net->place_count].origin;
-}
-
 Position net_node_position(const Net *net, uint32_t node)
 {
-    const OriginId origin = node == NO_NODE ? NO_NODE : origin_of(net, node);
+    const OriginId origin = node == NO_NODE ? NO_NODE : net_node_origin(net, node);
     return (Position){net->source->file, origin == NO_NODE ? 0 : net_origin(net, origin)->line};
 }
 
 const char *net_node_name(const Net *net, uint32_t node)
 {
-    const OriginId id = origin_of(net, node);
+    const OriginId id = net_node_origin(net, node);
     const Origin *origin = id == NO_NODE ? &(Origin){.kind = "net"} : net_origin(net, id);
     const bool is_place = node < net->place_count;
     const char *const names[] = {

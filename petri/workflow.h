@@ -10,6 +10,12 @@ static inline uint32_t net_node_count(const Net *net)
     return net->place_count + net->transition_count;
 }
 
+static inline OriginId net_node_origin(const Net *net, uint32_t node)
+{
+    return node < net->place_count ? net->places[node].origin
+                                   : net->transitions[node - net->place_count].origin;
+}
+
 /* For messages. The position of NO_NODE is the whole file. */
 const char *net_node_name(const Net *net, uint32_t node);
 Position net_node_position(const Net *net, uint32_t node);

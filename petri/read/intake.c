@@ -1,5 +1,7 @@
 #include "petri/read/intake.h"
 
+#include "petri/workflow.h"
+
 #include <string.h>
 
 enum { LONGEST_QUOTATION = 120 };
@@ -16,11 +18,6 @@ Intake intake_start(const char *file, const char *name, Findings *findings)
     };
 }
 
-static bool is_sink(const Net *net, Place place)
-{
-    return arcs_count(net_consumers(net, place)) == 0;
-}
-
 static void default_final_marking(Net *net)
 {
     for (Place p = 0; p < net->place_count; p++) {
@@ -29,32 +26,34 @@ static void default_final_marking(Net *net)
     }
     uint32_t sinks = 0;
     for (Place p = 0; p < net->place_count; p++) {
-        net->places[p].final_tokens = is_sink(net, p);
-        sinks += is_sink(net, p);
+        const bool is_sink = arcs_count(net_consumers(net, p)) == 0;
+        net->places[p].final_tokens = is_sink;
+        sinks += is_sink;
     }
     net->final_rule = sinks == 1 ? FINAL_EXACT : FINAL_SINKS;
 }
 
-bool has_default_final_marking(const Net *net)
+/* Each arc in the file is within the limit, but those between the same nodes add up. */
+static void refuse_heavy_arcs(Intake *intake, const Net *net, const Adjacency *lists)
 {
-    uint32_t sinks = 0;
-    for (Place p = 0; p < net->place_count; p++) {
-        if (net->places[p].final_tokens != is_sink(net, p))
-            return false;
-        sinks += is_sink(net, p);
+    for (Transition t = 0; t < net->transition_count; t++) {
+        FOR_ARCS (arc, adjacent(lists, t)) {
+            if (arc->weight > TOKEN_LIMIT)
+                intake_fail(intake, net_node_position(net, net->place_count + t).line,
+                            "the arcs between this transition and one place weigh more than %d",
+                            TOKEN_LIMIT);
+        }
     }
-    return (sinks == 1) == (net->final_rule == FINAL_EXACT);
 }
 
 Net *intake_end(Intake *intake)
 {
     symbols_clear(&intake->places);
     symbols_clear(&intake->transitions);
-    if (intake->failed) {
-        builder_discard(intake->builder);
-        return NULL;
-    }
-    return builder_finish(intake->builder);
+    g_autoptr(Net) net = builder_finish(intake->builder);
+    refuse_heavy_arcs(intake, net, &net->inputs);
+    refuse_heavy_arcs(intake, net, &net->outputs);
+    return intake->failed ? NULL : g_steal_pointer(&net);
 }
 
 Net *intake_finish(Intake *intake)

@@ -19,6 +19,7 @@ OpenNet *open_intake_finish(OpenIntake *in)
 {
     symbols_clear(&in->channels);
     symbols_clear(&in->ports);
+    numbers_clear(&in->last_uses);
     in->open.inner = intake_end(&in->net);
     if (in->open.inner == NULL)
         return NULL;
@@ -70,6 +71,7 @@ bool open_intake_add_channel(OpenIntake *in, Word name)
     };
     symbols_enter(&in->channels, name.text)->value = in->open.channels.count;
     ARENA_PUSH(arena_of(in), in->open.channels, channel);
+    numbers_add(&in->last_uses, 0);
     return true;
 }
 
@@ -87,12 +89,12 @@ bool open_intake_add_transition(OpenIntake *in, Word name)
 static uint32_t *weight_of_use(OpenIntake *in, uint32_t channel)
 {
     Uses *uses = &in->open.uses.items[in->net.transition];
-    for (uint32_t i = 0; i < uses->count; i++) {
-        if (uses->items[i].node == channel)
-            return &uses->items[i].weight;
+    uint32_t *at = &in->last_uses.items[channel];
+    if (*at >= uses->count || uses->items[*at].node != channel) {
+        *at = uses->count;
+        ARENA_PUSH(arena_of(in), *uses, ((Arc){channel, 0}));
     }
-    ARENA_PUSH(arena_of(in), *uses, ((Arc){channel, 0}));
-    return &uses->items[uses->count - 1].weight;
+    return &uses->items[*at].weight;
 }
 
 bool open_intake_use(OpenIntake *in, Word name, uint32_t count)

@@ -3,6 +3,7 @@
 
 #include "petri/open.h"
 #include "petri/read/intake.h"
+#include "support/numbers.h"
 
 /* As bits: the outcomes for which a comparison holds. */
 enum { COMPARE_LESS = 1, COMPARE_EQUAL = 2, COMPARE_GREATER = 4 };
@@ -11,6 +12,7 @@ typedef struct {
     Intake net;
     OpenNet open;
     Symbols channels, ports;
+    Numbers last_uses; /* by channel: its position among the uses of the last transition with one */
     /* Of the list that is being read. */
     uint32_t port; /* or NO_NODE */
     ChannelKind kind;

@@ -37,8 +37,7 @@ static bool read_place(Reader *r, const XmlElement *element, bool in_subprocess)
         return false;
     if (in_subprocess && is_place(r, id))
         return true;
-    return is_new(r, id) &&
-           pnml_count(&r->intake, pnml_label(element, "initialMarking"), id.line, &tokens) &&
+    return is_new(r, id) && pnml_label_count(&r->intake, element, "initialMarking", &tokens) &&
            intake_add_place(&r->intake, id, pnml_label(element, "name")) != NO_NODE &&
            intake_use_place(&r->intake, ROLE_MARKED, id, tokens);
 }
@@ -66,21 +65,21 @@ static bool collect_page(Reader *r, const XmlElement *page, bool in_subprocess)
 static bool collect(Reader *r, const XmlElement *container, bool in_subprocess)
 {
     FOR_ELEMENTS (child, container) {
-        if (pnml_is(child, "arc") || g_str_has_suffix(child->name.local, "Arc"))
+        if (xml_is(child, "arc") || g_str_has_suffix(child->name.local, "Arc"))
             g_ptr_array_add(r->arcs, (void *)child);
-        else if (pnml_is(child, "transition"))
+        else if (xml_is(child, "transition"))
             g_ptr_array_add(r->transitions, (void *)child);
-        else if (pnml_is(child, "place"))
+        else if (xml_is(child, "place"))
             read_place(r, child, in_subprocess);
-        else if (pnml_is(child, "referencePlace") || pnml_is(child, "referenceTransition"))
+        else if (xml_is(child, "referencePlace") || xml_is(child, "referenceTransition"))
             read_reference(r, child);
-        else if (pnml_is(child, "instance"))
+        else if (xml_is(child, "instance"))
             intake_refuse(&r->intake, child->line, "instances of modules");
         if (r->intake.failed)
             return false;
     }
     FOR_ELEMENTS (child, container) {
-        if (pnml_is(child, "page") && !collect_page(r, child, in_subprocess))
+        if (xml_is(child, "page") && !collect_page(r, child, in_subprocess))
             return false;
     }
     return true;
@@ -143,7 +142,7 @@ static bool read_arc(Reader *r, const XmlElement *element)
     const ArcKind kind = pnml_vet_arc(intake, element);
     if (kind == ARC_REFUSED || !required(r, element, "source", &source) ||
         !required(r, element, "target", &target) || !resolve(r, &source) || !resolve(r, &target) ||
-        !pnml_count(intake, pnml_label(element, "inscription"), element->line, &weight) ||
+        !pnml_label_count(intake, element, "inscription", &weight) ||
         !pnml_count(intake, xml_attribute(element, "weight"), element->line, &weight))
         return false;
 
@@ -192,7 +191,7 @@ static void read_final_markings(Reader *r, const XmlElement *net)
     FOR_ELEMENTS (marking, markings) {
         bool marks_any = false;
         FOR_ELEMENTS (entry, marking) {
-            if (pnml_is(entry, "place") && !read_final_tokens(r, entry, &marks_any))
+            if (xml_is(entry, "place") && !read_final_tokens(r, entry, &marks_any))
                 return;
         }
         stated += marks_any;
@@ -214,7 +213,7 @@ static bool read_each(Reader *r, const GPtrArray *elements,
 static void read_net(Reader *r, const XmlElement *net)
 {
     for (const XmlElement *other = net->next; other != NULL; other = other->next) {
-        if (pnml_is(other, "net"))
+        if (xml_is(other, "net"))
             findings_assume(r->intake.findings, "only the first net of the file is read");
     }
     if (pnml_vet_net(&r->intake, net) && collect(r, net, false) &&

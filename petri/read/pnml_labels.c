@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-bool pnml_is(const XmlElement *element, const char *local)
-{
-    return strcmp(element->name.local, local) == 0;
-}
-
 static const char *unless_empty(const char *text)
 {
     return text != NULL && text[0] != '\0' ? text : NULL;
@@ -76,10 +71,24 @@ bool pnml_count(Intake *intake, const char *text, uint32_t line, uint32_t *count
     return intake_count(intake, (Word){trimmed(text), line}, count);
 }
 
+bool pnml_label_count(Intake *intake, const XmlElement *owner, const char *local, uint32_t *count)
+{
+    const char *text = pnml_label(owner, local);
+    const XmlElement *label = xml_child(owner, local);
+    if (text != NULL || label == NULL)
+        return pnml_count(intake, text, owner->line, count);
+    FOR_ELEMENTS (child, label) {
+        if (!IS_AMONG(child->name.local, "text", "value", "graphics", "toolspecific"))
+            return intake_fail(intake, child->line, "expected a number in the <%s>, not <%s>",
+                               local, child->name.local);
+    }
+    return true;
+}
+
 bool pnml_is_invisible(const XmlElement *transition)
 {
     FOR_ELEMENTS (child, transition) {
-        if (pnml_is(child, "toolspecific") &&
+        if (xml_is(child, "toolspecific") &&
             g_strcmp0(xml_attribute(child, "activity"), "$invisible$") == 0)
             return true;
     }
@@ -97,8 +106,8 @@ static bool refuse_as(Intake *intake, const XmlElement *element, const char *nou
 static bool lacks_colours(Intake *intake, const XmlElement *element)
 {
     FOR_ELEMENTS (label, element) {
-        if (pnml_is(label, "hlinitialMarking") || pnml_is(label, "hlinscription") ||
-            (pnml_is(label, "type") && xml_child(label, "structure") != NULL))
+        if (xml_is(label, "hlinitialMarking") || xml_is(label, "hlinscription") ||
+            (xml_is(label, "type") && xml_child(label, "structure") != NULL))
             return intake_refuse(intake, label->line, "the colours of a high-level net");
     }
     return true;
@@ -154,7 +163,7 @@ ArcKind pnml_vet_arc(Intake *intake, const XmlElement *arc)
     const char *type = pnml_label(arc, "arctype");
     if (type == NULL)
         type = pnml_label(arc, "type");
-    if (!pnml_is(arc, "arc") && !pnml_is(arc, "inputArc") && !pnml_is(arc, "outputArc")) {
+    if (!xml_is(arc, "arc") && !xml_is(arc, "inputArc") && !xml_is(arc, "outputArc")) {
         g_autofree char *kind = g_strndup(arc->name.local, strlen(arc->name.local) - strlen("Arc"));
         refuse_as(intake, arc, "arcs", kind);
         return ARC_REFUSED;

@@ -3,14 +3,15 @@
 
 #include "petri/read/intake.h"
 
-bool pnml_is(const XmlElement *element, const char *local);
-
 /* A label's text, wherever the dialect puts it: in <text>, in <value>, in an attribute of the
  * label or of its owner. NULL if it is absent or empty. */
 const char *pnml_label(const XmlElement *owner, const char *local);
 
 /* Reads a number of tokens, and leaves `count` alone if the text is NULL. */
 bool pnml_count(Intake *intake, const char *text, uint32_t line, uint32_t *count);
+
+/* The same for a label. One that holds its number in an unknown way is refused. */
+bool pnml_label_count(Intake *intake, const XmlElement *owner, const char *local, uint32_t *count);
 
 bool pnml_is_invisible(const XmlElement *transition);
 

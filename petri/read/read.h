@@ -11,6 +11,3 @@ enum { TOKEN_LIMIT = INT32_MAX };
 Net *read_pnml(const char *file, const XmlElement *root, Findings *findings);
 Net *read_lola(const char *file, GBytes *content, Findings *findings);
 Net *read_tpn(const char *file, GBytes *content, Findings *findings);
-
-/* Is the final marking the one that a reader assumes where the file states none? */
-bool has_default_final_marking(const Net *net);

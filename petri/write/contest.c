@@ -110,9 +110,10 @@ static void put_proper_completion(GString *out, const Net *net, const NodeIds *i
 static void put_activities(GString *out, const Net *net, const NodeIds *ids)
 {
     for (Transition t = 0; t < net->transition_count; t++) {
-        if (net->transitions[t].label == NULL)
+        const TransitionInfo *info = &net->transitions[t];
+        if (!is_activity(info))
             continue;
-        begin_property(out, ids->transitions[t], net->transitions[t].label);
+        begin_property(out, ids->transitions[t], info->label != NULL ? info->label : info->id);
         put_between(out, "<exists-path><finally><is-fireable><transition>", ids->transitions[t],
                     "</transition></is-fireable></finally></exists-path>\n");
         end_property(out);

@@ -1,4 +1,5 @@
 /* Graphviz's DOT, with a cluster for each scope. */
+#include "petri/workflow.h"
 #include "petri/write/writers.h"
 
 /* The members of each cluster, as linked lists. Places, transitions and origins are numbered in
@@ -11,6 +12,7 @@ typedef struct {
     uint32_t *first; /* by cluster */
     uint32_t *next;  /* by member */
     uint32_t *scope; /* by origin: the innermost scope that it is or lies in; NO_NODE until known */
+    Transition *giver, *reader; /* by place: the last to give it one token, and to take that too */
 } Drawing;
 
 static void put_label(GString *out, const char *text)
@@ -98,26 +100,28 @@ static void put_arc(GString *out, Slice source, Slice target, uint32_t weight)
     put(out, ";\n");
 }
 
-static bool is_read_arc(const Arc *arc, Arcs opposite)
-{
-    return arc->weight == 1 && arcs_weight(opposite, arc->node) == 1;
-}
-
 /* A token that is taken and given back is one dashed line with two heads. */
-static void put_arcs(GString *out, const Net *net, const NodeIds *ids, Transition transition)
+static void put_arcs(const Drawing *drawing, Transition transition)
 {
-    const Slice id = ids->transitions[transition];
+    const Net *net = drawing->net;
+    GString *out = drawing->out;
+    const Slice *places = drawing->ids->places, id = drawing->ids->transitions[transition];
+    FOR_ARCS (arc, net_outputs(net, transition)) {
+        if (arc->weight == 1)
+            drawing->giver[arc->node] = transition;
+    }
     FOR_ARCS (arc, net_inputs(net, transition)) {
-        if (is_read_arc(arc, net_outputs(net, transition))) {
-            put_between(out, "\"", ids->places[arc->node], "\" -> ");
+        if (arc->weight == 1 && drawing->giver[arc->node] == transition) {
+            drawing->reader[arc->node] = transition;
+            put_between(out, "\"", places[arc->node], "\" -> ");
             put_between(out, "\"", id, "\" [dir=both, style=dashed];\n");
         } else {
-            put_arc(out, ids->places[arc->node], id, arc->weight);
+            put_arc(out, places[arc->node], id, arc->weight);
         }
     }
     FOR_ARCS (arc, net_outputs(net, transition)) {
-        if (!is_read_arc(arc, net_inputs(net, transition)))
-            put_arc(out, id, ids->places[arc->node], arc->weight);
+        if (drawing->reader[arc->node] != transition)
+            put_arc(out, id, places[arc->node], arc->weight);
     }
 }
 
@@ -130,7 +134,7 @@ void write_dot(GString *out, const Net *net, const NodeIds *ids)
 {
     g_autoptr(Arena) arena = arena_new();
     const uint32_t origin_count = net->source->origins->len;
-    const uint32_t node_count = net->place_count + net->transition_count;
+    const uint32_t node_count = net_node_count(net);
     Drawing drawing = {
         .net = net,
         .ids = ids,
@@ -140,11 +144,11 @@ void write_dot(GString *out, const Net *net, const NodeIds *ids)
         .first = unset_numbers(arena, origin_count + 1),
         .next = unset_numbers(arena, node_count + origin_count),
         .scope = unset_numbers(arena, origin_count),
+        .giver = unset_numbers(arena, net->place_count),
+        .reader = unset_numbers(arena, net->place_count),
     };
-    for (Transition t = net->transition_count; t-- > 0;)
-        add_member(&drawing, net->place_count + t, net->transitions[t].origin);
-    for (Place p = net->place_count; p-- > 0;)
-        add_member(&drawing, p, net->places[p].origin);
+    for (uint32_t node = node_count; node-- > 0;)
+        add_member(&drawing, node, net_node_origin(net, node));
 
     put(out, "digraph net {\n"
              "graph [fontname=Helvetica, color=gray60, style=rounded, newrank=true, "
@@ -153,6 +157,6 @@ void write_dot(GString *out, const Net *net, const NodeIds *ids)
              "edge [fontname=Helvetica, fontsize=8, arrowsize=0.6];\n");
     put_members(&drawing, drawing.whole);
     for (Transition t = 0; t < net->transition_count; t++)
-        put_arcs(out, net, ids, t);
+        put_arcs(&drawing, t);
     put(out, "}\n");
 }

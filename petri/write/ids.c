@@ -1,6 +1,8 @@
 #include "petri/write/ids.h"
 
+#include "petri/workflow.h"
 #include "petri/write/text.h"
+#include "support/digraph.h"
 
 #include <libxml/chvalid.h>
 
@@ -98,7 +100,7 @@ static Slice stem_of(Namer *namer, OriginId id)
     return namer->stems[id];
 }
 
-static Slice name_node(Namer *namer, const char *given, OriginId origin, const char *role)
+static Slice new_id(Namer *namer, const char *given, OriginId origin, const char *role)
 {
     const Slice stem = given == NULL ? stem_of(namer, origin) : slice_of("");
     g_string_truncate(namer->id, 0);
@@ -113,23 +115,16 @@ static Slice name_node(Namer *namer, const char *given, OriginId origin, const c
     return claim(namer, &namer->taken, ".");
 }
 
-/* Nodes are numbered as they are named: the transitions, then the places. */
-static OriginId origin_of(const Net *net, uint32_t node)
-{
-    return node < net->transition_count ? net->transitions[node].origin
-                                        : net->places[node - net->transition_count].origin;
-}
-
-static void name_one(Namer *namer, const NodeIds *ids, uint32_t node)
+static void name_node(Namer *namer, const NodeIds *ids, uint32_t node)
 {
     const Net *net = namer->net;
-    if (node < net->transition_count) {
-        const TransitionInfo *info = &net->transitions[node];
-        ids->transitions[node] = name_node(namer, info->id, info->origin, info->role);
+    if (node < net->place_count) {
+        const PlaceInfo *info = &net->places[node];
+        ids->places[node] = new_id(namer, info->id, info->origin, info->role);
     } else {
-        const PlaceInfo *info = &net->places[node - net->transition_count];
-        ids->places[node - net->transition_count] =
-            name_node(namer, info->id, info->origin, info->role);
+        const TransitionInfo *info = &net->transitions[node - net->place_count];
+        ids->transitions[node - net->place_count] =
+            new_id(namer, info->id, info->origin, info->role);
     }
 }
 
@@ -153,46 +148,48 @@ static bool stems_keep_apart(const Net *net)
     return apart;
 }
 
-/* Origin by origin, forgetting ids that cannot come again: the table then stays in the cache. */
-static void name_by_origin(Namer *namer, const NodeIds *ids)
+/* The nodes of each origin, and after the last those that have none. Transitions come first, so
+ * that among namesakes the place gets the number. */
+static Neighbours nodes_by_origin(Arena *arena, const Net *net)
 {
-    const Net *net = namer->net;
-    const uint32_t count = net->place_count + net->transition_count;
-    g_autofree uint32_t *first = g_new0(uint32_t, net->source->origins->len); /* node + 1 */
-    g_autofree uint32_t *next = g_new(uint32_t, count);
-    for (uint32_t node = count; node-- > 0;) {
-        next[node] = first[origin_of(net, node)];
-        first[origin_of(net, node)] = node + 1;
+    const uint32_t count = net_node_count(net), origin_count = net->source->origins->len;
+    g_autofree DirectedEdge *members = g_new(DirectedEdge, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t node = (net->place_count + i) % count;
+        members[i] = (DirectedEdge){MIN(net_node_origin(net, node), origin_count), node};
     }
-    for (OriginId origin = 0; origin < net->source->origins->len; origin++) {
-        if (namer->taken.count > IDS_IN_CACHE) {
+    return neighbours_of(arena, origin_count + 1, members, count, true);
+}
+
+/* Forgetting the ids that cannot come again keeps the table in the cache. */
+static void name_nodes(Namer *namer, const NodeIds *ids)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Neighbours nodes = nodes_by_origin(arena, namer->net);
+    const bool may_forget = stems_keep_apart(namer->net);
+    for (OriginId origin = 0; origin <= namer->net->source->origins->len; origin++) {
+        if (may_forget && namer->taken.count > IDS_IN_CACHE) {
             symbols_clear(&namer->taken);
             namer->taken = symbols_new(IDS_IN_CACHE);
         }
-        for (uint32_t after = first[origin]; after != 0; after = next[after - 1])
-            name_one(namer, ids, after - 1);
+        FOR_NEIGHBOURS (node, nodes, origin)
+            name_node(namer, ids, node);
     }
 }
 
 NodeIds node_ids_new(const Net *net)
 {
-    const uint32_t count = net->place_count + net->transition_count;
-    const bool by_origin = stems_keep_apart(net);
-    const uint32_t origin_count = net->source->origins->len;
     const NodeIds ids = {arena_new(), g_new(Slice, net->place_count),
                          g_new(Slice, net->transition_count)};
     Namer namer = {
         .net = net,
         .arena = ids.arena,
-        .taken = symbols_new(by_origin ? 0 : count),
-        .stems = g_new0(Slice, origin_count),
+        .taken = symbols_new(0),
+        .stems = g_new0(Slice, net->source->origins->len),
         .stems_taken = symbols_new(0),
         .id = g_string_new(NULL),
     };
-    if (by_origin)
-        name_by_origin(&namer, &ids);
-    for (uint32_t node = 0; !by_origin && node < count; node++)
-        name_one(&namer, &ids, node);
+    name_nodes(&namer, &ids);
     g_string_free(namer.id, TRUE);
     symbols_clear(&namer.stems_taken);
     g_free(namer.stems);

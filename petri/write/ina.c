@@ -1,5 +1,5 @@
 /* The .pnt format of the Integrated Net Analyzer: arcs by place, then two tables of names. Nodes
- * count from 1. */
+ * count from 1. Its grammar names each blank. */
 #include "petri/write/writers.h"
 
 enum { NAME_WIDTH = 16 };
@@ -7,12 +7,12 @@ enum { NAME_WIDTH = 16 };
 static void put_arcs(GString *out, Arcs arcs)
 {
     FOR_ARCS (arc, arcs) {
-        put(out, " ");
         put_number(out, arc->node + 1);
         if (arc->weight != 1) {
-            put(out, ":");
+            put(out, ": ");
             put_number(out, arc->weight);
         }
+        put(out, " ");
     }
 }
 
@@ -34,10 +34,10 @@ void write_ina(GString *out, const Net *net, const NodeIds *ids)
 {
     put(out, "P   M   PRE,POST  NETZ 1:net\n");
     for (Place p = 0; p < net->place_count; p++) {
-        g_string_append_printf(out, "%3u %u    ", p + 1, net->places[p].tokens);
+        g_string_append_printf(out, "  %u %u    ", p + 1, net->places[p].tokens);
         put_arcs(out, net_producers(net, p));
         if (arcs_count(net_consumers(net, p)) > 0)
-            put(out, ",");
+            put(out, ", ");
         put_arcs(out, net_consumers(net, p));
         put(out, "\n");
     }

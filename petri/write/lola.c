@@ -57,7 +57,7 @@ void write_lola_formulas(GTree *files, const Net *net, const NodeIds *ids)
     put(proper, ")\n");
 
     for (Transition t = 0; t < net->transition_count; t++) {
-        if (net->transitions[t].label == NULL)
+        if (!is_activity(&net->transitions[t]))
             continue;
         GString *runs = add_formula(files, "activity-", ids->transitions[t].start, "EF ");
         put_between(runs, "FIREABLE(", ids->transitions[t], ")\n");

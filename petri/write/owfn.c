@@ -1,5 +1,6 @@
 /* The .owfn format of open nets. Channels keep their names, by which nets are joined. */
 #include "petri/write/writers.h"
+#include "support/digraph.h"
 
 typedef struct {
     GString *out;
@@ -25,41 +26,50 @@ static void put_item(Writer *w, Slice name, uint32_t count)
     w->is_first = false;
 }
 
-static void put_port(Writer *w, uint32_t port)
+static Neighbours channels_by_port(Arena *arena, const OpenNet *open)
+{
+    DirectedEdge *members = ARENA_NEW(arena, DirectedEdge, open->channels.count);
+    for (uint32_t c = 0; c < open->channels.count; c++)
+        members[c] = (DirectedEdge){open->channels.items[c].port, c};
+    return neighbours_of(arena, open->ports.count, members, open->channels.count, true);
+}
+
+static void put_channels(Writer *w, Neighbours channels, uint32_t port)
 {
     static const char *const keywords[] = {"    INPUT", "    OUTPUT", "    SYNCHRONOUS"};
     for (ChannelKind kind = 0; kind < CHANNEL_KINDS; kind++) {
         w->is_first = true;
-        FOR_EACH (channel, w->open->channels) {
-            if (channel.port != port || channel.kind != kind)
+        FOR_NEIGHBOURS (c, channels, port) {
+            const Channel *channel = &w->open->channels.items[c];
+            if (channel->kind != kind)
                 continue;
             put(w->out, w->is_first ? keywords[kind] : "");
-            put_item(w, slice_of(channel.name), 1);
+            put_item(w, slice_of(channel->name), 1);
         }
         put(w->out, w->is_first ? "" : ";\n");
     }
 }
 
+/* The channels of no port come first, or they would join the port before them. */
 static void put_interface(Writer *w, Arena *arena)
 {
     const OpenNet *open = w->open;
-    put(w->out, open->channels.count > 0 ? "INTERFACE\n" : "");
+    if (open->channels.count == 0)
+        return;
+    const Neighbours channels = channels_by_port(arena, open);
+    put(w->out, "INTERFACE\n");
     for (uint32_t port = 0; port < open->ports.count; port++) {
         if (open->ports.items[port].name[0] == '\0')
-            put_port(w, port);
+            put_channels(w, channels, port);
     }
     for (uint32_t port = 0; port < open->ports.count; port++) {
         const char *name = open->ports.items[port].name;
-        if (name[0] == '\0')
+        if (name[0] == '\0' || channels.first[port] == channels.first[port + 1])
             continue;
-        const size_t before = w->out->len;
         put_between(w->out, "  PORT ", slice_of(owfn_word(arena, name)), "\n");
-        const size_t after = w->out->len;
-        put_port(w, port);
-        if (w->out->len == after)
-            g_string_truncate(w->out, before);
+        put_channels(w, channels, port);
     }
-    put(w->out, open->channels.count > 0 ? "\n" : "");
+    put(w->out, "\n");
 }
 
 static void put_comparison(Writer *w, const char *before, Place place, const char *sign, uint32_t n)

@@ -1,5 +1,6 @@
 #include "petri/builder.h"
 #include "petri/formats.h"
+#include "petri/workflow.h"
 #include "tests/common/random_net.h"
 #include "tests/petri/petri_test.h"
 
@@ -75,7 +76,7 @@ START_TEST(random_nets_survive_a_round_trip)
     for (uint32_t seed = 0; seed < 100 * test_scale(); seed++) {
         g_autoptr(Net) net = seed == 0 ? random_net_of(NET_SOUND, 2000, 0) : random_net(seed);
         g_autoptr(Net) copy = read_back(net, _i);
-        for (Place p = 0; has_default_final_marking(net) && p < net->place_count; p++)
+        for (Place p = 0; net_ends_in_sinks(net) && p < net->place_count; p++)
             ck_assert_uint_eq(copy->places[p].final_tokens, net->places[p].final_tokens);
     }
 }
@@ -172,7 +173,7 @@ static const struct {
 } EXACT[] = {
     {"pep",
      "PEP\nPTNet\nFORMAT_N\nPL\n1\"i\"0@0M1\n2\"o\"0@0\nTR\n1\"t\"0@0\nTP\n1<2w2\nPT\n1>1\n"},
-    {"ina", "P   M   PRE,POST  NETZ 1:net\n  1 1    , 1\n  2 0     1:2\n@\n"
+    {"ina", "P   M   PRE,POST  NETZ 1:net\n  1 1    , 1 \n  2 0    1: 2 \n@\n"
             "place nr.             name capacity time\n"
             "       1: i                      oo    0\n"
             "       2: o                      oo    0\n@\n"
@@ -226,6 +227,30 @@ START_TEST(properties_state_soundness)
 }
 END_TEST
 
+START_TEST(a_silent_transition_from_a_file_must_fire_too)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Net) net = read_text(AS_TPN, "place i init 1; trans t in i;", findings);
+    g_auto(NodeIds) ids = node_ids_new(net);
+    g_autoptr(GTree) lola = format_write_properties(format_named("lola"), net, &ids);
+    ck_assert_str_eq(content_of(lola, "activity-t.formula"), "EF FIREABLE(t)\n");
+    g_autoptr(GTree) contest = format_write_properties(format_named("pnml"), net, &ids);
+    ck_assert(strstr(content_of(contest, "ReachabilityFireability.xml"), ">t</transition>"));
+}
+END_TEST
+
+START_TEST(dot_draws_a_read_arc_once)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Net) net =
+        read_text(AS_TPN, "place a; place b; trans t in a b out a b b; trans u in a;", findings);
+    g_autofree char *text = written("dot", net);
+    ck_assert(g_str_has_suffix(text,
+                               "];\n\"a\" -> \"t\" [dir=both, style=dashed];\n\"b\" -> \"t\";\n"
+                               "\"t\" -> \"b\" [label=2];\n\"a\" -> \"u\";\n}\n"));
+}
+END_TEST
+
 void add_write_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "write");
@@ -237,4 +262,6 @@ void add_write_tests(Suite *suite)
     tcase_add_loop_test(tests, formats_without_a_reader_are_exact, 0, G_N_ELEMENTS(EXACT));
     tcase_add_test(tests, only_prom_goes_beyond_the_grammar);
     tcase_add_test(tests, properties_state_soundness);
+    tcase_add_test(tests, a_silent_transition_from_a_file_must_fire_too);
+    tcase_add_test(tests, dot_draws_a_read_arc_once);
 }
