@@ -149,16 +149,6 @@ static void work_on_all_threads(Batch *batch)
     status_line_erase(&batch->status);
 }
 
-Status tally_status(const Tally *tally, bool strict)
-{
-    if (tally->verdicts[VERDICT_INVALID] > 0)
-        return STATUS_BAD_INPUT;
-    if (tally->verdicts[VERDICT_UNSOUND] > 0 || tally->findings[SEVERITY_ERROR] > 0 ||
-        (strict && tally->findings[SEVERITY_WARNING] > 0))
-        return STATUS_FAILS;
-    return tally->verdicts[VERDICT_UNDECIDED] > 0 ? STATUS_UNDECIDED : STATUS_HOLDS;
-}
-
 /* Services that are checked together count as one input. NULL after a complaint. */
 static GPtrArray *list_inputs(const Options *options)
 {

@@ -17,11 +17,16 @@ static inline Status answer_status(Answer holds)
 }
 
 /* Over many inputs; `strict` fails on a warning. */
-Status tally_status(const Tally *tally, bool strict);
+static inline Status tally_status(const Tally *tally, bool strict)
+{
+    if (tally->verdicts[VERDICT_INVALID] > 0)
+        return STATUS_BAD_INPUT;
+    if (tally->verdicts[VERDICT_UNSOUND] > 0 || tally->findings[SEVERITY_ERROR] > 0 ||
+        (strict && tally->findings[SEVERITY_WARNING] > 0))
+        return STATUS_FAILS;
+    return tally->verdicts[VERDICT_UNDECIDED] > 0 ? STATUS_UNDECIDED : STATUS_HOLDS;
+}
 
 typedef Status CommandFunction(const Options *options);
-CommandFunction check_command, compare_command, compile_command, states_command, replay_command;
-CommandFunction contains_command;
-CommandFunction tree_command;
-CommandFunction partner_command;
-CommandFunction messages_command;
+CommandFunction check_command, compile_command, compare_command, states_command, tree_command,
+    partner_command, contains_command, messages_command, replay_command;

@@ -49,7 +49,7 @@ static void report(const Results *results, const Comparison *comparison, const M
         html_comparison(text, comparison, model);
     } else {
         if (!comparison->readable)
-            print_findings(stderr, comparison->file, comparison->findings);
+            print_findings(comparison->file, comparison->findings);
         if (as_table)
             comparison_row(text, options->csv, options->combinations, comparison);
         else if (comparison->readable)

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/save.h"
-#include "petri/read/read.h"
+#include "petri/workflow.h"
 #include "petri/write/writers.h"
 #include "report/node_map.h"
 #include "support/file.h"
@@ -11,6 +11,8 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+
+enum { QUICKLY_DRAWN_NODES = 5000 };
 
 /* A name without an extension, like /dev/stdout, gets the default. */
 static const Format *choose_format(const Options *options)
@@ -68,6 +70,10 @@ static bool save_map(const char *path, const Net *net, const NodeIds *ids)
 static bool export(const Net *net, const OpenNet *open, const Format *format,
                    const Options *options)
 {
+    if (format->needs_layout && net_node_count(net) > QUICKLY_DRAWN_NODES)
+        remark_on(options->files[0], SEVERITY_NOTE,
+                  "Graphviz can take minutes or hours to lay out so large a net",
+                  "--reduce gives a smaller one");
     g_auto(NodeIds) ids = node_ids_new(net);
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) text =
@@ -101,7 +107,7 @@ static bool export_service(const OpenNet *open, bool keeps_messages, const Forma
         findings_assume(findings, "the output does not state the final condition; --to owfn does");
     if (!is_owfn && has_synchronous_labels(open))
         findings_assume(findings, "the output omits synchronous labels; --to owfn keeps them");
-    print_findings(stderr, options->files[0], findings);
+    print_findings(options->files[0], findings);
     return export(flat != NULL ? flat : open->inner, is_owfn ? open : NULL, format, options);
 }
 
@@ -124,7 +130,7 @@ static bool compile_services(const Format *format, const Options *options, Findi
             return export_service(whole->open, options->open, format, options, findings);
         }
     }
-    print_findings(stderr, options->files[0], findings);
+    print_findings(options->files[0], findings);
     return false;
 }
 
@@ -139,8 +145,8 @@ Status compile_command(const Options *options)
         file_has_extension(file, ".owfn"))
         return compile_services(format, options, findings) ? STATUS_HOLDS : STATUS_BAD_INPUT;
     g_autoptr(Net) net = model_compile(file, &options->model, findings);
-    if (net != NULL && !format->states_final_marking && !has_default_final_marking(net))
+    if (net != NULL && !format->states_final_marking && !net_ends_in_sinks(net))
         findings_assume(findings, "the output omits the final marking; --to prom keeps it");
-    print_findings(stderr, file, findings);
+    print_findings(file, findings);
     return net != NULL && export(net, NULL, format, options) ? STATUS_HOLDS : STATUS_BAD_INPUT;
 }

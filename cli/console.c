@@ -33,11 +33,18 @@ bool complain(const char *format, ...)
     return false;
 }
 
-void print_findings(FILE *stream, const char *file, const Findings *findings)
+void print_findings(const char *file, const Findings *findings)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    text_findings(text, file, findings, style_for(stream));
-    print(stream, text);
+    text_findings(text, file, findings, style_for(stderr));
+    print(stderr, text);
+}
+
+void remark_on(const char *path, Severity severity, const char *message, const char *hint)
+{
+    g_autoptr(Findings) findings = findings_new();
+    findings_add(findings, RULE_LIMIT, severity, (Position){path, 0}, "%s", message)->hint = hint;
+    print_findings(path, findings);
 }
 
 static void show_progress(void *listener, uint64_t states, double seconds)

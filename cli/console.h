@@ -14,7 +14,11 @@ bool print(FILE *stream, const GString *text);
 /* "bpelnet: error: ..." on stderr. Gives false. */
 bool complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-void print_findings(FILE *stream, const char *file, const Findings *findings);
+/* On stderr. */
+void print_findings(const char *file, const Findings *findings);
+
+/* A finding about an output, on stderr. */
+void remark_on(const char *path, Severity severity, const char *message, const char *hint);
 
 /* One line on stderr that shows a long search, if that is a terminal. Threads share it. */
 typedef struct {

@@ -17,7 +17,7 @@ Status contains_command(const Options *options)
         text_findings(text, high, findings, style_for(stdout));
         text_containment(text, &files.result);
     } else {
-        print_findings(stderr, high, findings);
+        print_findings(high, findings);
     }
     print(stdout, text);
     return files.is_readable ? answer_status(files.result.contained) : STATUS_BAD_INPUT;

@@ -37,7 +37,7 @@ Status messages_command(const Options *options)
     if (options->report == &JSON_REPORT && lists) {
         json_messages(text, file, analysis, findings);
     } else {
-        print_findings(stderr, file, findings);
+        print_findings(file, findings);
         if (analysis != NULL && options->annotate == NULL)
             text_messages(text, file, analysis);
     }

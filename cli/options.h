@@ -10,15 +10,15 @@
 typedef enum {
     FOR_CHECK = 1 << 0,
     FOR_COMPILE = 1 << 1,
-    FOR_STATES = 1 << 2,
-    FOR_MODELS = 1 << 3, /* commands that load a model */
-    FOR_NETS = 1 << 4,   /* commands that work on its compiled net */
-    FOR_SEARCH = 1 << 5, /* commands with limits */
-    FOR_TEXT_OR_JSON = 1 << 6,
-    FOR_COMPARE = 1 << 7,
-    FOR_CONTAINS = 1 << 10,
-    FOR_MESSAGES = 1 << 12,
-    FOR_PARTNER = 1 << 15,
+    FOR_COMPARE = 1 << 2,
+    FOR_STATES = 1 << 3,
+    FOR_PARTNER = 1 << 4,
+    FOR_CONTAINS = 1 << 5,
+    FOR_MESSAGES = 1 << 6,
+    FOR_MODELS = 1 << 7, /* commands that load a model */
+    FOR_NETS = 1 << 8,   /* commands that work on its compiled net */
+    FOR_SEARCH = 1 << 9, /* commands with limits */
+    FOR_TEXT_OR_JSON = 1 << 10,
 } OptionGroup;
 
 typedef struct {
@@ -29,26 +29,40 @@ typedef struct {
     const char *summary, *examples;
 } Usage;
 
+/* A path, a list of them or a format that is not given is NULL. Lists end with NULL. */
 typedef struct {
     char **files;
     ModelOptions model;
-    CheckOptions check;
+    bool faults_given;
     Limits limits;
     const ReportFormat *report;
+    const char *output;
+
+    /* check */
+    CheckOptions check;
     bool disabled[RULE_COUNT];
-    bool strict, stubborn;
-    bool combinations, csv;
-    bool loose;
+    bool strict;
     uint32_t jobs;
-    const Format *format; /* or NULL, like the three paths */
-    const char *output, *map, *properties;
-    const char *annotate;
-    bool faults_given;
+
+    /* compile; contains has a map too */
+    const Format *format;
+    const char *map, *properties;
+
+    /* Services, in check, compile and partner. */
     Terms terms;
     WiringOptions wiring;
-    bool bound_given, criterion_given, together, open, small;
-    char **partners, **guidelines; /* paths to write, up to a NULL; or NULL */
+    bool bound_given, criterion_given, together, open;
+
+    /* partner */
+    char **partners, **guidelines;
     const char *fits, *replaces;
+    bool small;
+
+    bool combinations, csv; /* compare */
+    bool stubborn;          /* states */
+    bool loose;             /* contains */
+    const char *annotate;   /* messages */
+
     GPtrArray *values; /* owns the text of all values */
 } Options;
 

@@ -81,12 +81,8 @@ static bool meets_synchronously(const Guideline *guideline)
 static void warn_if_inexact(const char *path, const Guideline *guideline)
 {
     const char *caveat = guideline_bpel_caveat(guideline);
-    if (caveat == NULL)
-        return;
-    g_autoptr(Findings) findings = findings_new();
-    findings_add(findings, RULE_LIMIT, SEVERITY_WARNING, (Position){path, 0}, "%s", caveat)->hint =
-        "the partner as .owfn is exact";
-    print_findings(stderr, path, findings);
+    if (caveat != NULL)
+        remark_on(path, SEVERITY_WARNING, caveat, "the partner as .owfn is exact");
 }
 
 static bool write_file(const char *path, const Depiction *depiction)
@@ -166,13 +162,13 @@ static void try_partner(Advice *advice, const Options *options, Budget *budget)
 
 static void try_replacement(Advice *advice, const Options *options, Budget *budget)
 {
-    g_autoptr(OpenNet) new =
+    g_autoptr(OpenNet) successor =
         service_load(advice->file, &options->model, COMPANY_UNKNOWN, advice->findings);
     g_autoptr(OpenNet) old =
         service_load(advice->other, &options->model, COMPANY_UNKNOWN, advice->findings);
-    advice->readable = new != NULL &&old != NULL;
+    advice->readable = successor != NULL && old != NULL;
     if (advice->readable)
-        advice->answer = service_replaces(new, old, advice->terms, budget, advice->findings);
+        advice->answer = service_replaces(successor, old, advice->terms, budget, advice->findings);
 }
 
 Status partner_command(const Options *options)

@@ -12,7 +12,7 @@ Status replay_command(const Options *options)
     if (options->report == &JSON_REPORT) {
         json_run(text, run.file, read ? run.steps : NULL, run.count, findings);
     } else {
-        print_findings(stderr, map, findings);
+        print_findings(map, findings);
         for (uint32_t i = 0; i < run.count; i++)
             text_step(text, run.file, &run.steps[i], i + 1);
     }

@@ -20,7 +20,7 @@ Status states_command(const Options *options)
     if (options->report == &JSON_REPORT) {
         json_states(text, file, &count, findings);
     } else {
-        print_findings(stderr, file, findings);
+        print_findings(file, findings);
         if (net != NULL)
             text_states(text, file, &count);
     }

@@ -19,7 +19,7 @@ static Verdict show_forest(const Options *options, const char *file, bool is_alo
     if (options->report == &JSON_REPORT)
         json_forest(text, &forest);
     else if (forest.outcome->verdict == VERDICT_INVALID)
-        print_findings(stderr, file, forest.outcome->findings);
+        print_findings(file, forest.outcome->findings);
     else if (is_alone)
         text_forest(text, &forest);
     print(stdout, text);

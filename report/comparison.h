@@ -15,5 +15,7 @@ void comparison_row(GString *out, bool csv, bool all_four, const Comparison *com
 const char *comparison_verdict(const Comparison *comparison);
 /* "dpe", "stop" or "dpe+stop"; "" for none. */
 const char *causes_name(uint32_t causes);
+/* "QUT" or "HUB". */
+const char *side_name(Side side);
 /* "qut", "hub", "immediate_global" or "recursive_async", by the position in `figures`. */
 const char *figures_name(uint32_t index);

@@ -54,7 +54,13 @@ static json_t *differences_json(const Comparison *comparison)
 
 static json_t *one_sided_findings(const Comparison *comparison, Side side)
 {
-    return comparison->findings_known ? findings_json(comparison->only[side].findings) : NULL;
+    if (!comparison->findings_known)
+        return NULL;
+    const GPtrArray *findings = comparison->only[side].findings->items;
+    json_t *list = json_array();
+    for (guint i = 0; i < findings->len; i++)
+        json_array_append_new(list, finding_json(findings->pdata[i]));
+    return list;
 }
 
 void json_comparison(GString *out, const Comparison *comparison)

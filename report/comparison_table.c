@@ -21,6 +21,11 @@ const char *causes_name(uint32_t causes)
     return names[causes];
 }
 
+const char *side_name(Side side)
+{
+    return side == SIDE_QUT ? "QUT" : "HUB";
+}
+
 const char *figures_name(uint32_t index)
 {
     static const char *const names[] = {"qut", "hub", "immediate_global", "recursive_async"};

@@ -4,8 +4,6 @@
 
 enum { STEPS_SHOWN = 15 };
 
-static const char *const SIDE_NAMES[] = {[SIDE_QUT] = "QUT", [SIDE_HUB] = "HUB"};
-
 static void put_states(GString *out, uint64_t count)
 {
     if (count == 0)
@@ -42,14 +40,14 @@ static void put_difference(GString *out, const char *file, Side side, const Diff
                                          [CAUSE_DPE | CAUSE_STOP] =
                                              "dead-path elimination and stopping together"};
     text_harmless(out, file);
-    g_string_append_printf(out, ":%u: only under %s, by %s: ", run->culprit.line, SIDE_NAMES[side],
+    g_string_append_printf(out, ":%u: only under %s, by %s: ", run->culprit.line, side_name(side),
                            causes[run->causes]);
     text_harmless(out, run->message);
     g_string_append(out, "\n  run:\n");
     const uint32_t first = run->step_count > STEPS_SHOWN + 1 ? run->step_count - STEPS_SHOWN : 0;
     if (first > 0)
         g_string_append_printf(out, "         ... %u steps; --format json lists them\n", first);
-    g_autofree char *parting = g_strdup_printf("not possible here under %s", SIDE_NAMES[!side]);
+    g_autofree char *parting = g_strdup_printf("not possible here under %s", side_name(!side));
     for (uint32_t i = first; i < run->step_count; i++) {
         TraceStep step = run->steps[i];
         step.detail = i == run->shared ? parting : NULL;
@@ -82,7 +80,7 @@ static void put_conclusion(GString *out, const Comparison *comparison)
                 out,
                 only->runs_known ? "  no run is only %s's\n"
                                  : "  no run was found to be only %s's, but not all were tried\n",
-                SIDE_NAMES[side]);
+                side_name(side));
     }
     if (!comparison->findings_known)
         g_string_append(out, "  the findings were not compared: a check reached its limit\n");
@@ -99,7 +97,7 @@ void text_comparison(GString *out, const Comparison *comparison, TextStyle style
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (comparison->only[side].findings->items->len == 0)
             continue;
-        g_string_append_printf(out, "\nFindings that only %s has:\n", SIDE_NAMES[side]);
+        g_string_append_printf(out, "\nFindings that only %s has:\n", side_name(side));
         text_findings(out, comparison->file, comparison->only[side].findings, style);
     }
     text_findings(out, comparison->file, comparison->findings, style);

@@ -40,7 +40,7 @@ json_t *trace_json(const TraceStep *steps, uint32_t count)
     return list;
 }
 
-static json_t *finding_json(const Finding *finding)
+json_t *finding_json(const Finding *finding)
 {
     return json_pack("{ss ss so so so so* so*}", "rule", rule_id(finding->rule), "severity",
                      severity_name(finding->severity), "message", json_text(finding->message),
@@ -50,20 +50,13 @@ static json_t *finding_json(const Finding *finding)
                      finding->has_trace ? trace_json(finding->trace, finding->trace_length) : NULL);
 }
 
-json_t *findings_json(const Findings *findings)
-{
-    json_t *list = json_array();
-    for (guint i = 0; i < findings->items->len; i++)
-        json_array_append_new(list, finding_json(findings->items->pdata[i]));
-    return list;
-}
-
 void put_with_findings(GString *out, json_t *object, const Findings *findings)
 {
     json_object_set_new(object, "assumptions", texts_json(findings->assumptions));
-    json_object_set_new(object, "findings", findings_json(findings));
-    json_put(out, object);
-    g_string_append_c(out, '\n');
+    json_put_until_list(out, object, "findings");
+    for (guint i = 0; i < findings->items->len; i++)
+        json_put(g_string_append(out, i > 0 ? ", " : ""), finding_json(findings->items->pdata[i]));
+    g_string_append(out, "]}\n");
 }
 
 static json_t *models_json(const Outcome *outcome)

@@ -1,5 +1,7 @@
 #include "report/json_text.h"
 
+#include <string.h>
+
 json_t *json_text(const char *text)
 {
     if (text == NULL)
@@ -21,4 +23,10 @@ void json_put(GString *out, json_t *value)
 {
     json_dump_callback(value, append, out, JSON_ENCODE_ANY);
     json_decref(value);
+}
+
+void json_put_until_list(GString *out, json_t *object, const char *key)
+{
+    json_put(out, object);
+    g_string_append_printf(g_string_truncate(out, out->len - strlen("}")), ", \"%s\": [", key);
 }

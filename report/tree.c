@@ -1,7 +1,6 @@
 #include "report/tree.h"
 
 #include "report/json_parts.h"
-#include "report/json_text.h"
 #include "report/report.h"
 
 /* Deeper fragments are indented no further. */

@@ -160,10 +160,8 @@ static void add_sheet(Drawer *d, const char *title, NodeList members, bool is_pl
         add_edges_at(d, edges, id, is_placed);
     FOR_EACH (id, d->on_sheet)
         d->position[id] = NO_ELEMENT;
-    json_t *sheet = json_pack("{ss* so so}", "title", title, "nodes", nodes, "edges", edges);
-    if (!is_placed)
-        lay_out_sheet(sheet);
-    json_array_append_new(d->sheets, sheet);
+    json_array_append_new(d->sheets, json_pack("{ss* so so sb}", "title", title, "nodes", nodes,
+                                               "edges", edges, "placed", is_placed));
 }
 
 static bool exchanges_messages(const Graph *graph, const Node *node)
@@ -204,5 +202,6 @@ json_t *draw_graphs(Graphs graphs)
     json_t *sheets = json_array();
     FOR_EACH (graph, graphs)
         draw_graph(graph, sheets);
+    lay_out_sheets(sheets);
     return json_pack("{so}", "sheets", sheets);
 }

@@ -132,7 +132,7 @@ json_t *draw_net(const Net *net, const Findings *findings)
     json_t *note = chosen->len < count
                        ? json_sprintf("An excerpt: %u of the net's %u nodes.", chosen->len, count)
                        : NULL;
-    json_t *sheet = json_pack("{so so so*}", "nodes", nodes, "edges", edges, "note", note);
-    lay_out_sheet(sheet);
-    return json_pack("{s[o] so}", "sheets", sheet, "effects", effects);
+    json_t *sheets = json_pack("[{so so so*}]", "nodes", nodes, "edges", edges, "note", note);
+    lay_out_sheets(sheets);
+    return json_pack("{so so}", "sheets", sheets, "effects", effects);
 }

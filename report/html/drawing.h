@@ -18,6 +18,6 @@ json_t *draw_graphs(Graphs graphs);
 
 enum { MOST_LAID_OUT_NODES = 600, MOST_LAID_OUT_EDGES = 1200 };
 
-/* Has Graphviz place nodes that have `w` and `h`, and edges that have the indices `from` and `to`.
- * If it cannot, the sheet loses both and gets a `note` that says why. */
-void lay_out_sheet(json_t *sheet);
+/* On each sheet that is not `placed` yet, has Graphviz place nodes that have `w` and `h`, and edges
+ * that have the indices `from` and `to`. If it cannot, the sheet loses both and gets a `note`. */
+void lay_out_sheets(const json_t *sheets);

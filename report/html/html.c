@@ -41,18 +41,12 @@ static void open_page(GString *out)
 }
 
 /* Without a '<', no text can end the element. */
-static void put_data(GString *out, const char *class, json_t *data)
+static void put_data(GString *out, const char *class, const char *json)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    json_put(text, data);
     g_string_append_printf(out, "<script type=\"application/json\" class=\"%s\">", class);
-    for (const char *rest = text->str; *rest != '\0';) {
-        const size_t length = strcspn(rest, "<");
-        g_string_append_len(out, rest, (gssize)length);
-        g_string_append(out, rest[length] == '<' ? "\\u003c" : "");
-        rest += length + (rest[length] == '<');
-    }
-    g_string_append(out, "</script>\n");
+    for (const char *bracket; (bracket = strchr(json, '<')) != NULL; json = bracket + 1)
+        g_string_append(g_string_append_len(out, json, bracket - json), "\\u003c");
+    g_string_append(g_string_append(out, json), "</script>\n");
 }
 
 static json_t *source_json(GBytes *content)
@@ -67,28 +61,12 @@ static json_t *source_json(GBytes *content)
     return list;
 }
 
-/* As trace_json, with the numbers of the elements. */
-static json_t *steps_json(const TraceStep *steps, uint32_t count)
+/* Adds the number of its element to each step in the entry's trace. */
+static void number_steps(const json_t *entry, const TraceStep *steps)
 {
-    json_t *list = trace_json(steps, count);
-    for (uint32_t i = 0; i < count; i++)
-        json_object_set_new(json_array_get(list, i), "element", json_integer(steps[i].element));
-    return list;
-}
-
-static json_t *located_findings_json(const Findings *findings)
-{
-    json_t *list = findings_json(findings);
-    for (guint i = 0; i < findings->items->len; i++) {
-        const Finding *finding = findings->items->pdata[i];
-        json_t *object = json_array_get(list, i), *elements = json_array();
-        FOR_EACH (element, finding->elements)
-            json_array_append_new(elements, json_integer(element));
-        json_object_set_new(object, "elements", elements);
-        if (finding->has_trace)
-            json_object_set_new(object, "trace", steps_json(finding->trace, finding->trace_length));
-    }
-    return list;
+    const json_t *trace = json_object_get(entry, "trace");
+    for (size_t i = 0; i < json_array_size(trace); i++)
+        json_object_set_new(json_array_get(trace, i), "element", json_integer(steps[i].element));
 }
 
 static json_t *drawing_json(const Model *model, const Findings *findings)
@@ -100,25 +78,56 @@ static json_t *drawing_json(const Model *model, const Findings *findings)
     return model->graphs.count > 0 ? draw_graphs(model->graphs) : json_null();
 }
 
-/* The overview reads only the summaries. Takes `details`, which has the findings. */
-static void put_model(GString *out, const char *file, const char *verdict, json_t *details,
-                      const Model *model, const Findings *findings)
+/* One model's data while its findings are added. The overview reads only the summary. */
+typedef struct {
+    GString *details;
+    json_t *counts; /* by severity */
+} Section;
+
+/* Takes `details`, which has what the command says beside its findings. */
+static Section begin_section(json_t *details, const Model *model, const Findings *findings)
 {
-    json_t *counts = json_object(), *finding = NULL;
-    size_t i = 0;
-    json_array_foreach(json_object_get(details, "findings"), i, finding)
-    {
-        const char *severity = json_string_value(json_object_get(finding, "severity"));
-        const json_int_t before = json_integer_value(json_object_get(counts, severity));
-        json_object_set_new(counts, severity, json_integer(before + 1));
-    }
-    put_data(
-        out, "summary",
-        json_pack("{so ss so}", "file", json_text(file), "verdict", verdict, "counts", counts));
+    const Section section = {g_string_new(NULL), json_object()};
     json_object_set_new(details, "assumptions", texts_json(findings->assumptions));
     json_object_set_new(details, "source", source_json(model->content));
     json_object_set_new(details, "drawing", drawing_json(model, findings));
-    put_data(out, "details", details);
+    json_put_until_list(section.details, details, "findings");
+    return section;
+}
+
+/* Takes the entry. `only` is the semantics that alone has it, or NULL. */
+static void add_entry(const Section *section, json_t *entry, const char *only)
+{
+    g_string_append(section->details, json_object_size(section->counts) > 0 ? ", " : "");
+    const char *severity = json_string_value(json_object_get(entry, "severity"));
+    const json_int_t before = json_integer_value(json_object_get(section->counts, severity));
+    json_object_set_new(section->counts, severity, json_integer(before + 1));
+    if (only != NULL)
+        json_object_set_new(entry, "only", json_string(only));
+    json_put(section->details, entry);
+}
+
+static void add_findings(const Section *section, const Findings *findings, const char *only)
+{
+    for (guint i = 0; i < findings->items->len; i++) {
+        const Finding *finding = findings->items->pdata[i];
+        json_t *entry = finding_json(finding), *elements = json_array();
+        FOR_EACH (element, finding->elements)
+            json_array_append_new(elements, json_integer(element));
+        json_object_set_new(entry, "elements", elements);
+        number_steps(entry, finding->trace);
+        add_entry(section, entry, only);
+    }
+}
+
+static void end_section(GString *out, const Section *section, const char *file, const char *verdict)
+{
+    g_autoptr(GString) summary = g_string_new(NULL);
+    json_put(summary, json_pack("{so ss so}", "file", json_text(file), "verdict", verdict, "counts",
+                                section->counts));
+    put_data(out, "summary", summary->str);
+    put_data(out, "details", g_string_append(section->details, "]}")->str);
+    g_string_free(section->details, TRUE);
 }
 
 static json_t *landmarks_json(Landmarks landmarks)
@@ -136,47 +145,33 @@ static void put_outcome(GString *out, const Outcome *outcome, const Model *model
     json_t *details = outcome_json(outcome);
     json_object_set_new(details, "dead_steps", landmarks_json(outcome->dead_steps));
     json_object_set_new(details, "unsound", landmarks_json(outcome->unsound_nodes));
-    json_object_set_new(details, "findings", located_findings_json(outcome->findings));
-    put_model(out, outcome->file, verdict_name(outcome->verdict), details, model,
-              outcome->findings);
+    const Section section = begin_section(details, model, outcome->findings);
+    add_findings(&section, outcome->findings, NULL);
+    end_section(out, &section, outcome->file, verdict_name(outcome->verdict));
 }
 
 const ReportFormat HTML_REPORT = {open_page, put_outcome, "", "</body>\n</html>\n"};
 
-/* Takes `more`, and says of each that only this side has it. */
-static void add_one_sided(json_t *findings, json_t *more, Side side)
+static json_t *difference_json(const char *file, const Difference *run)
 {
-    json_t *finding = NULL;
-    size_t i = 0;
-    json_array_foreach(more, i, finding)
-        json_object_set_new(finding, "only", json_string(side == SIDE_QUT ? "QUT" : "HUB"));
-    json_array_extend(findings, more);
-    json_decref(more);
-}
-
-static json_t *differences_json(const Comparison *comparison, Side side)
-{
-    json_t *list = json_array();
-    FOR_EACH (run, comparison->only[side].runs)
-        json_array_append_new(
-            list,
-            json_pack("{ss ss so so sI so sI}", "severity", "difference", "rule",
-                      causes_name(run.causes), "message", json_text(run.message), "file",
-                      json_text(comparison->file), "line", (json_int_t)run.culprit.line, "trace",
-                      steps_json(run.steps, run.step_count), "shared", (json_int_t)run.shared));
-    return list;
+    json_t *entry =
+        json_pack("{ss ss so so sI so sI}", "severity", "difference", "rule",
+                  causes_name(run->causes), "message", json_text(run->message), "file",
+                  json_text(file), "line", (json_int_t)run->culprit.line, "trace",
+                  trace_json(run->steps, run->step_count), "shared", (json_int_t)run->shared);
+    number_steps(entry, run->steps);
+    return entry;
 }
 
 void html_comparison(GString *out, const Comparison *comparison, const Model *model)
 {
-    json_t *findings = json_array();
+    const Section section =
+        begin_section(json_pack("{sb}", "compares", true), model, comparison->findings);
     for (Side side = 0; comparison->readable && side < SIDE_COUNT; side++) {
-        add_one_sided(findings, differences_json(comparison, side), side);
-        add_one_sided(findings, located_findings_json(comparison->only[side].findings), side);
+        FOR_EACH (run, comparison->only[side].runs)
+            add_entry(&section, difference_json(comparison->file, &run), side_name(side));
+        add_findings(&section, comparison->only[side].findings, side_name(side));
     }
-    json_auto_t *shared = located_findings_json(comparison->findings);
-    json_array_extend(findings, shared);
-    put_model(out, comparison->file, comparison_verdict(comparison),
-              json_pack("{so sb}", "findings", findings, "compares", true), model,
-              comparison->findings);
+    add_findings(&section, comparison->findings, NULL);
+    end_section(out, &section, comparison->file, comparison_verdict(comparison));
 }

@@ -9,12 +9,13 @@ static double number_in(const json_t *object, const char *key)
     return json_number_value(json_object_get(object, key));
 }
 
-static GString *dot_text(const json_t *nodes, const json_t *edges)
+static void put_graph(GString *text, const json_t *sheet)
 {
-    GString *text = g_string_new("digraph {\n"
-                                 "graph [rankdir=LR, nodesep=0.55, ranksep=0.45, nslimit=20];\n"
-                                 "node [shape=box, fixedsize=true, label=\"\"];\n"
-                                 "edge [arrowhead=none, fontsize=11];\n");
+    const json_t *nodes = json_object_get(sheet, "nodes"), *edges = json_object_get(sheet, "edges");
+    g_string_append(text, "digraph {\n"
+                          "graph [rankdir=LR, nodesep=0.55, ranksep=0.45, nslimit=20];\n"
+                          "node [shape=box, fixedsize=true, label=\"\"];\n"
+                          "edge [arrowhead=none, fontsize=11];\n");
     const json_t *item = NULL;
     size_t i = 0;
     json_array_foreach(nodes, i, item)
@@ -34,7 +35,7 @@ static GString *dot_text(const json_t *nodes, const json_t *edges)
         g_string_append_printf(text, "%.0f -> %.0f [id=%zu, label=\"%s\"];\n",
                                number_in(item, "from"), number_in(item, "to"), i, room);
     }
-    return g_string_append(text, "}\n");
+    g_string_append(text, "}\n");
 }
 
 /* From "x,y x,y", whose y grows upwards. */
@@ -57,8 +58,9 @@ static json_t *item_named(const json_t *list, const json_t *object, const char *
     return index != NULL ? json_array_get(list, g_ascii_strtoull(index, NULL, 10)) : NULL;
 }
 
-static void take_positions(const json_t *layout, const json_t *nodes, const json_t *edges)
+static void take_positions(const json_t *layout, const json_t *sheet)
 {
+    const json_t *nodes = json_object_get(sheet, "nodes"), *edges = json_object_get(sheet, "edges");
     const json_t *placed = NULL;
     size_t i = 0;
     json_array_foreach(json_object_get(layout, "objects"), i, placed)
@@ -80,32 +82,58 @@ static void take_positions(const json_t *layout, const json_t *nodes, const json
     }
 }
 
-/* Gives why there is no layout, or NULL. */
-static char *try_layout(const json_t *nodes, const json_t *edges)
+G_GNUC_PRINTF(2, 3) static void leave_blank(json_t *sheet, const char *note, ...)
 {
-    if (json_array_size(nodes) > MOST_LAID_OUT_NODES ||
-        json_array_size(edges) > MOST_LAID_OUT_EDGES)
-        return g_strdup_printf("it has more than %d nodes or %d edges", MOST_LAID_OUT_NODES,
-                               MOST_LAID_OUT_EDGES);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GString) graph = dot_text(nodes, edges);
-    g_autoptr(GString) output = graphviz_run(graph, "json0", LAYOUT_SECONDS, &error);
-    json_auto_t *layout = output != NULL ? json_loadb(output->str, output->len, 0, NULL) : NULL;
-    if (layout == NULL)
-        return g_strdup_printf("it needs Graphviz's dot, for at most %d s (%s)", LAYOUT_SECONDS,
-                               error != NULL ? error->message : "its output is no JSON");
-    take_positions(layout, nodes, edges);
-    return NULL;
+    va_list arguments;
+    va_start(arguments, note);
+    g_autofree char *text = g_strdup_vprintf(note, arguments);
+    va_end(arguments);
+    json_object_set_new(sheet, "note", json_text(text));
+    json_array_clear(json_object_get(sheet, "nodes"));
+    json_array_clear(json_object_get(sheet, "edges"));
 }
 
-void lay_out_sheet(json_t *sheet)
+static bool is_small_enough(const json_t *sheet)
 {
-    json_t *nodes = json_object_get(sheet, "nodes"), *edges = json_object_get(sheet, "edges");
-    g_autofree char *reason = try_layout(nodes, edges);
-    if (reason == NULL)
-        return;
-    g_autofree char *note = g_strdup_printf("Not drawn: %s.", reason);
-    json_object_set_new(sheet, "note", json_text(note));
-    json_array_clear(nodes);
-    json_array_clear(edges);
+    return json_array_size(json_object_get(sheet, "nodes")) <= MOST_LAID_OUT_NODES &&
+           json_array_size(json_object_get(sheet, "edges")) <= MOST_LAID_OUT_EDGES;
+}
+
+/* Starting dot takes longer than a small layout, so it gets all the graphs at once. */
+static void run_dot(const GPtrArray *sheets)
+{
+    g_autoptr(GString) graphs = g_string_new(NULL);
+    for (guint i = 0; i < sheets->len; i++)
+        put_graph(graphs, sheets->pdata[i]);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) output = graphviz_run(graphs, "json0", LAYOUT_SECONDS, &error);
+    json_error_t end = {0};
+    for (size_t i = 0, read = 0; i < sheets->len; i++, read += (size_t)end.position) {
+        json_auto_t *layout = output == NULL ? NULL
+                                             : json_loadb(output->str + read, output->len - read,
+                                                          JSON_DISABLE_EOF_CHECK, &end);
+        if (layout != NULL)
+            take_positions(layout, sheets->pdata[i]);
+        else
+            leave_blank(sheets->pdata[i],
+                        "Not drawn: it needs Graphviz's dot, for at most %d s (%s).",
+                        LAYOUT_SECONDS, error != NULL ? error->message : "its output is no JSON");
+    }
+}
+
+void lay_out_sheets(const json_t *sheets)
+{
+    g_autoptr(GPtrArray) small = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(sheets); i++) {
+        json_t *sheet = json_array_get(sheets, i);
+        if (json_is_true(json_object_get(sheet, "placed")))
+            continue;
+        if (is_small_enough(sheet))
+            g_ptr_array_add(small, sheet);
+        else
+            leave_blank(sheet, "Not drawn: it has more than %d nodes or %d edges.",
+                        MOST_LAID_OUT_NODES, MOST_LAID_OUT_EDGES);
+    }
+    if (small->len > 0)
+        run_dot(small);
 }

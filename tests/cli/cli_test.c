@@ -16,7 +16,8 @@ static const Session SESSIONS[] = {
      "./growing.lola*./leftover.lola*./sinks.lola: sound*./sound.lola*./stuck.lola*"
      "5 files: 2 sound, 3 unsound, 0 undecided, 0 invalid;*",
      ""},
-    {"mkdir d; cp \"$SOURCE_DIR/tests/fuzz/inputs/bpmn/shop.bpmn\" d/a.BPMN20.xml; touch d/pom.xml; "
+    {"mkdir d; cp \"$SOURCE_DIR/tests/fuzz/inputs/bpmn/shop.bpmn\" d/a.BPMN20.xml; touch "
+     "d/pom.xml; "
      "bpelnet check d | tail -n 1",
      0, "d/a.BPMN20.xml: *sound*", ""},
     {"bpelnet check -j 1 . >one; bpelnet check -j4 . | cmp - one", 0, "", ""},
@@ -66,8 +67,8 @@ static const Session SESSIONS[] = {
      "map:1: error: the map is no JSON object*"},
 
     {"bpelnet check stuck.lola -o r.html; echo $?; cat r.html", 0,
-     "1\n<!DOCTYPE html>*\"rule\": \"deadlock\"*\"shape\": \"place\"*</html>\n", "1 file: *"},
-    {"PATH=/absent; bpelnet check --format html stuck.lola", 1, "*\"deadlock\"*Not drawn*", ""},
+     "1\n<!DOCTYPE html>*\"shape\": \"place\"*\"rule\": \"deadlock\"*</html>\n", "1 file: *"},
+    {"PATH=/absent; bpelnet check --format html stuck.lola", 1, "*Not drawn*\"rule\": \"deadlock\"*", ""},
     {"cp sound.lola '<b>.lola'; bpelnet check --format html '<b>.lola' | grep -c '<b>'", 1, "0\n",
      ""},
     {"bpelnet check . -o r.sarif; cat r.sarif", 0, "{*\"deadlock\"*}\n", "5 files: *"},
@@ -105,6 +106,8 @@ static const Session SESSIONS[] = {
      0, "n.pnml: sound*place \"i\" init 1;*", ""},
     {"bpelnet compile --reduce sound.lola --to tpn", 0, "*\"fork\"*\"join\"*", ""},
     {"bpelnet compile --reduce soundness sound.lola --to tpn | grep -c trans", 0, "1\n", ""},
+    {"seq -f 'place p%g;' 6000 >n.tpn; PATH=. bpelnet compile n.tpn --to svg", 2, "",
+     "n.tpn: note: Graphviz can take minutes*"},
     {"echo first >log; bpelnet compile sound.lola -o /dev/stdout >>log; cat log", 0,
      "first\n<?xml*", ""},
     {"bpelnet compile sound.lola -o /dev/null && test -c /dev/null", 0, "", ""},

@@ -66,6 +66,9 @@ static const Session OTHER_WAYS[] = {
     {"tr '\\n' '\\r' <\"$SOURCE_DIR/" SEEDS "tpn/fork.tpn\" >in; bpelnet check in", 0, "in: sound*",
      ""},
     {"sed 's/fork/\xE9t\xE9/' sound.lola >in; bpelnet check in", 0, "in: sound*", ""},
+    {"printf '<?xml version=\"1.0\" encoding=\"windows-1252\"?><process><sequence><exit/>\\n"
+     "<empty name=\"\xE9\x80\"/></sequence></process>' >in; bpelnet check in",
+     1, "*2 | <empty name=\"\xC3\xA9\xE2\x82\xAC\"/>*", ""},
     {"iconv -t UTF-16 sound.lola >in.lola; bpelnet check in.lola", 2, "", "*save it as UTF-8*"},
     {"echo '<pnml>\xE9t\xE9</pnml>' >in; bpelnet check in", 2, "", "in:1:*not proper UTF-8*"},
 };
