@@ -24,7 +24,7 @@ function stepBox(node) {
 function foldedBox(node) {
   const size = counted(node.size, "activity", "activities");
   if (node.isGroup) return cardBox(node, "folded", `lines ${node.name}`, size);
-  return cardBox(node, "folded", `${node.tag} · ${size}`, node.name || node.detail || node.tag);
+  return cardBox(node, "folded", `${node.tag} · ${size}`, node.name || node.detail || `line ${node.line}`);
 }
 
 function pillBox(node) {

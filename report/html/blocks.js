@@ -8,6 +8,7 @@ const TONES = {
 const UNSOUND_RULES = new Set(["deadlock", "livelock", "improper-completion"]);
 const FEW_LINKS = 24; /* so many get their names, and keep clear of cards */
 const BENDS = [0, 60, -60, 130, -130];
+const LABEL_HEIGHT = 11;
 
 function curveThrough(points) {
   return points.map(([x, y], index) => {
@@ -64,6 +65,15 @@ function sidewaysRoute(from, to, cards) {
   };
 }
 
+/* The height near `y` at which a link's name covers none of those placed before. */
+function placeLabel(labels, x, y, width) {
+  const covers = (at) => labels.some((other) =>
+    Math.abs(other.y - at) < LABEL_HEIGHT && Math.abs(other.x - x) < (other.width + width) / 2 + 4);
+  const free = [y, y + LABEL_HEIGHT, y - LABEL_HEIGHT].find((at) => !covers(at)) ?? y;
+  if (labels.length < FEW_LINKS) labels.push({ x, y: free, width });
+  return free;
+}
+
 class Blocks {
   constructor(data) {
     this.nodes = buildTree(data);
@@ -105,7 +115,7 @@ class Blocks {
     const revealed = new Set(scene.keepsFolds ? [] : ends.flatMap(ancestors));
     const root = layOut(this.nodes[0], (node) => node.isOpen || revealed.has(node));
     const sheet = {
-      scene, actions, revealed, boxes: new Map(), passages: new Map(), shapes: [], pins: [],
+      scene, actions, revealed, boxes: new Map(), passages: new Map(), shapes: [], pins: [], labels: [],
     };
     this.place(sheet, root, 0, 0);
     return { w: root.w, h: root.h, content: [sheet.shapes, this.drawLinks(sheet), sheet.pins] };
@@ -192,11 +202,12 @@ class Blocks {
   }
 
   static drawLink(sheet, link, route, isNamed) {
-    const [x, y] = route.middle, [startX, startY] = route.start;
+    const [x, middle] = route.middle, [startX, startY] = route.start;
     const step = lastStepAt(link, sheet.scene);
     const isFalse = step?.detail?.endsWith("false");
     const text = `${shortened(link.label, 110, 10)}${step ? (isFalse ? " ✕" : " ✓") : ""}`;
-    sheet.pins.push(...pins({}, { x, y, w: textWidth(text, 10) / 2 + 12 }, sheet.scene, link.severity));
+    const width = textWidth(text, 10), y = isNamed || step ? placeLabel(sheet.labels, x, middle, width) : middle;
+    sheet.pins.push(...pins({}, { x, y, w: width / 2 + 12 }, sheet.scene, link.severity));
     return sheet.actions.track(link, svg("g", {
       class: classes("link handle", isFalse && "is-false", stateClasses(link, sheet.scene)),
       "data-label": link.label, click: () => sheet.actions.inspect(link),

@@ -43,13 +43,19 @@ function runView(finding, position, goTo) {
   ];
 }
 
-function findingView(finding, isChosen, position, choose, goTo) {
+/* A line of another file, such as an import, comes with that file's name. */
+function placeOf({ file, line }, modelFile) {
+  if (file !== modelFile) return [file.split("/").at(-1), line].filter(Boolean).join(":");
+  return line ? `line ${line}` : "";
+}
+
+function findingView(finding, place, isChosen, position, choose, goTo) {
   const label = finding.severity === "difference" ? `only ${finding.only}`
     : finding.only ? `${finding.severity}, only ${finding.only}` : finding.severity;
   return html("li", { class: classes("finding", finding.severity, isChosen && "chosen") },
     html("button", { type: "button", class: "summary", "aria-expanded": String(isChosen), click: choose },
       html("span", { class: "facts" }, badge(finding.severity, label), html("code", {}, finding.rule),
-        html("span", { class: "muted" }, finding.line ? `line ${finding.line}` : "")),
+        html("span", { class: "muted" }, place)),
       html("span", { class: "message" }, finding.message)),
     isChosen && finding.hint && html("p", { class: "hint" }, html("b", {}, "Hint: "), finding.hint),
     isChosen && finding.trace && runView(finding, position, goTo));
@@ -61,8 +67,9 @@ function findingList(model, chosen, position, select) {
   const more = (index) => findings[index] && html("li", { class: "more" }, button("More…", "More findings", () => select(index)));
   return [
     html("h2", {}, findings.length > 0 ? counted(findings.length, "finding") : "No findings"),
-    html("ul", {}, more(shown[0] - 1), shown.map((index) => findingView(findings[index], index === chosen,
-      position, () => select(index), (step) => select(index, step))), more(shown.at(-1) + 1)),
+    html("ul", {}, more(shown[0] - 1), shown.map((index) => findingView(findings[index],
+      placeOf(findings[index], model.file), index === chosen, position,
+      () => select(index), (step) => select(index, step))), more(shown.at(-1) + 1)),
     assumptions.length > 0 && [html("h2", {}, "Assumptions"),
       html("ul", { class: "assumptions" }, assumptions.map((text) => html("li", {}, text)))],
   ];

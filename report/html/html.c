@@ -7,6 +7,7 @@
 
 enum { LONGEST_LINE = 1000 }; /* bytes of a source line; the rest is cut */
 
+static const char ELLIPSIS[] = "\u2026";
 static const unsigned char SCRIPT[] = {
 #include "report/html/script.inc"
     0};
@@ -55,7 +56,8 @@ static json_t *source_json(GBytes *content)
     g_autoptr(GString) text = content != NULL ? source_text(content) : g_string_new(NULL);
     for (char *rest = text->str; rest != NULL && *rest != '\0';) {
         char *line = g_strchomp(strsep(&rest, "\n"));
-        line[strnlen(line, LONGEST_LINE)] = '\0';
+        if (strnlen(line, LONGEST_LINE + sizeof ELLIPSIS) == LONGEST_LINE + sizeof ELLIPSIS)
+            memcpy(line + LONGEST_LINE, ELLIPSIS, sizeof ELLIPSIS);
         json_array_append_new(list, json_text(line));
     }
     return list;

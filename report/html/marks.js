@@ -2,26 +2,53 @@
 
 const SEVERITIES = ["error", "difference", "warning", "note"];
 const DEAD_RULES = new Set(["dead-activity", "dead-handler"]);
+const MOST_QUOTES = 24; /* that are tried as the ends of a name */
 
 function worse(a, b) {
   return a && (!b || SEVERITIES.indexOf(a) < SEVERITIES.indexOf(b)) ? a : b;
 }
 
-function groupBy(items, keyOf) {
+/* An item joins the group of each of its keys. */
+function groupByEach(items, keysOf) {
   const groups = new Map();
   for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(item);
+    for (const key of keysOf(item)) {
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key).push(item);
+    }
   }
   return groups;
+}
+
+function groupBy(items, keyOf) {
+  return groupByEach(items, (item) => [keyOf(item)]);
+}
+
+/* The ways in which a message can name an element. */
+function mentionsOf(item) {
+  return [`"${item.label}"`, `'${item.label}'`, `(id ${item.id},`, ...(item.name ? [] : [`${item.tag} `])];
+}
+
+/* The pieces of a message that may be such a mention, in their order. A name can hold quotes. */
+function mentionsIn(message) {
+  const quotes = [...message.matchAll(/["']/g)].slice(0, MOST_QUOTES);
+  return [...message.matchAll(/["']|\(id [^,]*,|\w+ /g)].flatMap(({ 0: text, index }) => text.length > 1 ? [text]
+    : quotes.filter((end) => end.index > index && end[0] === text).map((end) => message.slice(index, end.index + 1)));
+}
+
+function linesInside({ line, last = 0 }) {
+  return Array.from({ length: Math.max(0, last - line) }, (_, offset) => line + 1 + offset);
 }
 
 class Locator {
   constructor(elements, file) {
     this.file = file;
     this.elements = elements;
-    this.byLine = groupBy(elements, (item) => item.line);
+    const written = elements.filter((item) => !item.implicit);
+    this.byLine = groupBy(written, (item) => item.line);
+    this.byInnerLine = groupByEach(elements, linesInside);
+    this.byMention = groupByEach(written.filter((item) => this.byLine.get(item.line).length > 1),
+      (item) => mentionsOf(item).map((text) => `${item.line} ${text}`));
     this.byNumber = groupBy(elements, (item) => item.element);
   }
 
@@ -36,21 +63,19 @@ class Locator {
     if (finding.elements?.length) {
       return finding.elements.flatMap((number) => this.byNumber.get(number) ?? []);
     }
-    const onLine = (this.byLine.get(finding.line) ?? []).filter((item) => !item.implicit);
-    if (onLine.length > 1) return Locator.firstNamed(onLine, finding.message);
-    if (onLine.length === 1) return onLine;
-    return this.elements.filter((item) => item.line < finding.line && finding.line <= item.last);
+    const onLine = this.byLine.get(finding.line) ?? [];
+    if (onLine.length > 1) return this.firstNamed(finding);
+    return onLine.length === 1 ? onLine : this.byInnerLine.get(finding.line) ?? [];
   }
 
-  /* Of several elements on one line, the one that the message names first; none if that is open. */
-  static firstNamed(candidates, message) {
-    const position = (item) => Math.min(...[
-      `"${item.label}"`, `'${item.label}'`, `(id ${item.id},`, ...(item.name ? [] : [`${item.tag} `]),
-    ].map((text) => message.indexOf(text)).filter((index) => index >= 0));
-    const first = candidates.reduce((least, item) => Math.min(least, position(item)), Infinity);
-    const named = candidates.filter((item) => position(item) === first);
-    const identified = named.filter((item) => message.includes(`(id ${item.id},`));
-    return first < Infinity && named.length === 1 ? named : identified.slice(0, 1);
+  /* Of several elements on one line, the one that the message names first; none if that is open.
+   * An id tells namesakes apart. */
+  firstNamed({ line, message }) {
+    const named = (text) => this.byMention.get(`${line} ${text}`);
+    const mentions = mentionsIn(message).filter(named);
+    const deciding = mentions.find((text, index) => index === 0 ? named(text).length === 1
+      : text.startsWith("(id ") && mentionsOf(named(text)[0]).includes(mentions[0]));
+    return deciding ? named(deciding).slice(0, 1) : [];
   }
 
   /* A name that several elements on one line share counts only if all of them are listed. */

@@ -1,21 +1,22 @@
 /* One model: its findings, its drawing, and its source. A comparison has two drawings. */
 
-const SEMANTICS = { QUT: "recursive DPE, global stop", HUB: "immediate DPE, asynchronous stop" };
+const SEMANTICS = { QUT: "recursive DPE, global stop", HUB: "immediate DPE, async stop" };
 const SIDES = Object.keys(SEMANTICS);
 
 function factsOf(model) {
   const answer = (value, yes, no) => (value === true ? yes : value === false ? no : undefined);
+  const where = model.verdict === "sound" ? " in handlers" : "";
   return [
     answer(model.completes, "can always complete", "cannot always complete"),
     answer(model.proper, "leaves nothing behind", "can leave work behind"),
-    model.dead && (model.dead.length > 0 ? counted(model.dead.length, "dead step") : "no dead step"),
+    model.dead && (model.dead.length > 0 ? counted(model.dead.length, "dead step") + where : "no dead step"),
     model.verdict === "same" && "QUT and HUB allow the same runs",
     model.verdict === "different" && "the runs shown are a sample",
   ].filter(Boolean).join(" · ");
 }
 
 function sideHeading(side) {
-  return html("span", {}, html("b", {}, `${side} `), SEMANTICS[side]);
+  return html("span", { class: "side" }, html("b", {}, `${side} `), SEMANTICS[side]);
 }
 
 function legend() {
@@ -41,11 +42,12 @@ class ModelPage {
     }
 
     const actions = { inspect: (item) => this.inspect(item), refold: (item) => this.draw(true, item) };
-    const headings = model.compares ? SIDES.map(sideHeading) : [legend()];
+    const hasRemarks = model.findings.length + model.assumptions.length > 0;
+    const headings = model.compares ? SIDES.map(sideHeading) : [hasRemarks ? legend() : "No findings"];
     this.stages = model.drawing ? headings.map((heading) => new Stage(drawing, actions, heading)) : [];
     this.source = new SourcePane(model.file, model.source);
     this.list = html("div", { class: "pane" });
-    this.node = html("div", { class: "page model" },
+    this.node = html("div", { class: classes("page model", !hasRemarks && "clean") },
       html("header", {}, backLink, html("h1", {}, model.file), badge(model.verdict),
         html("span", { class: "muted" }, factsOf(model))),
       html("nav", { class: "findings", "aria-label": "Findings" }, this.list,

@@ -19,10 +19,16 @@ const ROUND_SHAPES = new Set(["place", "start", "initial", "end", "catch", "thro
 const BOX_SHAPES = new Set(["task", "subprocess", "transition"]);
 const SHEET_GAP = 48, CAPTION_HEIGHT = 34, POOL_HEADER = 28, LINE_HEIGHT = 13;
 
-function textBlock(text, x, y, width, mostLines, isCentred) {
-  const lines = wrapped(text, width, mostLines, 11);
-  const top = isCentred ? y - ((lines.length - 1) * LINE_HEIGHT) / 2 + 4 : y;
+function textLines(lines, x, top) {
   return lines.map((line, index) => svg("text", { x, y: top + index * LINE_HEIGHT }, line));
+}
+
+function centredLines(lines, x, y) {
+  return textLines(lines, x, y - ((lines.length - 1) * LINE_HEIGHT) / 2 + 4);
+}
+
+function widthOfLines(lines) {
+  return Math.max(0, ...lines.map((line) => textWidth(line, 11)));
 }
 
 function outlineOf({ shape, x, y, w, h }) {
@@ -48,11 +54,26 @@ function captionOf(node) {
   }
   if (node.open) return svg("text", { class: "title name", x: x + 10, y: y + 17 }, shortened(name, w - 20, 12, 600));
   if (BOX_SHAPES.has(shape) || shape === "pool") {
-    return [textBlock(name || node.tag, cx, cy, w - 8, Math.max(1, Math.floor((h - 6) / LINE_HEIGHT)), true),
+    const lines = wrapped(name || node.tag, w - 8, Math.max(1, Math.floor((h - 6) / LINE_HEIGHT)), 11);
+    return [centredLines(lines, cx, cy),
       shape === "subprocess" && svg("path", { class: "ring", d: `M${cx - 5},${y + h}v-10h10v10m-8,-5h6m-3,-3v6` })];
   }
   if (shape === "object" || shape === "bar") return [];
-  return svg("g", { class: "caption" }, textBlock(name, cx, y + h + 13, shape === "place" ? 72 : 96, 3, false));
+  return svg("g", { class: "caption" }, outerCaption(node, shape === "place" ? 72 : 96));
+}
+
+/* Below the node, unless a line leaves there: then above a gateway if that is free, and left of
+ * an event's line. */
+function outerCaption({ shape, x, y, w, h, name = "", lineAbove, lineBelow }, width) {
+  const lines = wrapped(name, width, 3, 11), cx = x + w / 2, below = y + h + LINE_HEIGHT;
+  if (!lineBelow || (shape === "gateway" && lineAbove)) return textLines(lines, cx, below);
+  if (shape === "gateway") return textLines(lines, cx, y - 6 - (lines.length - 1) * LINE_HEIGHT);
+  return textLines(lines, cx - 5 - widthOfLines(lines) / 2, below);
+}
+
+/* Notes whether a line from the node's border point to the next one runs straight up or down. */
+function noteLine(node, [x, y], [nextX, nextY]) {
+  if (node && Math.abs(nextX - x) < Math.abs(nextY - y) / 4) node[nextY > y ? "lineBelow" : "lineAbove"] = true;
 }
 
 function symbolOf({ symbol, x, y, w, h }) {
@@ -75,17 +96,18 @@ function borderPoint(node, other) {
   return [node.x + node.w / 2 + dx * part, node.y + node.h / 2 + dy * part];
 }
 
-/* Just above the middle of the longest segment. */
-function labelPoint(points) {
+/* At the middle of the longest segment: above it, or to its right if it is steep. */
+function labelPoint(points, lines) {
   const length = ([a, b]) => Math.hypot(a[0] - b[0], a[1] - b[1]);
   const [a, b] = points.slice(1).map((point, index) => [points[index], point])
     .reduce((longest, segment) => (length(segment) > length(longest) ? segment : longest));
-  return [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2 - 8];
+  const x = (a[0] + b[0]) / 2, y = (a[1] + b[1]) / 2, isSteep = Math.abs(a[1] - b[1]) > Math.abs(a[0] - b[0]);
+  return isSteep ? [x + widthOfLines(lines) / 2 + 5, y] : [x, y - 2 - (lines.length * LINE_HEIGHT) / 2];
 }
 
 function boundsOf({ nodes, edges }) {
   const points = [
-    ...nodes.flatMap(({ x, y, w, h }) => [[x - 24, y], [x + w + 24, y + h + 30]]),
+    ...nodes.flatMap(({ x, y, w, h }) => [[x - 24, y - 16], [x + w + 24, y + h + 30]]),
     ...edges.flatMap((edge) => edge.points)];
   const extreme = (pick, axis) => points.reduce((best, point) => pick(best, point[axis]), points[0]?.[axis] ?? 0);
   const x = extreme(Math.min, 0), y = extreme(Math.min, 1);
@@ -100,8 +122,12 @@ class Sheets {
       for (const node of nodes) node.isStep = ["task", "transition", "silent"].includes(node.shape);
       for (const edge of edges) {
         [edge.source, edge.target] = [nodes[edge.from], nodes[edge.to]];
-        if (edge.points.length >= 2) continue;
-        edge.points = [borderPoint(edge.source, edge.target), borderPoint(edge.target, edge.source)];
+        if (edge.points.length < 2) {
+          edge.points = [borderPoint(edge.source, edge.target), borderPoint(edge.target, edge.source)];
+        }
+        if (edge.curved) continue;
+        noteLine(edge.source, edge.points[0], edge.points[1]);
+        noteLine(edge.target, edge.points.at(-1), edge.points.at(-2));
       }
     }
     this.elements = sheets.flatMap((sheet) => [...sheet.nodes, ...sheet.edges.filter((edge) => edge.line)]);
@@ -149,13 +175,14 @@ class Sheets {
   }
 
   static drawEdge(edge, scene, actions) {
-    const { points } = edge, end = points.at(-1), [x, y] = edge.at ?? labelPoint(points);
+    const { points } = edge, end = points.at(-1), lines = wrapped(edge.name ?? "", 110, 2, 11);
+    const [x, y] = edge.at ?? labelPoint(points, lines);
     const before = points.findLast((point) => Math.hypot(point[0] - end[0], point[1] - end[1]) > 1) ?? points[0];
     return actions.track(edge, svg("g", {
       class: classes("edge", edge.line && "handle", edge.dashed && "dashed", stateClasses(edge, scene)),
       click: () => edge.line && actions.inspect(edge),
     }, edge.line && tooltip(edge), svg("path", { class: "line", d: Sheets.pathOf(edge) }), arrowhead(end, before),
-    edge.name && svg("g", { class: "caption" }, textBlock(edge.name, x, y, 110, 2, true)),
+    edge.name && svg("g", { class: "caption" }, centredLines(lines, x, y)),
     edge.severity && pins(edge, { x, y: y + 8, w: 0 }, scene)));
   }
 }

@@ -1,6 +1,6 @@
 /* A pane that shows a drawing: it scrolls, zooms, and can be dragged. */
 
-const MARGIN = 28, LEAST_FIRST_ZOOM = 0.7, MOST_FIRST_ZOOM = 1.2, ZOOM_STEP = 1.25;
+const MARGIN = 28, LEAST_FIRST_ZOOM = 0.8, MOST_FIRST_ZOOM = 1.2, ZOOM_STEP = 1.25;
 
 class Stage {
   constructor(drawing, actions, heading) {

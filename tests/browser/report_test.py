@@ -170,6 +170,23 @@ class ReportTest(unittest.TestCase):
         self.check("line.bpel", process(content))
         self.assertEqual(self.labels("svg .dead"), ["b"])
 
+    def test_findings_on_one_line_go_by_name(self) -> None:
+        never = "<if><condition>false()</condition><empty name=\"it's {}\"/></if>"
+        self.check("line.bpel", process(f"<sequence>{''.join(map(never.format, range(9)))}</sequence>"))
+        self.browser.find_element("xpath", "//button[contains(., 'dead-activity')][contains(., 's 7')]").click()
+        self.assertEqual(self.labels("svg .focus"), ["it's 7"])
+
+    def test_without_findings_the_drawing_takes_the_width(self) -> None:
+        self.check("sound.lola", "PLACE i, o; MARKING i; TRANSITION t CONSUME i; PRODUCE o;")
+        self.assertEqual(self.one(".stage").rect["x"], 0)
+        self.assertIn("No findings", self.one(".stage .toolbar").text)
+
+    def test_each_subprocess_is_laid_out(self) -> None:
+        inner = "".join(f"<subProcess id='s{i}'><task id='t{i}' name='t{i}'/></subProcess>" for i in range(3))
+        self.check("nested.bpmn", diagram(with_coordinates=False).replace("</process>", f"{inner}</process>"))
+        tops = [self.one(f"[data-label=t{i}]").rect["y"] for i in range(3)]
+        self.assertEqual(tops, sorted(set(tops)))
+
     def test_a_dead_step_may_share_its_name(self) -> None:
         twice = "<throw faultName='t:f'/>\n<empty name='a'/>"
         handler = "<compensationHandler>\n<empty name='a'/></compensationHandler>"

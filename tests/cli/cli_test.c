@@ -68,7 +68,8 @@ static const Session SESSIONS[] = {
 
     {"bpelnet check stuck.lola -o r.html; echo $?; cat r.html", 0,
      "1\n<!DOCTYPE html>*\"shape\": \"place\"*\"rule\": \"deadlock\"*</html>\n", "1 file: *"},
-    {"PATH=/absent; bpelnet check --format html stuck.lola", 1, "*Not drawn*\"rule\": \"deadlock\"*", ""},
+    {"PATH=/absent; bpelnet check --format html stuck.lola", 1,
+     "*Not drawn*\"rule\": \"deadlock\"*", ""},
     {"cp sound.lola '<b>.lola'; bpelnet check --format html '<b>.lola' | grep -c '<b>'", 1, "0\n",
      ""},
     {"bpelnet check . -o r.sarif; cat r.sarif", 0, "{*\"deadlock\"*}\n", "5 files: *"},
