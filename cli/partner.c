@@ -131,7 +131,7 @@ static Status synthesize(Advice *advice, const Options *options, Budget *budget,
 {
     const bool writes = options->partners != NULL || options->guidelines != NULL;
     g_autoptr(OpenNet) service =
-        service_load(advice->file, &options->model, COMPANY_UNKNOWN, advice->findings);
+        service_load(advice->file, &options->model, COMPANY_SOUGHT, advice->findings);
     g_autoptr(Guideline) guideline = NULL;
     advice->readable = service != NULL;
     advice->most_permissive = writes && !options->small;

@@ -37,7 +37,8 @@ typedef struct {
     Cargo cargo;
     const char *fault; /* NULL: any fault that has no channel of its own */
     QName port_type;
-    bool optional; /* nothing in the process expects this fault, so only a known sender counts */
+    bool optional;    /* nothing in the process expects this fault, so only a known sender counts */
+    bool dispensable; /* each activity that takes it can do without: a fault, or a mere event */
     struct {
         const char **items;
         uint32_t count;
@@ -68,6 +69,9 @@ typedef struct {
         uint32_t count;
     } uses;           /* for each transition; with at most one synchronous channel */
     TraceStep *steps; /* optional: how a run shows each transition; without a name, not at all */
+    /* Optional: a proof has shown that it works with the partner who takes all it sends. On hearing
+     * from channel c that partner sends responses[c]; the entry after the last is for the start. */
+    const Uses *responses;
 } OpenNet;
 
 void open_net_free(OpenNet *open);

@@ -218,6 +218,21 @@ static bool look_ahead(Automaton *automaton, uint32_t index)
     return news;
 }
 
+/* Most edges lead to later phases, so the first sweep starts at the end. Every other one starts at
+ * the front, for a long way back. False at a limit. */
+static bool look_ahead_everywhere(Automaton *automaton, Budget *budget)
+{
+    const uint32_t count = automaton->phase_count;
+    for (uint32_t sweep = 0; budget_spend(budget, automaton->phases[count].first_edge); sweep++) {
+        bool news = false;
+        for (uint32_t i = 0; i < count; i++)
+            news |= look_ahead(automaton, sweep % 2 == 0 ? count - 1 - i : i);
+        if (!news)
+            return true;
+    }
+    return false;
+}
+
 static void note_unbounded(const OpenNet *open, const Flaw *pump, Findings *findings)
 {
     const Net *net = open->inner;
@@ -247,14 +262,7 @@ Automaton *automaton_new(const OpenNet *open, const Letter *letters, Criterion c
     folder.phase_of = ARENA_NEW(scratch, uint32_t, space->store.count);
     number_phases(&folder);
     fold(&folder);
-    for (bool news = true; news;) {
-        if (!budget_spend(budget, space->edges->len))
-            return NULL;
-        news = false;
-        for (uint32_t p = automaton->phase_count; p-- > 0;)
-            news |= look_ahead(automaton, p);
-    }
-    return g_steal_pointer(&automaton);
+    return look_ahead_everywhere(automaton, budget) ? g_steal_pointer(&automaton) : NULL;
 }
 
 void automaton_free(Automaton *automaton)

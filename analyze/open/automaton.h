@@ -59,3 +59,9 @@ static inline bool exchange_needs_partner(const Exchange *exchange)
 {
     return exchange->takes.count > 0 || exchange->meets != NO_NODE;
 }
+
+/* Does it take more to meet the terms than to avoid deadlock? */
+static inline bool may_livelock(const Automaton *automaton, Terms terms)
+{
+    return terms.criterion == CRITERION_LIVELOCK_FREE && !automaton->phases[automaton->start].halts;
+}

@@ -253,6 +253,7 @@ void explain_uncontrollable(Knowledge *knowledge, Findings *findings)
     Budget *budget = all->store.budget;
     Budget allowance = budget_start(budget->limits);
     allowance.limits.work = EXPLAINING_WORK + budget->work;
+    allowance.started = budget->started;
     all->store.budget = &allowance;
     g_autoptr(GArray) trace = g_array_new(FALSE, FALSE, sizeof(TraceStep));
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);

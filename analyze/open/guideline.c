@@ -102,8 +102,11 @@ uint32_t guideline_edge_count(const Guideline *guideline)
     return count;
 }
 
-static void mirror_interface(OpenNet *partner, Arena *arena, const OpenNet *service)
+OpenNet *partner_begin(NetBuilder *builder, const OpenNet *service)
 {
+    Arena *arena = builder_arena(builder);
+    builder_add_origin(builder, (Origin){"partner", NULL, 0, NO_NODE});
+    OpenNet *partner = g_new0(OpenNet, 1);
     FOR_EACH (port, service->ports)
         ARENA_PUSH(arena, partner->ports, ((Port){.name = arena_strdup(arena, port.name)}));
     FOR_EACH (channel, service->channels) {
@@ -112,6 +115,7 @@ static void mirror_interface(OpenNet *partner, Arena *arena, const OpenNet *serv
                                 .port = channel.port};
         ARENA_PUSH(arena, partner->channels, mirror);
     }
+    return partner;
 }
 
 static void add_turn(OpenNet *partner, NetBuilder *builder, uint32_t node, Turn turn)
@@ -135,9 +139,7 @@ OpenNet *guideline_partner(const Guideline *guideline, const OpenNet *service)
     g_autofree char *name = g_strconcat(open_net_name(service), "-partner", NULL);
     NetBuilder *builder = builder_new(service->inner->source->file, name);
     Arena *arena = builder_arena(builder);
-    builder_add_origin(builder, (Origin){"partner", NULL, 0, NO_NODE});
-    OpenNet *partner = g_new0(OpenNet, 1);
-    mirror_interface(partner, arena, service);
+    OpenNet *partner = partner_begin(builder, service);
     Ending *ending = ending_new(arena, ENDING_ANY);
     const uint32_t count = guideline->nodes->len;
     for (uint32_t node = 0; node < count; node++) {

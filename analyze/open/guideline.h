@@ -74,5 +74,9 @@ void guideline_trim(Guideline *guideline);
 /* The turns that are not forbidden. */
 uint32_t guideline_edge_count(const Guideline *guideline);
 
+/* An open net with the opposite of each channel, which still lacks the builder's net and an ending.
+ */
+OpenNet *partner_begin(NetBuilder *builder, const OpenNet *service);
+
 /* The partner that takes every turn of a trimmed guideline, as a state machine. */
 OpenNet *guideline_partner(const Guideline *guideline, const OpenNet *service);

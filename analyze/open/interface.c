@@ -107,6 +107,7 @@ static uint32_t enter(Interface *in, const Activity *activity, Channel channel)
         ARENA_PUSH(in->arena, in->open->channels, channel);
     }
     Channel *entered = &in->open->channels.items[symbol->value];
+    entered->dispensable &= channel.dispensable;
     const char *names[] = {id_of(activity), activity->name};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         if (names[i] != NULL)
@@ -115,11 +116,24 @@ static uint32_t enter(Interface *in, const Activity *activity, Channel channel)
     return symbol->value;
 }
 
+/* The event of a scope, or of a pick that has an alarm. */
+static bool is_dispensable(const Activity *activity)
+{
+    if (activity->kind != ACTIVITY_ON_MESSAGE)
+        return false;
+    const Activity *rival = activity->parent->first_child;
+    while (rival->next != NULL && rival->kind != ACTIVITY_ON_ALARM)
+        rival = rival->next;
+    return activity->parent->kind != ACTIVITY_PICK || rival->kind == ACTIVITY_ON_ALARM;
+}
+
 uint32_t interface_channel(Interface *in, const Activity *activity)
 {
     if (activity->kind != ACTIVITY_REPLY) {
         const bool sends = activity->kind == ACTIVITY_INVOKE;
-        return enter(in, activity, (Channel){.kind = sends ? CHANNEL_OUTPUT : CHANNEL_INPUT});
+        return enter(in, activity,
+                     (Channel){.kind = sends ? CHANNEL_OUTPUT : CHANNEL_INPUT,
+                               .dispensable = is_dispensable(activity)});
     }
     const char *fault = xml_attribute(activity->element, "faultName");
     return enter(in, activity,
@@ -130,5 +144,9 @@ uint32_t interface_channel(Interface *in, const Activity *activity)
 
 uint32_t interface_answer(Interface *in, const Activity *invoke, Cargo cargo, const char *fault)
 {
-    return enter(in, invoke, (Channel){.kind = CHANNEL_INPUT, .cargo = cargo, .fault = fault});
+    return enter(in, invoke,
+                 (Channel){.kind = CHANNEL_INPUT,
+                           .cargo = cargo,
+                           .fault = fault,
+                           .dispensable = cargo == CARRIES_FAULT});
 }

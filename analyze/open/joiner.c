@@ -34,22 +34,45 @@ static bool carry_the_same(const Channel *a, const Channel *b)
            g_strcmp0(a->name, b->message) == 0;
 }
 
-static bool catches_fault_of(const Channel *catcher, const Channel *sender)
+/* The channels of the port, or of ANY_PORT, that may carry the same as this one. */
+typedef struct {
+    Terminals by[2];
+} Likes;
+
+static Likes likes_of(const Joiner *joiner, Terminal port, const Channel *channel)
 {
-    return catcher->kind == CHANNEL_INPUT && catcher->cargo == CARRIES_FAULT &&
-           catcher->fault == NULL && sender->kind == CHANNEL_OUTPUT &&
-           sender->cargo == CARRIES_FAULT && strcmp(catcher->operation, sender->operation) == 0;
+    Likes likes = {{directory_look_up(joiner->directory, port, channel->name)}};
+    if (has_second_word(channel))
+        likes.by[1] = directory_look_up(joiner->directory, port, channel->message);
+    return likes;
 }
 
-/* The first channel of the port that stands in this relation to the given one, or NO_NODE. */
-static uint32_t find_in_port(const Joiner *joiner, Terminal port, const Channel *channel,
-                             bool (*relation)(const Channel *, const Channel *))
+/* The first channel of the port that carries the same, or NO_NODE. */
+static uint32_t find_in_port(const Joiner *joiner, Terminal port, const Channel *channel)
 {
-    const OpenNet *open = member_of(joiner, port)->open;
-    for (uint32_t c = 0; c < open->channels.count; c++) {
-        if (open->channels.items[c].port == port.index &&
-            relation(&open->channels.items[c], channel))
-            return c;
+    const Likes likes = likes_of(joiner, port, channel);
+    uint32_t first = NO_NODE;
+    for (size_t i = 0; i < G_N_ELEMENTS(likes.by); i++) {
+        FOR_EACH (theirs, likes.by[i]) {
+            if (carry_the_same(joiner_channel(joiner, theirs), channel))
+                first = MIN(first, theirs.index);
+        }
+    }
+    return first;
+}
+
+/* For a fault that is sent: the channel of the port for any fault of its operation, or NO_NODE. */
+static uint32_t find_catcher(const Joiner *joiner, Terminal port, const Channel *sender)
+{
+    if (sender->kind != CHANNEL_OUTPUT || sender->cargo != CARRIES_FAULT)
+        return NO_NODE;
+    g_autofree char *message = g_strconcat(sender->operation, ".fault", NULL);
+    const Terminals namesakes = directory_look_up(joiner->directory, port, message);
+    FOR_EACH (theirs, namesakes) {
+        const Channel *catcher = joiner_channel(joiner, theirs);
+        if (catcher->kind == CHANNEL_INPUT && catcher->cargo == CARRIES_FAULT &&
+            catcher->fault == NULL && strcmp(catcher->operation, sender->operation) == 0)
+            return theirs.index;
     }
     return NO_NODE;
 }
@@ -57,15 +80,13 @@ static uint32_t find_in_port(const Joiner *joiner, Terminal port, const Channel 
 static void join_toward(Joiner *joiner, Terminal from, Terminal to)
 {
     joiner->joined[from.member][from.index] = true;
-    for (uint32_t c = 0; c < member_of(joiner, from)->open->channels.count; c++) {
-        const Channel *channel = joiner_channel(joiner, (Terminal){from.member, c});
-        if (channel->port != from.index)
-            continue;
-        uint32_t found = find_in_port(joiner, to, channel, carry_the_same);
+    const Terminals channels = directory_channels(joiner->directory, from);
+    FOR_EACH (own, channels) {
+        uint32_t found = find_in_port(joiner, to, joiner_channel(joiner, own));
         if (found == NO_NODE)
-            found = find_in_port(joiner, to, channel, catches_fault_of);
+            found = find_catcher(joiner, to, joiner_channel(joiner, own));
         if (found != NO_NODE)
-            joiner_join_channels(joiner, (Terminal){from.member, c}, (Terminal){to.member, found});
+            joiner_join_channels(joiner, own, (Terminal){to.member, found});
     }
 }
 
@@ -163,15 +184,20 @@ static bool is_matched(const Joiner *joiner, Terminal channel)
     return joiner->matched[joiner->first_channel[channel.member] + channel.index];
 }
 
+/* A channel that is matched has none, and is none. */
 static Candidates namesakes_of(const Joiner *joiner, Terminal own)
 {
     const Channel *channel = joiner_channel(joiner, own);
+    const Likes likes = likes_of(joiner, ANY_PORT, channel);
     Candidates found = {0};
-    FOR_TERMINALS (theirs, joiner, channels) {
-        const Channel *other = joiner_channel(joiner, theirs);
-        if (theirs.member != own.member && !is_matched(joiner, theirs) &&
-            (channel->message == NULL || other->message == NULL) && carry_the_same(channel, other))
-            propose(&found, theirs);
+    for (size_t i = 0; i < G_N_ELEMENTS(likes.by) && !is_matched(joiner, own); i++) {
+        FOR_EACH (theirs, likes.by[i]) {
+            const Channel *other = joiner_channel(joiner, theirs);
+            if (theirs.member != own.member && !is_matched(joiner, theirs) &&
+                (channel->message == NULL || other->message == NULL) &&
+                carry_the_same(channel, other))
+                propose(&found, theirs);
+        }
     }
     return found;
 }
@@ -180,8 +206,7 @@ static Candidates namesakes_of(const Joiner *joiner, Terminal own)
 static bool join_namesakes(Joiner *joiner)
 {
     FOR_TERMINALS (own, joiner, channels) {
-        const Candidates found =
-            is_matched(joiner, own) ? (Candidates){0} : namesakes_of(joiner, own);
+        const Candidates found = namesakes_of(joiner, own);
         const Channel *channel = joiner_channel(joiner, own);
         if (found.count > 1)
             return doubt(joiner, own, channel->line,
@@ -191,8 +216,7 @@ static bool join_namesakes(Joiner *joiner)
                          found.items);
     }
     FOR_TERMINALS (own, joiner, channels) {
-        const Candidates found =
-            is_matched(joiner, own) ? (Candidates){0} : namesakes_of(joiner, own);
+        const Candidates found = namesakes_of(joiner, own);
         if (found.count == 1)
             joiner_join_channels(joiner, own, found.items[0]);
     }
@@ -219,15 +243,16 @@ static bool share_an_operation(const Joiner *joiner, Terminal one, Terminal othe
     const bool typed =
         port_of(joiner, one)->type.local != NULL && port_of(joiner, other)->type.local != NULL;
     const bool same_type = qname_equal(port_of(joiner, one)->type, port_of(joiner, other)->type);
-    FOR_EACH (channel, member_of(joiner, one)->open->channels) {
-        const uint32_t found = channel.port == one.index && channel.message != NULL
-                                   ? find_in_port(joiner, other, &channel, carry_the_same)
-                                   : NO_NODE;
+    const Terminals channels = directory_channels(joiner->directory, one);
+    FOR_EACH (own, channels) {
+        const Channel *channel = joiner_channel(joiner, own);
+        const uint32_t found =
+            channel->message != NULL ? find_in_port(joiner, other, channel) : NO_NODE;
         if (found == NO_NODE)
             continue;
         const QName theirs = joiner_channel(joiner, (Terminal){other.member, found})->port_type;
-        const bool known = channel.port_type.local != NULL && theirs.local != NULL;
-        if (known ? qname_equal(channel.port_type, theirs) : !typed || same_type)
+        const bool known = channel->port_type.local != NULL && theirs.local != NULL;
+        if (known ? qname_equal(channel->port_type, theirs) : !typed || same_type)
             return true;
     }
     return false;

@@ -1,15 +1,11 @@
 /* A wiring while it is made. A function that can fail gives false, with an error. */
 #pragma once
 
-#include "analyze/open/wiring.h"
-
-/* A channel, or a port, of a member. */
-typedef struct {
-    uint32_t member, index;
-} Terminal;
+#include "analyze/open/directory.h"
 
 typedef struct {
     Wiring *wiring;
+    const Directory *directory;
     Findings *findings;
     uint32_t *first_channel; /* of each member, in `leaders` */
     uint32_t *leaders;       /* union-find over all channels */

@@ -244,6 +244,16 @@ static uint32_t enter_formula(Knowledge *k)
     return tuples_enter(&k->guideline->formulas, tuple_of(&k->letters));
 }
 
+/* Waiting for a message that is sure to come loses no partner, who can act as if it had not come
+ * yet. But in a loop, only being quicker than that message may lead the service to its end. */
+static bool may_await_output(const Knowledge *k)
+{
+    const Situations *all = k->situations;
+    return k->breadth == BREADTH_HASTY ||
+           (k->breadth == BREADTH_FRUGAL && !may_livelock(all->automaton, all->terms));
+}
+
+/* An output that is there wherever the service waits, or NO_NODE. */
 static Letter sure_output(const Knowledge *k, uint32_t formula)
 {
     const Guideline *guideline = k->guideline;
@@ -271,8 +281,7 @@ static void note_wants(Knowledge *k, Situation situation)
     }
 }
 
-/* Fills in the node's formula and whether it is final, and notes the sends that are worth trying.
- */
+/* Fills in the node's formula and whether it is final, and notes the sends worth trying. */
 static void survey(Knowledge *k, GuidelineNode *node)
 {
     const Situations *all = k->situations;
@@ -306,7 +315,7 @@ static void expand(Knowledge *k, uint32_t index)
     k->largest_closure = MAX(k->largest_closure, k->closure.count);
     survey(k, &node);
     collect_offers(k);
-    const Letter only = k->breadth == BREADTH_HASTY ? sure_output(k, node.formula) : NO_NODE;
+    const Letter only = may_await_output(k) ? sure_output(k, node.formula) : NO_NODE;
     bool may_send = true;
     for (Letter letter = 0; letter < guideline->alphabet.count; letter++) {
         const bool sends = guideline_sends(guideline, letter);

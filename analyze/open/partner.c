@@ -2,23 +2,16 @@
 
 #include "analyze/open/blame.h"
 #include "analyze/open/matching.h"
+#include "analyze/open/obliging.h"
 #include "analyze/open/together.h"
 
 /* A guideline can be exponentially larger than the composition with one partner. */
 enum { MATCHING_WORK = 300 * 1000 * 1000 };
 
-static Alphabet alphabet_of(const OpenNet *open)
-{
-    return (Alphabet){open->channels.items, open->channels.count};
-}
-
-static Letter *own_letters(const OpenNet *open)
-{
-    Letter *letters = ARENA_NEW(open_net_arena(open), Letter, open->channels.count);
-    for (Letter letter = 0; letter < open->channels.count; letter++)
-        letters[letter] = letter;
-    return letters;
-}
+/* The exact search comes first, as its partner follows the service step by step and reads better.
+ */
+enum { FIRST_WORK = 20 * 1000 * 1000, FIRST_WORK_PER_TRANSITION = 200 };
+enum { GUESS_WORK = 200 * 1000 * 1000, GUESS_WORK_PER_TRANSITION = 5000 };
 
 static Answer decide(Knowledge *knowledge)
 {
@@ -50,14 +43,16 @@ static void note_limit(const OpenNet *open, const char *what, const Budget *budg
                      "the search for %s ended at the %s limit", what, limit_name(budget->reached));
 }
 
-static Answer find_small_partner(const Automaton *automaton, Terms terms, Guideline **guideline,
-                                 Budget *budget, Findings *findings)
+static Answer search_partner(const OpenNet *service, Terms terms, Guideline **guideline,
+                             Budget *budget, Findings *findings)
 {
-    Answer answer = ANSWER_NO;
+    g_autoptr(Automaton) automaton =
+        automaton_new(service, own_letters(service), terms.criterion, budget, findings);
+    Answer answer = automaton != NULL ? ANSWER_NO : ANSWER_UNKNOWN;
     for (Breadth breadth = BREADTH_HASTY; breadth != BREADTH_FULL && answer == ANSWER_NO;
          breadth++) {
         g_autoptr(Knowledge) knowledge =
-            knowledge_new(automaton, alphabet_of(automaton->open), terms, breadth, budget);
+            knowledge_new(automaton, alphabet_of(service), terms, breadth, budget);
         answer = decide(knowledge);
         if (answer == ANSWER_YES)
             *guideline = take_guideline(knowledge);
@@ -67,17 +62,30 @@ static Answer find_small_partner(const Automaton *automaton, Terms terms, Guidel
     return answer;
 }
 
+/* A short search, a guess, and a search with all that is left. */
+static Answer find_small_partner(const OpenNet *service, Terms terms, Guideline **guideline,
+                                 Budget *budget, Findings *findings)
+{
+    const uint64_t size = service->inner->transition_count;
+    Budget share = budget_share(budget, FIRST_WORK + FIRST_WORK_PER_TRANSITION * size);
+    const Answer answer = search_partner(service, terms, guideline, &share, findings);
+    if (answer != ANSWER_UNKNOWN || share.reached == LIMIT_NONE)
+        return answer;
+    share = budget_share(budget, GUESS_WORK + GUESS_WORK_PER_TRANSITION * size);
+    *guideline = find_obliging_partner(service, terms, &share);
+    return *guideline != NULL ? ANSWER_YES
+                              : search_partner(service, terms, guideline, budget, findings);
+}
+
 Answer service_has_partner(const OpenNet *service, Terms terms, Synthesis synthesis,
                            Guideline **guideline, Budget *budget, Findings *findings)
 {
     *guideline = NULL;
-    g_autoptr(Automaton) automaton =
-        automaton_new(service, own_letters(service), terms.criterion, budget, findings);
-    const Answer answer = automaton != NULL
-                              ? find_small_partner(automaton, terms, guideline, budget, findings)
-                              : ANSWER_UNKNOWN;
+    const Answer answer = find_small_partner(service, terms, guideline, budget, findings);
     if (answer == ANSWER_YES && synthesis == SYNTHESIS_FULL) {
         guideline_free(*guideline);
+        g_autoptr(Automaton) automaton =
+            automaton_new(service, own_letters(service), terms.criterion, budget, findings);
         *guideline = full_guideline(automaton, alphabet_of(service), terms, budget);
     }
     if (answer != ANSWER_NO && *guideline == NULL)
@@ -104,13 +112,12 @@ static Alphabet alphabet_of_wires(const Wiring *wiring)
 }
 
 /* Unknown where the guideline cannot tell, has no conversation to show, or costs too much. */
-static Answer match(const Wiring *wiring, Terms terms, Limits limits, Findings *findings)
+static Answer match(const Wiring *wiring, Terms terms, const Budget *whole, Findings *findings)
 {
     const Member *service = &wiring->members.items[0], *partner = &wiring->members.items[1];
     if (!takes_one_at_a_time(partner))
         return ANSWER_UNKNOWN;
-    limits.work = MATCHING_WORK;
-    Budget budget = budget_start(limits);
+    Budget budget = budget_share(whole, MATCHING_WORK);
     g_autoptr(Findings) unheard = findings_new();
     g_autoptr(Automaton) served =
         automaton_new(service->open, service->letters, terms.criterion, &budget, unheard);
@@ -121,14 +128,12 @@ static Answer match(const Wiring *wiring, Terms terms, Limits limits, Findings *
     if (guideline == NULL || guideline->nodes->len == 0 || serving == NULL)
         return ANSWER_UNKNOWN;
     const Answer answer = guideline_matches(guideline, serving, &budget, findings);
-    const bool may_livelock =
-        terms.criterion == CRITERION_LIVELOCK_FREE && !served->phases[served->start].halts;
-    return answer == ANSWER_YES && may_livelock ? ANSWER_UNKNOWN : answer;
+    return answer == ANSWER_YES && may_livelock(served, terms) ? ANSWER_UNKNOWN : answer;
 }
 
 Answer partner_fits(const Wiring *wiring, Terms terms, Budget *budget, Findings *findings)
 {
-    Answer answer = match(wiring, terms, budget->limits, findings);
+    Answer answer = match(wiring, terms, budget, findings);
     if (answer == ANSWER_UNKNOWN) {
         g_autoptr(Composition) composition = composition_new(wiring);
         answer = composition_check(composition, terms, NULL, budget, findings);
@@ -193,8 +198,7 @@ Answer service_replaces(const OpenNet *new, const OpenNet *old, Terms terms, Bud
                               : ANSWER_UNKNOWN;
     if (answer == ANSWER_UNKNOWN)
         note_limit(new, "the two guidelines", budget, findings);
-    if (answer != ANSWER_YES || promised->nodes->len == 0 ||
-        terms.criterion == CRITERION_DEADLOCK_FREE || after->phases[after->start].halts)
+    if (answer != ANSWER_YES || promised->nodes->len == 0 || !may_livelock(after, terms))
         return answer;
     findings_add(findings, RULE_LIMIT, SEVERITY_NOTE, position,
                  "no old partner deadlocks with the new service, but it has loops, and whether "

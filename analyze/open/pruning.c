@@ -1,6 +1,10 @@
 /* The greatest set of nodes in which the service neither waits in vain nor loses its way. */
 #include "analyze/open/pruning.h"
 
+#include "support/digraph.h"
+
+enum { VISIT_WORK = 8 };
+
 typedef struct {
     const Guideline *guideline;
     uint32_t node;
@@ -33,20 +37,64 @@ static bool goes_on(Knowledge *k, uint64_t work)
     return !k->situations->stopped;
 }
 
-/* Most turns lead to later nodes, so a few sweeps from the end do. */
-static void prune_deadlocks(Knowledge *k, uint32_t first)
+/* The nodes from `first` on, which are not settled yet. */
+typedef struct {
+    Knowledge *knowledge;
+    uint32_t first;
+    Arena *arena;
+    Neighbours predecessors; /* counted from `first`; made on first use */
+} Region;
+
+static Neighbours predecessors_in(Region *region)
 {
-    const Guideline *guideline = k->guideline;
-    for (bool changed = true; changed && goes_on(k, 8ULL * (guideline->nodes->len - first));) {
-        changed = false;
-        for (uint32_t node = guideline->nodes->len; node-- > first;) {
-            GuidelineNode *info = guideline_node(guideline, node);
-            if (info->good && !avoids_deadlock(guideline, node)) {
-                info->good = false;
-                changed = true;
-            }
+    if (region->predecessors.first != NULL)
+        return region->predecessors;
+    const Guideline *guideline = region->knowledge->guideline;
+    const uint32_t first = region->first;
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(DirectedEdge));
+    for (uint32_t node = first; node < guideline->nodes->len; node++) {
+        FOR_EACH (turn, guideline_turns(guideline, node)) {
+            if (turn.target != FORBIDDEN && turn.target >= first)
+                g_array_append_val(edges, ((DirectedEdge){node - first, turn.target - first}));
         }
     }
+    knowledge_affords(region->knowledge, edges->len * (sizeof(DirectedEdge) + sizeof(uint32_t)));
+    return region->predecessors =
+               neighbours_of(region->arena, guideline->nodes->len - first,
+                             (const DirectedEdge *)edges->data, edges->len, false);
+}
+
+/* Updates each good node, and again after one that it leads to has changed. Most turns lead to
+ * later nodes, so those come first. */
+static void update_until_stable(Region *region, bool (*update)(void *, uint32_t node),
+                                void *context)
+{
+    Knowledge *k = region->knowledge;
+    const uint32_t count = k->guideline->nodes->len - region->first;
+    g_autofree bool *done = g_new0(bool, count + 1);
+    g_auto(Numbers) queue = {0};
+    for (uint32_t i = count; i-- > 0;)
+        numbers_add(&queue, i);
+    for (uint32_t next = 0; next < queue.count && goes_on(k, VISIT_WORK); next++) {
+        const uint32_t at = queue.items[next];
+        done[at] = true;
+        if (!guideline_node(k->guideline, region->first + at)->good ||
+            !update(context, region->first + at))
+            continue;
+        const Neighbours predecessors = predecessors_in(region);
+        FOR_NEIGHBOURS (before, predecessors, at) {
+            if (done[before])
+                numbers_add(&queue, before);
+            done[before] = false;
+        }
+    }
+}
+
+static bool remove_if_deadlocked(void *guideline, uint32_t node)
+{
+    const bool good = avoids_deadlock(guideline, node);
+    guideline_node(guideline, node)->good = good;
+    return !good;
 }
 
 /* The pairs of a node and one of its situations: the states of service and partner together. */
@@ -118,31 +166,29 @@ static bool steps_toward_end(Pairs *pairs, uint32_t node, Situation situation)
     return situation_is_final(all, situation);
 }
 
-static void find_ending_pairs(Pairs *pairs)
+/* True if it finds a new one. Steps lead to later situations as a rule, but not always. */
+static bool find_ending_pairs(void *context, uint32_t node)
 {
-    const Guideline *guideline = pairs->knowledge->guideline;
-    memset(pairs->ends, 0, pairs->situations.count);
-    for (bool news = true; news && goes_on(pairs->knowledge, pairs->situations.count);) {
+    Pairs *pairs = context;
+    const uint32_t *start = &pairs->starts.items[node - pairs->first];
+    g_assert(pairs->situations.items != NULL); /* a good node has a situation */
+    bool any = false;
+    for (bool news = true; news && goes_on(pairs->knowledge, start[1] - start[0]); any |= news) {
         news = false;
-        for (uint32_t node = guideline->nodes->len; node-- > pairs->first;) {
-            const uint32_t *start = &pairs->starts.items[node - pairs->first];
-            if (!guideline_node(guideline, node)->good || pairs->knowledge->situations->stopped)
-                continue;
-            g_assert(pairs->situations.items != NULL); /* a good node has a situation */
-            for (uint32_t pair = start[1]; pair-- > start[0];) {
-                if (!pairs->ends[pair] &&
-                    steps_toward_end(pairs, node, pairs->situations.items[pair]))
-                    news = pairs->ends[pair] = true;
-            }
+        for (uint32_t pair = start[1]; pair-- > start[0];) {
+            if (!pairs->ends[pair] && steps_toward_end(pairs, node, pairs->situations.items[pair]))
+                news = pairs->ends[pair] = true;
         }
     }
+    return any;
 }
 
 /* True if it removed a node. */
-static bool prune_livelocks(Pairs *pairs)
+static bool prune_livelocks(Region *region, Pairs *pairs)
 {
     const Guideline *guideline = pairs->knowledge->guideline;
-    find_ending_pairs(pairs);
+    memset(pairs->ends, 0, pairs->situations.count);
+    update_until_stable(region, find_ending_pairs, pairs);
     bool changed = false;
     for (uint32_t node = pairs->first; node < guideline->nodes->len; node++) {
         const uint32_t *start = &pairs->starts.items[node - pairs->first];
@@ -158,13 +204,14 @@ static bool prune_livelocks(Pairs *pairs)
 void prune_nodes(Knowledge *k, uint32_t first)
 {
     const Situations *all = k->situations;
-    prune_deadlocks(k, first);
-    if (all->stopped || all->terms.criterion == CRITERION_DEADLOCK_FREE ||
-        all->automaton->phases[all->automaton->start].halts)
+    g_autoptr(Arena) arena = arena_new();
+    Region region = {k, first, arena, {0}};
+    update_until_stable(&region, remove_if_deadlocked, k->guideline);
+    if (all->stopped || !may_livelock(all->automaton, all->terms))
         return;
     g_auto(Pairs) pairs = {.knowledge = k, .first = first};
     if (!list_pairs(&pairs))
         return;
-    while (!all->stopped && prune_livelocks(&pairs))
-        prune_deadlocks(k, first);
+    while (!all->stopped && prune_livelocks(&region, &pairs))
+        update_until_stable(&region, remove_if_deadlocked, k->guideline);
 }

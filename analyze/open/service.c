@@ -2,6 +2,7 @@
  * every message were always there, so what it lacks is dead with any partner. */
 #include "analyze/open/service.h"
 
+#include "analyze/open/caller.h"
 #include "analyze/open/interface.h"
 #include "analyze/process/trace.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     Arena *arena;
     OpenNet *open;
     Interface interface;
+    StepChannels *channels;
     Wait **waits; /* by the place on which an invoke waits */
     struct {
         TraceStep *items;
@@ -157,6 +159,8 @@ static void open_transition(Opener *o, Transition t)
         const Uses channels = answer_channels(o, meaning);
         FOR_EACH (use, channels) {
             copy_transition(o, t, &use);
+            if (meaning->signal == NULL)
+                o->channels[meaning->step->index].answer = use.node;
             if (wait != NULL)
                 ARENA_PUSH(o->arena, wait->answers, use);
         }
@@ -164,7 +168,9 @@ static void open_transition(Opener *o, Transition t)
         add_move(o, copy_transition(o, t, NULL), wait->calm, wait->abandoned);
         add_move(o, copy_transition(o, t, NULL), wait->abandoned, wait->abandoned);
     } else if (meaning->event == EVENT_PERFORM && meaning->step->activity->message != NULL) {
-        copy_transition(o, t, &(Arc){interface_channel(&o->interface, meaning->step->activity), 1});
+        const uint32_t channel = interface_channel(&o->interface, meaning->step->activity);
+        o->channels[meaning->step->index].own = channel;
+        copy_transition(o, t, &(Arc){channel, 1});
     } else {
         copy_transition(o, t, NULL);
     }
@@ -250,6 +256,25 @@ static void find_unborn(Opener *o)
     o->open->unborn = waits ? ending_close(o->arena, unborn, place_count) : NULL;
 }
 
+/* Builds the open net from the closed one. */
+static void attach_channels(Opener *o, Findings *findings)
+{
+    const Net *closed = o->closed;
+    o->interface = interface_start(o->open, o->arena, o->subject->process);
+    for (uint32_t i = 0; i < o->subject->plan->steps.count; i++)
+        o->channels[i] = (StepChannels){NO_NODE, NO_NODE};
+    for (Place p = 0; p < closed->place_count; p++)
+        builder_add_place(o->builder, closed->places[p]);
+    find_waits(o);
+    for (Transition t = 0; t < closed->transition_count; t++)
+        open_transition(o, t);
+    discard_late_answers(o, findings);
+    find_unborn(o);
+    interface_clear(&o->interface);
+    o->open->steps = o->steps.items;
+    o->open->inner = builder_finish(o->builder);
+}
+
 OpenNet *process_open(const Process *process, Semantics semantics, Company company,
                       Findings *findings)
 {
@@ -258,7 +283,7 @@ OpenNet *process_open(const Process *process, Semantics semantics, Company compa
     if (subject == NULL)
         return NULL;
     for (Transition t = 0; t < subject->net->transition_count; t++) {
-        if (company == COMPANY_UNKNOWN && is_unforeseen(&subject->meanings[t]))
+        if (company != COMPANY_GIVEN && is_unforeseen(&subject->meanings[t]))
             subject->firable[t] = ANSWER_NO;
     }
     Transition *sources = ARENA_NEW(subject->arena, Transition, subject->net->transition_count + 1);
@@ -270,19 +295,12 @@ OpenNet *process_open(const Process *process, Semantics semantics, Company compa
         .builder = builder_derive(closed),
         .arena = closed->source->arena,
         .open = g_new0(OpenNet, 1),
+        .channels = ARENA_NEW(subject->arena, StepChannels, subject->plan->steps.count),
         .waits = ARENA_NEW(subject->arena, Wait *, closed->place_count),
     };
-    o.interface = interface_start(o.open, o.arena, process);
-    for (Place p = 0; p < closed->place_count; p++)
-        builder_add_place(o.builder, closed->places[p]);
-    find_waits(&o);
-    for (Transition t = 0; t < closed->transition_count; t++)
-        open_transition(&o, t);
-    discard_late_answers(&o, findings);
-    find_unborn(&o);
-    interface_clear(&o.interface);
-    o.open->steps = o.steps.items;
-    o.open->inner = builder_finish(o.builder);
+    attach_channels(&o, findings);
+    if (company == COMPANY_SOUGHT)
+        o.open->responses = prove_responses(subject, o.channels, o.open);
     findings_assume(findings, "a process has one instance, and an operation one channel, whatever "
                               "the correlation sets");
     if (semantics.faults == FAULTS_HANDLED)

@@ -7,6 +7,7 @@
 
 typedef enum {
     COMPANY_UNKNOWN,
+    COMPANY_SOUGHT, /* the same net, with `responses` if they can be proved */
     /* It will be joined with given partners, which may answer with a fault that it has not
      * foreseen. So its net has optional channels. */
     COMPANY_GIVEN,

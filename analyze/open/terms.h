@@ -12,6 +12,21 @@ typedef struct {
     uint32_t count;
 } Alphabet;
 
+/* The alphabet of a service alone. */
+static inline Alphabet alphabet_of(const OpenNet *open)
+{
+    return (Alphabet){open->channels.items, open->channels.count};
+}
+
+/* For each channel its letter there. */
+static inline Letter *own_letters(const OpenNet *open)
+{
+    Letter *letters = ARENA_NEW(open_net_arena(open), Letter, open->channels.count);
+    for (Letter letter = 0; letter < open->channels.count; letter++)
+        letters[letter] = letter;
+    return letters;
+}
+
 typedef enum {
     CRITERION_DEADLOCK_FREE, /* where nothing can move, all have ended and no message is left */
     CRITERION_LIVELOCK_FREE, /* such an end also stays within reach */

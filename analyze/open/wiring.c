@@ -28,11 +28,11 @@ static const char *unique_name(const Wiring *wiring, const char *wanted)
     return name;
 }
 
-static Joiner joiner_start(Wiring *wiring, Findings *findings)
+static Joiner joiner_start(Wiring *wiring, const Directory *directory, Findings *findings)
 {
     Arena *arena = wiring->arena;
     const uint32_t count = wiring->members.count;
-    Joiner joiner = {wiring, findings, ARENA_NEW(arena, uint32_t, count + 1),
+    Joiner joiner = {wiring, directory, findings, ARENA_NEW(arena, uint32_t, count + 1),
                      .joined = ARENA_NEW(arena, bool *, count)};
     for (uint32_t m = 0; m < count; m++) {
         const OpenNet *open = wiring->members.items[m].open;
@@ -126,7 +126,8 @@ Wiring *wiring_new(OpenNet **nets, uint32_t count, const WiringOptions *options,
         const Member member = {nets[m], .name = unique_name(wiring, open_net_name(nets[m]))};
         ARENA_PUSH(wiring->arena, wiring->members, member);
     }
-    Joiner joiner = joiner_start(wiring, findings);
+    g_autoptr(Directory) directory = directory_new(wiring);
+    Joiner joiner = joiner_start(wiring, directory, findings);
     if (!joiner_join_all(&joiner, options))
         return NULL;
     number_wires(&joiner, options->leaves_open);

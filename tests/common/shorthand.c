@@ -107,3 +107,15 @@ const Process *read_document(Arena *arena, const char *document, Findings *findi
     ck_assert_msg(process != NULL, "no process: %.3000s", document);
     return process;
 }
+
+char *shorthand_repeat(const char *opening, const char *piece, uint32_t count, const char *closing)
+{
+    GString *content = g_string_new(opening);
+    for (uint32_t i = 0; i < count; i++) {
+        g_autoptr(GString) copy = g_string_new(piece);
+        g_autofree char *number = g_strdup_printf("%u", i);
+        g_string_replace(copy, "#", number, 0);
+        g_string_append(content, copy->str);
+    }
+    return g_string_free(g_string_append(content, closing), FALSE);
+}

@@ -18,6 +18,9 @@
 /* The whole document. Join failures are suppressed unless `attributes` says otherwise. */
 char *shorthand_document(Dialect dialect, const char *attributes, const char *content);
 
+/* The piece, with a number for each #, so many times between an opening and a closing. */
+char *shorthand_repeat(const char *opening, const char *piece, uint32_t count, const char *closing);
+
 /* Fails the test if the document is unreadable. */
 const Process *read_document(Arena *arena, const char *document, Findings *findings);
 

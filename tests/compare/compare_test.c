@@ -1,4 +1,5 @@
 #include "analyze/process/compare/comparison.h"
+#include "analyze/process/compare/indifference.h"
 #include "analyze/process/compare/observer.h"
 #include "analyze/process/compare/slice_view.h"
 #include "analyze/process/compare/slices.h"
@@ -45,19 +46,6 @@ static void expect_run(const Difference *run, const char *expected, Cause cause,
     ck_assert_str_eq(run->culprit.name, culprit);
 }
 
-/* The branch, with a number for each #, WIDTH times between an opening and a closing. */
-static char *widened(const char *opening, const char *branch, const char *closing)
-{
-    GString *content = g_string_new(opening);
-    for (uint32_t i = 0; i < WIDTH; i++) {
-        g_autoptr(GString) copy = g_string_new(branch);
-        g_autofree char *number = g_strdup_printf("%u", i);
-        g_string_replace(copy, "#", number, 0);
-        g_string_append(content, copy->str);
-    }
-    return g_string_free(g_string_append(content, closing), FALSE);
-}
-
 START_TEST(a_dead_path_lets_a_step_overtake)
 {
     g_autoptr(Comparison) result = compare_content(FIG_5 "</flow>", FAULTS_EXPLICIT);
@@ -83,7 +71,8 @@ END_TEST
 
 START_TEST(equal_nets_need_no_search)
 {
-    g_autofree char *content = widened("<flow>", "<sequence>{a#}{b#}</sequence>", "</flow>");
+    g_autofree char *content =
+        shorthand_repeat("<flow>", "<sequence>{a#}{b#}</sequence>", WIDTH, "</flow>");
     g_autoptr(Comparison) result = compare_content(content, FAULTS_EXPLICIT);
     ck_assert(result->same == ANSWER_YES && result->proof == PROOF_EQUAL_NETS);
 }
@@ -91,8 +80,8 @@ END_TEST
 
 START_TEST(parallel_fragments_are_compared_alone)
 {
-    g_autofree char *content =
-        widened("<flow>", "<flow>{=l#}<if>{?}{a# >l#}</if>{b# <l#}</flow>", "</flow>");
+    g_autofree char *content = shorthand_repeat(
+        "<flow>", "<flow>{=l#}<if>{?}{a# >l#}</if>{b# <l#}</flow>", WIDTH, "</flow>");
     g_autoptr(Comparison) result = compare_content(content, FAULTS_EXPLICIT);
     ck_assert(result->same == ANSWER_YES && result->proof == PROOF_FRAGMENTS);
 }
@@ -100,12 +89,13 @@ END_TEST
 
 START_TEST(branches_that_no_link_joins_are_compared_alone)
 {
-    g_autofree char *same =
-        widened("<flow>{=l}<if>{?}{a >l}</if>{b <l}", "<sequence>{c#}{d#}</sequence>", "</flow>");
+    g_autofree char *same = shorthand_repeat("<flow>{=l}<if>{?}{a >l}</if>{b <l}",
+                                             "<sequence>{c#}{d#}</sequence>", WIDTH, "</flow>");
     g_autoptr(Comparison) result = compare_content(same, FAULTS_EXPLICIT);
     ck_assert(result->same == ANSWER_YES && result->proof == PROOF_FRAGMENTS);
 
-    g_autofree char *different = widened(FIG_5, "<sequence>{c#}{d#}</sequence>", "</flow>");
+    g_autofree char *different =
+        shorthand_repeat(FIG_5, "<sequence>{c#}{d#}</sequence>", WIDTH, "</flow>");
     g_autoptr(Comparison) other = compare_content(different, FAULTS_EXPLICIT);
     expect_run(&other->only[SIDE_HUB].runs.items[0], "D A", CAUSE_DPE, "BtoC");
 }
@@ -113,13 +103,28 @@ END_TEST
 
 START_TEST(a_wide_flow_is_searched_a_few_branches_at_a_time)
 {
-    g_autofree char *content = widened(
-        "<scope name='s'>" CATCH "<flow>",
-        "<sequence><scope>{a#}</scope>{b#}{c#}<if>{?}{!f#}</if></sequence>", "</flow></scope>");
+    g_autofree char *content =
+        shorthand_repeat("<scope name='s'>" CATCH "<flow>",
+                         "<sequence><scope>{a#}</scope>{b#}{c#}<if>{?}{!f#}</if></sequence>", WIDTH,
+                         "</flow></scope>");
     g_autoptr(Comparison) result = compare_content(content, FAULTS_EXPLICIT);
     ck_assert(result->same == ANSWER_NO && !result->shortest);
     ck_assert(!result->only[SIDE_QUT].runs_known);
     expect_run(&result->only[SIDE_HUB].runs.items[0], "a0 b0 c0 !f0 a1", CAUSE_STOP, "s");
+}
+END_TEST
+
+static const char *const ALIKE[] = {
+    "<invoke name='a#' partnerLink='p' operation='o'/>",
+    "<scope><sequence>{a#}<if>{?}{!f#}</if></sequence></scope>",
+};
+
+START_TEST(branches_that_stop_each_other_need_no_search)
+{
+    g_autofree char *content =
+        shorthand_repeat("<scope>" CATCH "<flow>", ALIKE[_i], WIDTH, "</flow></scope>");
+    g_autoptr(Comparison) result = compare_content(content, FAULTS_HANDLED);
+    ck_assert(result->same == ANSWER_YES && result->proof == PROOF_FRAGMENTS);
 }
 END_TEST
 
@@ -157,10 +162,9 @@ static void sample_clear(Sample *sample)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sample, sample_clear)
 
 /* The naive automaton goes by labels, so each activity gets its own. */
-static Sample sample_for(uint32_t seed)
+static Sample sample_of(const char *document, uint32_t seed)
 {
     g_autoptr(Findings) findings = findings_new();
-    g_autofree char *document = random_process(seed);
     Sample sample = {.arena = arena_new(), .semantics = QUT};
     sample.semantics.faults = seed % 3;
     sample.semantics.instances = 1 + seed % 5 / 3;
@@ -176,9 +180,22 @@ static Sample sample_for(uint32_t seed)
                 net->transitions[t].label =
                     arena_printf(sample.arena, "%u", net->transitions[t].origin);
         }
-        sample.runs[side] = runs_new(net, MOST_STATES);
     }
     return sample;
+}
+
+/* False if a net has too many states for that. */
+static bool add_runs(Sample *sample)
+{
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        sample->runs[side] = runs_new(sample->subjects[side]->net, MOST_STATES);
+    return sample->runs[SIDE_QUT] != NULL && sample->runs[SIDE_HUB] != NULL;
+}
+
+static Sample sample_for(uint32_t seed)
+{
+    g_autofree char *document = random_process(seed);
+    return sample_of(document, seed);
 }
 
 /* The steps of a shortest run that only this side has, or -1. */
@@ -196,7 +213,7 @@ START_TEST(the_answer_is_that_of_the_naive_automata)
     uint32_t proofs[PROOF_SEARCH + 1] = {0};
     for (uint32_t seed = 0; seed < PROCESSES * test_scale(); seed++) {
         g_auto(Sample) sample = sample_for(seed);
-        if (sample.runs[SIDE_QUT] == NULL || sample.runs[SIDE_HUB] == NULL)
+        if (!add_runs(&sample))
             continue;
         g_autoptr(Comparison) result = compare_process(sample.process, sample.semantics);
         proofs[result->proof]++;
@@ -216,6 +233,81 @@ START_TEST(the_answer_is_that_of_the_naive_automata)
     }
     for (Proof proof = PROOF_NONE; proof <= PROOF_SEARCH; proof++)
         ck_assert_uint_gt(proofs[proof], 0);
+}
+END_TEST
+
+/* Of what may or may not stop quietly. Each @ is a further activity. */
+static void add_activity(GString *text, GRand *random, int depth)
+{
+    static const char *const shapes[] = {
+        "<invoke partnerLink='p' operation='o'/>",
+        "<invoke partnerLink='p' operation='o'/>",
+        "<assign/>",
+        "<receive partnerLink='p' operation='r'/>",
+        "<empty/>",
+        "<throw faultName='t:f'/>",
+        "<sequence>@@</sequence>",
+        "<flow>@@</flow>",
+        "<if>{?}@</if>",
+        "<while>{?}@</while>",
+        "<pick><onMessage {on e}>@</onMessage><onAlarm><for>$x</for>@</onAlarm></pick>",
+        "<scope>@</scope>",
+        "<scope>@</scope>",
+        "<scope><faultHandlers><catchAll>@</catchAll></faultHandlers>@</scope>",
+        "<scope><faultHandlers><catch faultName='t:f'>@</catch></faultHandlers>@</scope>",
+        "<scope><faultHandlers><catchAll><rethrow/></catchAll></faultHandlers>@</scope>",
+        "<scope><terminationHandler>@</terminationHandler>@</scope>",
+    };
+    enum { BASIC = 6 };
+    const int count = depth == 0 ? BASIC : G_N_ELEMENTS(shapes);
+    for (const char *c = shapes[g_rand_int_range(random, 0, count)]; *c != '\0'; c++) {
+        if (*c == '@')
+            add_activity(text, random, depth - 1);
+        else
+            g_string_append_c(text, *c);
+    }
+}
+
+static char *random_flow(uint32_t seed)
+{
+    static const char *const handlers[] = {
+        "<catchAll>{h}</catchAll>",
+        "<catch faultName='t:f'>{h}</catch>",
+        "<catch faultName='t:f'>{h}</catch><catchAll>{k}</catchAll>",
+    };
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) text = g_string_new("<scope><faultHandlers>");
+    g_string_append(text, handlers[g_rand_int_range(random, 0, G_N_ELEMENTS(handlers))]);
+    g_string_append(text, "</faultHandlers><flow>");
+    for (int branches = g_rand_int_range(random, 2, 4); branches > 0; branches--)
+        add_activity(text, random, g_rand_int_range(random, 0, 4));
+    return shorthand_document(DIALECT_2_0, "", g_string_append(text, "</flow></scope>")->str);
+}
+
+static bool has_stop_or_skip(const Plan *plan)
+{
+    FOR_EACH (step, plan->steps) {
+        if (step->flag != NULL || step->skippable)
+            return true;
+    }
+    return false;
+}
+
+START_TEST(what_is_indifferent_has_the_same_runs)
+{
+    uint32_t confirmed = 0;
+    for (uint32_t seed = 0; seed < 2 * PROCESSES * test_scale(); seed++) {
+        g_autofree char *document = _i == 0 ? random_flow(seed) : random_process(seed);
+        g_auto(Sample) sample = sample_of(document, seed);
+        const Plan *plan = sample.subjects[SIDE_QUT]->plan;
+        if (!is_indifferent(plan->root) || !add_runs(&sample))
+            continue;
+        ck_assert_msg(naive_length(&sample, SIDE_QUT) < 0 && naive_length(&sample, SIDE_HUB) < 0,
+                      "seed %u: %s", seed, document);
+        confirmed += has_stop_or_skip(plan);
+    }
+    ck_assert_uint_gt(confirmed, 0);
+    g_print("confirmed %u\n", confirmed);
 }
 END_TEST
 
@@ -243,7 +335,7 @@ START_TEST(what_differs_in_a_slice_differs_in_the_whole)
     uint32_t confirmed = 0;
     for (uint32_t seed = 0; seed < PROCESSES * test_scale(); seed++) {
         g_auto(Sample) sample = sample_for(seed);
-        if (sample.runs[SIDE_HUB] == NULL)
+        if (!add_runs(&sample))
             continue;
         const Leads leads = find_leads(sample.arena, sample.subjects[SIDE_HUB]->plan);
         FOR_EACH (lead, leads) {
@@ -265,9 +357,12 @@ Suite *test_suite(void)
     tcase_add_test(cases, parallel_fragments_are_compared_alone);
     tcase_add_test(cases, branches_that_no_link_joins_are_compared_alone);
     tcase_add_test(cases, a_wide_flow_is_searched_a_few_branches_at_a_time);
+    tcase_add_loop_test(cases, branches_that_stop_each_other_need_no_search, 0,
+                        G_N_ELEMENTS(ALIKE));
     tcase_add_test(cases, a_deadlock_that_only_qut_has);
     TCase *random = add_case(suite, "random");
     tcase_add_test(random, the_answer_is_that_of_the_naive_automata);
+    tcase_add_loop_test(random, what_is_indifferent_has_the_same_runs, 0, 2);
     tcase_add_test(random, what_differs_in_a_slice_differs_in_the_whole);
     return suite;
 }

@@ -93,6 +93,24 @@ START_TEST(a_long_service_needs_no_guideline)
 }
 END_TEST
 
+/* A partner may answer each question before it has come, which must not all be tried. */
+START_TEST(a_late_secret_is_found)
+{
+    g_autoptr(GString) net = g_string_new("PLACE p100, l, r, o;");
+    for (int i = 0; i < 100; i++)
+        g_string_append_printf(net, " p%d, q%d; INPUT a%d; OUTPUT x%d; INTERNAL", i, i, i, i);
+    g_string_append(net, " spare; INPUT a, b; INITIALMARKING p0; FINALMARKING o;");
+    for (int i = 0; i < 100; i++) {
+        g_string_append_printf(net, "TRANSITION ask%d CONSUME p%d; PRODUCE q%d, x%d;", i, i, i, i);
+        g_string_append_printf(net, "TRANSITION hear%d CONSUME q%d, a%d; PRODUCE p%d;", i, i, i,
+                               i + 1);
+    }
+    g_string_append(net,
+                    T(tl, "p100", "l") T(tr, "p100", "r") T(la, "l, a", "o") T(rb, "r, b", "o"));
+    assert_said(say_controllable(net->str, LIVELOCK_FREE), "hidden-choice@2");
+}
+END_TEST
+
 START_TEST(a_partner_in_bpel_fits)
 {
     g_autofree char *tree = partner_text(FRANK, DEADLOCK_FREE, SYNTHESIS_FULL, AS_BPEL);
@@ -147,16 +165,12 @@ END_TEST
 
 static GString *guideline_text(const OpenNet *open, uint32_t spare_situations, bool *forgot)
 {
-    g_autofree Letter *letters = g_new(Letter, open->channels.count);
-    for (Letter letter = 0; letter < open->channels.count; letter++)
-        letters[letter] = letter;
     Budget budget = budget_start((Limits){0});
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(Automaton) automaton =
-        automaton_new(open, letters, CRITERION_LIVELOCK_FREE, &budget, findings);
+        automaton_new(open, own_letters(open), CRITERION_LIVELOCK_FREE, &budget, findings);
     g_autoptr(Knowledge) knowledge =
-        knowledge_new(automaton, (Alphabet){open->channels.items, open->channels.count},
-                      LIVELOCK_FREE, BREADTH_FULL, &budget);
+        knowledge_new(automaton, alphabet_of(open), LIVELOCK_FREE, BREADTH_FULL, &budget);
     knowledge->spare_situations = spare_situations;
     ck_assert_int_eq(knowledge_decide(knowledge, situation_initial(knowledge->situations)),
                      ANSWER_YES);
@@ -190,6 +204,7 @@ void add_partner_tests(Suite *suite)
     tcase_add_loop_test(tests, a_partner_is_checked_both_ways, 0, G_N_ELEMENTS(COUPLES));
     tcase_add_test(tests, a_new_version_may_accept_more_and_do_less);
     tcase_add_test(tests, a_long_service_needs_no_guideline);
+    tcase_add_test(tests, a_late_secret_is_found);
     tcase_add_test(tests, a_partner_in_bpel_fits);
     tcase_add_test(tests, a_large_state_machine_is_checked);
     tcase_add_loop_test(tests, forgetting_situations_changes_no_guideline, 0, 2);

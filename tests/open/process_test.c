@@ -76,23 +76,22 @@ START_TEST(processes_talk)
 }
 END_TEST
 
-/* Some of its empty activities become messages, each of an operation of its own. */
-static char *talking_process(uint32_t seed)
+static gboolean make_message(const GMatchInfo *match, GString *text, gpointer random)
 {
-    static const char *const tags[] = {"invoke", "receive", "invoke outputVariable='x'"};
+    static const char *const tags[] = {"empty", "invoke", "invoke", "invoke", "invoke", "receive"};
+    const char *tag = tags[g_rand_int_range(random, 0, G_N_ELEMENTS(tags))];
+    g_autofree char *links = g_match_info_fetch(match, 2);
+    g_string_append_printf(text, "<%s partnerLink='p' operation='m%zu'%s>%s</%s>", tag, text->len,
+                           g_rand_boolean(random) ? " outputVariable='x'" : "", links, tag);
+    return FALSE;
+}
+
+char *talking_process(uint32_t seed)
+{
     g_autofree char *silent = random_process(seed);
-    g_auto(GStrv) pieces = g_strsplit(silent, "<empty", -1);
-    GString *text = g_string_new(pieces[0]);
-    for (uint32_t i = 1; pieces[i] != NULL; i++) {
-        const char *end = strchr(pieces[i], '>');
-        if (end[-1] == '/' && i <= 4)
-            g_string_append_printf(text, "<%s partnerLink='p' operation='m%u'",
-                                   tags[(seed + i) % 3], i);
-        else
-            g_string_append(text, "<empty");
-        g_string_append(text, pieces[i]);
-    }
-    return g_string_free(text, FALSE);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GRegex) leaf = g_regex_new("<(empty|invoke) [^>]*[^/]>(.*?)</\\1>", 0, 0, NULL);
+    return g_regex_replace_eval(leaf, silent, -1, 0, 0, make_message, random, NULL);
 }
 
 START_TEST(a_random_process_completes_with_its_partner)

@@ -1,5 +1,4 @@
-/* Guidelines against the search of compositions, which shares no code with them but the explorer.
- */
+/* Guidelines against the search of compositions, which shares only the explorer with them. */
 #include "analyze/open/knowledge.h"
 #include "tests/open/tests.h"
 
@@ -28,8 +27,7 @@ static void add_step(GString *net, GRand *random, char thread, int from, int to)
     g_string_append(net, PICK(random, "\n", "\n", "\n", "\n", "\n", "\n", " SYNCHRONIZE s;\n"));
 }
 
-/* One or two threads, with choices and loops. `change` other than 0 gives a variant. */
-static char *random_service(uint32_t seed, uint32_t change)
+char *random_service(uint32_t seed, uint32_t change)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     GString *net = g_string_new("PLACE p0, p1, p2, p3, q0, q1, q2, q3;\n"
@@ -55,14 +53,9 @@ static char *random_service(uint32_t seed, uint32_t change)
     return g_string_free(net, FALSE);
 }
 
-static Terms terms_of(uint32_t seed)
+Terms terms_of(uint32_t seed)
 {
     return (Terms){1 + seed % 5 / 4, seed % 2};
-}
-
-static bool is_yes(Said said)
-{
-    return strcmp(said.text, "yes") == 0;
 }
 
 /* The partner without some transitions, and perhaps with a wrong one. It never spins in silence. */
@@ -87,13 +80,12 @@ static char *mutate(const char *partner, GRand *random)
 
 static Answer decide_with(const OpenNet *open, Terms terms, Breadth breadth)
 {
-    static const Letter letters[] = {0, 1, 2, 3, 4, 5, 6};
     Budget budget = budget_start((Limits){0});
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(Automaton) automaton =
-        automaton_new(open, letters, terms.criterion, &budget, findings);
-    g_autoptr(Knowledge) knowledge = knowledge_new(
-        automaton, (Alphabet){open->channels.items, open->channels.count}, terms, breadth, &budget);
+        automaton_new(open, own_letters(open), terms.criterion, &budget, findings);
+    g_autoptr(Knowledge) knowledge =
+        knowledge_new(automaton, alphabet_of(open), terms, breadth, &budget);
     return knowledge_decide(knowledge, situation_initial(knowledge->situations));
 }
 

@@ -22,7 +22,7 @@ static OpenNet *read_service(const char *text, Company company)
 
 OpenNet *service_of(const char *text)
 {
-    return read_service(text, COMPANY_UNKNOWN);
+    return read_service(text, COMPANY_SOUGHT);
 }
 
 char *owfn_text(const OpenNet *open)
@@ -113,6 +113,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("open");
     add_format_tests(suite);
+    add_obliging_tests(suite);
     add_partner_tests(suite);
     add_process_tests(suite);
     add_random_tests(suite);

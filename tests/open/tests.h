@@ -15,6 +15,11 @@ typedef struct {
     char text[64];
 } Said;
 
+static inline bool is_yes(Said said)
+{
+    return strcmp(said.text, "yes") == 0;
+}
+
 Said said_of(Answer answer, const Findings *findings);
 Said say_controllable(const char *service, Terms terms);
 Said say_together(const char *one, const char *other, Terms terms);
@@ -31,7 +36,16 @@ Said say_replaces(const char *new, const char *old, Terms terms);
 typedef enum { AS_OWFN, AS_BPEL } Notation;
 char *partner_text(const char *service, Terms terms, Synthesis synthesis, Notation notation);
 
+/* An .owfn text: one or two threads, with choices and loops. `change` other than 0 gives a variant.
+ */
+char *random_service(uint32_t seed, uint32_t change);
+Terms terms_of(uint32_t seed);
+
+/* A random process in which some activities are messages, each of an operation of its own. */
+char *talking_process(uint32_t seed);
+
 void add_format_tests(Suite *suite);
+void add_obliging_tests(Suite *suite);
 void add_partner_tests(Suite *suite);
 void add_process_tests(Suite *suite);
 void add_random_tests(Suite *suite);

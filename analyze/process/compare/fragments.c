@@ -1,5 +1,6 @@
 #include "analyze/process/compare/fragments.h"
 
+#include "analyze/process/compare/indifference.h"
 #include "analyze/process/compare/strands.h"
 #include "analyze/tuples.h"
 #include "petri/builder.h"
@@ -240,6 +241,18 @@ static bool fragment_agrees(const Cut *cut, Fragment fragment, Budget *budget)
     return strands_agree((View[]){[SIDE_QUT] = qut.view, [SIDE_HUB] = hub.view}, budget);
 }
 
+/* For each fragment, whether its plan leaves a doubt. An activity can have several steps. */
+static const bool *find_doubtful(const Cut *cut, const Plan *plan)
+{
+    bool *doubtful = ARENA_NEW(cut->arena, bool, cut->count + 1);
+    FOR_EACH (step, plan->steps) {
+        const Fragment fragment = cut->fragment_of[step->activity->index];
+        if (fragment != OUTSIDE && cut->fragment_of[step->parent->activity->index] != fragment)
+            doubtful[fragment] = doubtful[fragment] || !is_indifferent(step);
+    }
+    return doubtful;
+}
+
 static Cut cut_start(Arena *arena, const Process *process)
 {
     const uint32_t origin_count = process->activity_count + process->links.count;
@@ -265,7 +278,8 @@ bool fragments_agree(const Subject *const subjects[SIDE_COUNT], Budget *budget)
     Cut cut = cut_start(arena, subjects[SIDE_QUT]->process);
     find_fragments(&cut, subjects);
     bool agree = cut_matches(&cut, subjects);
+    const bool *doubtful = find_doubtful(&cut, subjects[SIDE_QUT]->plan);
     for (Fragment fragment = 1; agree && fragment <= cut.count; fragment++)
-        agree = fragment_agrees(&cut, fragment, budget);
+        agree = !doubtful[fragment] || fragment_agrees(&cut, fragment, budget);
     return agree;
 }

@@ -2,7 +2,8 @@
  *
  * A fragment is an outermost activity in which DPE or stopping takes effect. If the nets are the
  * same outside the fragments, and each fragment has the same runs and ways out in both, then one
- * can stand for the other. Every condition is checked on the nets. */
+ * can stand for the other. That is checked on the nets, unless a fragment is plainly indifferent.
+ */
 #pragma once
 
 #include "analyze/process/compare/contrast.h"

@@ -4,4 +4,5 @@
 
 #include "analyze/process/subject.h"
 
-void report_hazards(const Subject *subject, Findings *findings);
+/* It has a fixed amount of work, and at most so many seconds unless that is 0. */
+void report_hazards(const Subject *subject, double seconds, Findings *findings);

@@ -9,7 +9,7 @@ typedef struct {
     Arena *arena;
     Findings *findings;
     GHashTable *reported;
-    uint64_t work_left;
+    Budget budget;
     bool incomplete;            /* a suspect could be neither convicted nor cleared */
     const bool *steered;        /* made on first use by steering.c */
     const bool *undoes_in_fork; /* likewise by pairs.c */
@@ -48,8 +48,8 @@ typedef struct {
 } Facts;
 
 /* Removes from `needed` the places where a fact is true on every path. If a fact can be cleared,
- * nothing may change it in parallel with those places. */
-void sift_facts(Inquiry *inquiry, Facts facts);
+ * nothing may change it in parallel with those places. The transitions in `set_all` set each. */
+void sift_facts(Inquiry *inquiry, Facts facts, Indices set_all);
 
 /* Which of the faults that no throw raises a run may rely on. */
 typedef enum {
@@ -88,6 +88,11 @@ typedef struct {
  * Copies of one activity give one finding. */
 void report_witness(Inquiry *inquiry, Witness *witness, Hazard hazard, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+static inline bool inquiry_is_spent(const Inquiry *inquiry)
+{
+    return inquiry->budget.reached != LIMIT_NONE;
+}
 
 static inline const char *describe(const Inquiry *inquiry, const Activity *activity)
 {

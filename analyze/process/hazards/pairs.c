@@ -37,6 +37,17 @@ static uint32_t first_from(Uses uses, uint32_t step_index)
     return low;
 }
 
+void sort_uses(Uses uses)
+{
+    if (uses.count > 1)
+        qsort(uses.items, uses.count, sizeof(Use), by_step);
+}
+
+bool has_use_within(Uses uses, const Step *step)
+{
+    return first_from(uses, step->index) < first_from(uses, step->end);
+}
+
 static bool is_in_compensation(const Step *step)
 {
     while (step != NULL && step->kind != ACTIVITY_COMPENSATION_HANDLER)
@@ -86,8 +97,7 @@ static const bool *undoes_in_fork(Inquiry *inquiry)
 Questions parallel_pairs(Inquiry *inquiry, Uses uses, bool (*clash)(const Use *, const Use *))
 {
     Pairing p = {inquiry, uses, clash, {0}, 0};
-    if (uses.count > 1)
-        qsort(uses.items, uses.count, sizeof(Use), by_step);
+    sort_uses(uses);
     for (size_t i = 0; i < uses.count; i++) {
         const Use *use = &uses.items[i];
         for (const Step *branch = use->step;

@@ -15,6 +15,12 @@ typedef struct {
     uint32_t count;
 } Uses;
 
+/* By step. */
+void sort_uses(Uses uses);
+
+/* Is one of these sorted uses in the step? */
+bool has_use_within(Uses uses, const Step *step);
+
 typedef struct {
     const Use *first, *second;
 } UsePair;

@@ -1,5 +1,4 @@
-/* Inbound messages: requests and their replies (M4 to M9), and activities that compete (M1 to M3).
- */
+/* Inbound messages: requests and their replies (M4 to M9), and competing ones (M1 to M3). */
 #include "analyze/process/hazards/pairs.h"
 #include "analyze/process/hazards/reliance.h"
 #include "analyze/process/hazards/steering.h"
@@ -138,15 +137,6 @@ static void report_competition(Inquiry *inquiry, const Operation *operation, Rul
     }
 }
 
-static bool any_within(Uses uses, const Step *step)
-{
-    FOR_EACH (use, uses) {
-        if (step_contains(step, use.step))
-            return true;
-    }
-    return false;
-}
-
 /* An instance of an event handler or of a parallel forEach has its own default exchange (M9).
  * Engines differ in that, so it counts only where the instance both receives and replies. */
 static const Step *exchange_owner(const Operation *operation, const Step *step)
@@ -158,8 +148,8 @@ static const Step *exchange_owner(const Operation *operation, const Step *step)
             step_is_event_handler(at) ||
             (at->parent->forks && at->parent->activity->kind == ACTIVITY_FOR_EACH &&
              !step_is_choice(at->parent));
-        if (is_instance && any_within(operation->inbound, at) &&
-            any_within(operation->replies, at)) {
+        if (is_instance && has_use_within(operation->inbound, at) &&
+            has_use_within(operation->replies, at)) {
             owner = at;
             break;
         }
@@ -177,19 +167,35 @@ static bool runs_in_parallel(const Step *step, const Step *owner)
     return false;
 }
 
-static void add_to_exchange(Inquiry *inquiry, Exchanges *exchanges, const Operation *operation,
-                            Use use)
+static guint hash_exchange(const void *key)
 {
-    const Exchange key = {.declared = use.step->activity->message->exchange,
-                          .owner = exchange_owner(operation, use.step)};
-    Exchange *exchange = NULL;
-    FOR_EACH (known, *exchanges) {
-        if (known->declared == key.declared && known->owner == key.owner)
-            exchange = known;
-    }
-    if (exchange == NULL)
+    const Exchange *exchange = key;
+    return g_direct_hash(exchange->declared) ^ exchange->owner->index;
+}
+
+static gboolean same_exchange(const void *left, const void *right)
+{
+    const Exchange *a = left, *b = right;
+    return a->declared == b->declared && a->owner == b->owner;
+}
+
+/* A new one is added to both the list and the table. */
+static Exchange *exchange_of(Inquiry *inquiry, Exchanges *exchanges, GHashTable *known,
+                             const Operation *operation, const Step *step)
+{
+    const Exchange key = {.declared = step->activity->message->exchange,
+                          .owner = exchange_owner(operation, step)};
+    Exchange *exchange = g_hash_table_lookup(known, &key);
+    if (exchange == NULL) {
         exchange =
             ARENA_PUSH(inquiry->arena, *exchanges, arena_copy(inquiry->arena, &key, sizeof key));
+        g_hash_table_add(known, exchange);
+    }
+    return exchange;
+}
+
+static void add_to_exchange(Inquiry *inquiry, Exchange *exchange, Use use)
+{
     const bool replies = use.step->kind == ACTIVITY_REPLY;
     Uses *uses = replies ? &exchange->replies : &exchange->inbound;
     Fact *made_true = replies ? &exchange->closed : &exchange->open;
@@ -208,18 +214,27 @@ static bool is_event_scope(const Step *scope)
 /* A request must be answered before the process ends, or its exchange is declared anew. */
 static void add_deadlines(Inquiry *inquiry, Exchanges exchanges)
 {
-    for (Transition t = 0; exchanges.count > 0 && t < inquiry->subject->net->transition_count;
-         t++) {
-        const Meaning meaning = inquiry->subject->meanings[t];
-        if (meaning.event != EVENT_END &&
-            (meaning.event != EVENT_ENTER || !meaning.step->scope->reentered))
+    const Subject *subject = inquiry->subject;
+    g_autofree Transition *reentry =
+        g_new0(Transition, subject->plan->steps.count); /* 0 for none */
+    Indices ends = {0};
+    for (Transition t = 0; t < subject->net->transition_count; t++) {
+        const Meaning meaning = subject->meanings[t];
+        if (meaning.event == EVENT_END)
+            ARENA_PUSH(inquiry->arena, ends, t);
+        if (meaning.event == EVENT_ENTER && meaning.step->scope->reentered &&
+            !is_event_scope(meaning.step))
+            reentry[meaning.step->index] = t;
+    }
+    FOR_EACH (exchange, exchanges) {
+        Questions *needed = &exchange->closed.needed;
+        if (exchange->inbound.count == 0)
             continue;
-        FOR_EACH (exchange, exchanges) {
-            if (exchange->inbound.count > 0 &&
-                (meaning.event == EVENT_END ||
-                 (meaning.step == exchange->owner && !is_event_scope(meaning.step))))
-                ARENA_PUSH(inquiry->arena, exchange->closed.needed, ((Question){t, NO_NODE, NULL}));
-        }
+        if (reentry[exchange->owner->index] != 0)
+            ARENA_PUSH(inquiry->arena, *needed,
+                       ((Question){reentry[exchange->owner->index], NO_NODE, NULL}));
+        FOR_EACH (t, ends)
+            ARENA_PUSH(inquiry->arena, *needed, ((Question){t, NO_NODE, NULL}));
     }
 }
 
@@ -346,12 +361,16 @@ static void report_exchange(Inquiry *inquiry, Exchange *exchange)
 static Exchanges exchanges_of(Inquiry *inquiry, const Operation *operation)
 {
     Exchanges exchanges = {0};
+    g_autoptr(GHashTable) known = g_hash_table_new(hash_exchange, same_exchange);
+    sort_uses(operation->inbound);
+    sort_uses(operation->replies);
     FOR_EACH (use, operation->inbound) {
         if (use.step->activity->message->two_way == ANSWER_YES)
-            add_to_exchange(inquiry, &exchanges, operation, use);
+            add_to_exchange(inquiry, exchange_of(inquiry, &exchanges, known, operation, use.step),
+                            use);
     }
     FOR_EACH (use, operation->replies)
-        add_to_exchange(inquiry, &exchanges, operation, use);
+        add_to_exchange(inquiry, exchange_of(inquiry, &exchanges, known, operation, use.step), use);
     FOR_EACH (exchange, exchanges)
         exchange->closed.initially = exchange->closed.alternates = exchange->open.alternates = true;
     return exchanges;
@@ -380,7 +399,7 @@ static void sift_exchanges(Inquiry *inquiry, Exchanges exchanges)
         ARENA_PUSH(inquiry->arena, facts, &exchange->open);
         ARENA_PUSH(inquiry->arena, facts, &exchange->closed);
     }
-    sift_facts(inquiry, facts);
+    sift_facts(inquiry, facts, (Indices){0});
     FOR_EACH (exchange, exchanges)
         add_needs(inquiry, exchange, true);
 }

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const Inquiry *inquiry;
     const Net *net;
+    Indices set_all;
     bool *carries; /* for each place: is it part of the control flow? */
     Indices order; /* the transitions, each after those that lead to it, loops aside */
     Known *places;
@@ -125,6 +126,8 @@ static Bits load_batch(Flow *flow, Facts batch)
         flow->sets[t] = flow->clears[t] = 0;
         flow->before[t] = ALL_BITS;
     }
+    FOR_EACH (t, flow->set_all)
+        flow->sets[t] = ALL_BITS;
     for (uint32_t i = 0; i < batch.count; i++) {
         const Fact *fact = batch.items[i];
         const Bits bit = (Bits)1 << i;
@@ -132,7 +135,6 @@ static Bits load_batch(Flow *flow, Facts batch)
         flow->lasting |= fact->clears.count == 0 ? bit : 0;
         FOR_EACH (t, fact->sets)
             flow->sets[t] |= bit;
-
         FOR_EACH (t, fact->clears)
             flow->clears[t] |= bit;
     }
@@ -160,7 +162,7 @@ static void sift_batch(Flow *flow, Place source, Facts batch)
     }
 }
 
-void sift_facts(Inquiry *inquiry, Facts facts)
+void sift_facts(Inquiry *inquiry, Facts facts, Indices set_all)
 {
     if (facts.count == 0)
         return;
@@ -169,6 +171,7 @@ void sift_facts(Inquiry *inquiry, Facts facts)
     Flow flow = {
         .inquiry = inquiry,
         .net = net,
+        .set_all = set_all,
         .carries = ARENA_NEW(arena, bool, net->place_count),
         .places = ARENA_NEW(arena, Known, net->place_count),
         .before = ARENA_NEW(arena, Bits, net->transition_count),

@@ -104,7 +104,7 @@ static bool avoids(Meaning meaning, const bool *steered, const bool *holds_sette
 void obscure_ways_around(Inquiry *inquiry, Fact *fact)
 {
     const Subject *subject = inquiry->subject;
-    if (fact->needed.count == 0 || fact->sets.count == 0 || inquiry->work_left == 0)
+    if (fact->needed.count == 0 || fact->sets.count == 0 || inquiry_is_spent(inquiry))
         return;
     const bool *steered = steered_activities(inquiry);
     g_autofree bool *holds_setter = g_new0(bool, subject->plan->steps.count);

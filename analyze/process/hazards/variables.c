@@ -20,9 +20,9 @@ typedef struct Instance {
 
 typedef struct {
     Inquiry *inquiry;
-    Instance **instances; /* for each declaration, a list */
-    Indices writes_unknown;
-    Answer updates_read; /* does a write through a query need a value to change? */
+    Instance **instances;   /* for each declaration, a list */
+    Indices writes_unknown; /* transitions that may set any variable */
+    Answer updates_read;    /* does a write through a query need a value to change? */
     struct {
         const Step **items;
         uint32_t count;
@@ -138,9 +138,6 @@ static void add_fact(Survey *s, Instance *instance, const char *part)
         if (use.access.kind != ACCESS_READ && parts_overlap(use.access.part, part) && !just_set)
             ARENA_PUSH(arena, fact->sets, use.transition);
     }
-
-    FOR_EACH (t, s->writes_unknown)
-        ARENA_PUSH(arena, fact->sets, t);
 }
 
 static void add_facts(Survey *s, Instance *instance)
@@ -228,6 +225,8 @@ static bool report_uninitialized(Survey *s, const Instance *instance)
         Fact *fact = instance->parts.items[i];
         if (fact->needed.count == 0)
             continue;
+        for (uint32_t w = 0; w < s->writes_unknown.count && !inquiry_is_spent(s->inquiry); w++)
+            ARENA_PUSH(s->inquiry->arena, fact->sets, s->writes_unknown.items[w]);
         trust_steered_guards(s->inquiry, fact);
         obscure_ways_around(s->inquiry, fact);
         const char *variable =
@@ -338,7 +337,7 @@ void find_variable_hazards(Inquiry *inquiry)
                 ARENA_PUSH(inquiry->arena, facts, fact);
         }
     }
-    sift_facts(inquiry, facts);
+    sift_facts(inquiry, facts, s.writes_unknown);
     for (uint32_t i = 0; i < count; i++) {
         bool uninitialized = false, races = false;
         for (const Instance *instance = s.instances[i]; instance != NULL;

@@ -124,7 +124,7 @@ static Run *keep_time(Inquiry *inquiry, const Monitored *monitored, Run *run)
     Budget budget = budget_start((Limits){.work = WORK_ON_TIME});
     Run *timed = NULL;
     const Answer answer = search_on_time(inquiry->subject, monitored, &timed, &budget);
-    inquiry->work_left -= MIN(inquiry->work_left, budget.work / 4);
+    budget_spend(&inquiry->budget, budget.work / 4);
     if (answer == ANSWER_UNKNOWN)
         return run;
     g_array_unref(run);
@@ -134,11 +134,11 @@ static Run *keep_time(Inquiry *inquiry, const Monitored *monitored, Run *run)
 static Answer search_to(Inquiry *inquiry, const Net *net, Transition goal, Run **run)
 {
     const uint64_t size = inquiry->subject->net->transition_count;
-    if (inquiry->work_left == 0)
+    if (inquiry_is_spent(inquiry))
         return ANSWER_UNKNOWN;
     Budget budget = budget_start((Limits){.work = WORK_PER_SEARCH + WORK_PER_TRANSITION * size});
     const Answer answer = search_witness(net, goal, run, &budget);
-    inquiry->work_left -= MIN(inquiry->work_left, budget.work + WORK_TO_COPY * size);
+    budget_spend(&inquiry->budget, budget.work + WORK_TO_COPY * size);
     return answer;
 }
 
@@ -180,7 +180,7 @@ static Run *search_in_stages(Inquiry *inquiry, const Monitored *monitored, Indic
 static Answer search(Inquiry *inquiry, const Fact *fact, bool value, Questions questions,
                      Reliance reliance, Witness *witness)
 {
-    if (inquiry->work_left == 0)
+    if (inquiry_is_spent(inquiry))
         return ANSWER_UNKNOWN;
     g_auto(Monitored) monitored = monitored_net(inquiry, fact, value, questions, reliance);
     Run *run = NULL;
