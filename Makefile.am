@@ -1,7 +1,7 @@
 # One build, no recursion: each folder lists its own files in a module.am.
 
 AM_CPPFLAGS = -I$(srcdir) -I$(builddir) -D_DEFAULT_SOURCE $(DEPS_CFLAGS)
-AM_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
+AM_CFLAGS = -std=c23 $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 LDADD = libbpelnet.a $(DEPS_LIBS)

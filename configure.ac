@@ -5,6 +5,9 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#if __GNUC__ < 16 && __clang_major__ < 22
+#error
+#endif]])], [], [AC_MSG_ERROR([$CC is too old: GCC 16 or Clang 22 is required])])
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_CHECK_PROGS([BISON], [bison])
@@ -27,7 +30,7 @@ AC_SUBST([WARNING_CFLAGS])
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
 AS_IF([test "$enable_sanitizers" = yes],
       [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all"])
-AC_ARG_ENABLE([fuzzer], [AS_HELP_STRING([--enable-fuzzer], [build for libFuzzer; needs CC=clang])])
+AC_ARG_ENABLE([fuzzer], [AS_HELP_STRING([--enable-fuzzer], [build for libFuzzer; needs Clang])])
 # Tracing comparisons would take half of the time, and the dictionary has the words already.
 AS_IF([test "$enable_fuzzer" = yes],
       [SANITIZER_CFLAGS="$SANITIZER_CFLAGS -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"])

@@ -35,7 +35,7 @@ void model_clear(Model *model)
     g_free(model->open);
     arena_free(model->arena);
     g_bytes_unref(model->content);
-    *model = (Model){0};
+    *model = (Model){};
 }
 
 static Syntax syntax_by_extension(const char *path)
@@ -55,12 +55,12 @@ bool has_model_extension(const char *path)
 /* The content decides, and the extension where the content looks like nothing known. */
 static Syntax syntax_of(const char *path, GBytes *content)
 {
-    const char *text = g_bytes_get_data(content, NULL);
+    const char *text = g_bytes_get_data(content, nullptr);
     text += strspn(text, "\xEF\xBB\xBF \t\r\n");
     /* An open net begins like one of LoLA. */
     const Syntax named = syntax_by_extension(path);
     const bool is_open =
-        named == SYNTAX_UNKNOWN ? strstr(text, "INITIALMARKING") != NULL : named == SYNTAX_OWFN;
+        named == SYNTAX_UNKNOWN ? strstr(text, "INITIALMARKING") != nullptr : named == SYNTAX_OWFN;
     if (is_open && text[0] != '<')
         return SYNTAX_OWFN;
     for (size_t i = 0; i < G_N_ELEMENTS(OPENINGS); i++) {
@@ -75,12 +75,12 @@ static Model load_xml(const char *file, GBytes *content, const ReadOptions *opti
 {
     g_autoptr(Arena) arena = arena_new();
     const XmlElement *root = xml_parse(arena, file, content, findings);
-    if (root == NULL)
-        return (Model){0};
+    if (root == nullptr)
+        return (Model){};
     if (strcmp(root->name.local, "pnml") == 0)
         return (Model){.net = read_pnml(file, root, findings)};
     GraphReader *read_graphs = graph_reader_for(root);
-    if (read_graphs != NULL) {
+    if (read_graphs != nullptr) {
         const Graphs graphs = read_graphs(arena, file, root, findings);
         return (Model){.graphs = graphs, .arena = g_steal_pointer(&arena)};
     }
@@ -100,7 +100,7 @@ static Model parse(const char *file, GBytes *content, const ReadOptions *options
         return (Model){.net = read_tpn(file, content, findings)};
     case SYNTAX_OWFN: {
         OpenNet *open = read_owfn(file, content, findings);
-        return (Model){.net = open != NULL ? open->inner : NULL, .open = open};
+        return (Model){.net = open != nullptr ? open->inner : nullptr, .open = open};
     }
     case SYNTAX_UNKNOWN:
         break;
@@ -108,20 +108,20 @@ static Model parse(const char *file, GBytes *content, const ReadOptions *options
     findings_add(
         findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
         "the file is neither XML (BPEL, BPMN, UML, JWT, PNML) nor a net in LoLA, TPN or oWFN");
-    return (Model){0};
+    return (Model){};
 }
 
 Model model_load(const char *file, const ReadOptions *options, Findings *findings)
 {
     GBytes *content = file_read(file, findings);
-    Model model = content != NULL ? parse(file, content, options, findings) : (Model){0};
+    Model model = content != nullptr ? parse(file, content, options, findings) : (Model){};
     model.content = content;
     return model;
 }
 
 static void assume_any_partner(const Model *model, Findings *findings)
 {
-    if (model->open != NULL && model->open->channels.count > 0)
+    if (model->open != nullptr && model->open->channels.count > 0)
         findings_assume(findings,
                         "every message is there when it is wanted; see 'bpelnet partner'");
 }
@@ -130,11 +130,11 @@ Net *model_compile(const char *file, const ModelOptions *options, Findings *find
 {
     g_auto(Model) model = model_load(file, &options->read, findings);
     assume_any_partner(&model, findings);
-    if (model.process != NULL)
+    if (model.process != nullptr)
         model.net = process_compile(model.process, options->semantics, findings);
     else if (model.graphs.count > 0)
         model.net = graphs_compile(model.graphs, options->semantics, findings);
-    if (model.net != NULL && options->reduce)
+    if (model.net != nullptr && options->reduce)
         return net_reduce(model.net, options->goal);
     return g_steal_pointer(&model.net);
 }
@@ -161,13 +161,13 @@ void model_judge(const Model *model, const ModelOptions *options, const CheckOpt
                  Budget *budget, Outcome *outcome)
 {
     assume_any_partner(model, outcome->findings);
-    if (model->open != NULL && !ending_as_marking(model->open->ending, model->net)) {
+    if (model->open != nullptr && !ending_as_marking(model->open->ending, model->net)) {
         open_net_check(model->open, budget, outcome);
-    } else if (model->process != NULL) {
+    } else if (model->process != nullptr) {
         process_check(model->process, options->semantics, check, budget, outcome);
     } else if (model->graphs.count > 0) {
         graphs_check(model->graphs, options->semantics, check, budget, outcome);
-    } else if (model->net != NULL) {
+    } else if (model->net != nullptr) {
         mark_source_if_unmarked(model->net, outcome->findings);
         net_check(model->net, check, budget, outcome);
     } else {
@@ -189,7 +189,7 @@ Comparison *model_compare(const char *file, const ModelOptions *options, bool al
 {
     Comparison *comparison = comparison_new(file);
     *model = model_load(file, &options->read, comparison->findings);
-    if (model->process != NULL)
+    if (model->process != nullptr)
         compare_behaviour(model->process, options->semantics, budget, comparison);
     else if (!findings_have(comparison->findings, SEVERITY_ERROR))
         findings_add(comparison->findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},

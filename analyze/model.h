@@ -23,7 +23,7 @@ typedef struct {
     const Process *process;
     Graphs graphs;
     Arena *arena;    /* holds the process or the graphs */
-    GBytes *content; /* of the file, or NULL */
+    GBytes *content; /* of the file, or nullptr */
 } Model;
 
 Model model_load(const char *file, const ReadOptions *options, Findings *findings);
@@ -33,18 +33,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Model, model_clear)
 /* Would a search through a folder take this file? */
 bool has_model_extension(const char *path);
 
-/* A process's net, or the net that the file holds. NULL, with an `unreadable` error, if none. */
+/* A process's net, or the net that the file holds. nullptr, with an `unreadable` error, if none. */
 Net *model_compile(const char *file, const ModelOptions *options, Findings *findings);
 
 /* Adds the verdict on a loaded model to the outcome. */
 void model_judge(const Model *model, const ModelOptions *options, const CheckOptions *check,
                  Budget *budget, Outcome *outcome);
 
-/* Never NULL: a file that gives no model is invalid. The caller clears `model`. */
+/* Never nullptr: a file that gives no model is invalid. The caller clears `model`. */
 Outcome *model_check(const char *file, const ModelOptions *options, const CheckOptions *check,
                      Budget *budget, Model *model);
 
-/* Never NULL: a file that holds no process is unreadable. The caller clears `model`. */
+/* Never nullptr: a file that holds no process is unreadable. The caller clears `model`. */
 Comparison *model_compare(const char *file, const ModelOptions *options, bool all_four,
                           Budget *budget, Model *model);
 

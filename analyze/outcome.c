@@ -10,7 +10,7 @@ Outcome *outcome_new(const char *file)
 
 void outcome_free(Outcome *outcome)
 {
-    if (outcome == NULL)
+    if (outcome == nullptr)
         return;
     g_clear_pointer(&outcome->dead, g_ptr_array_unref);
     findings_free(outcome->findings);

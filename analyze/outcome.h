@@ -41,7 +41,7 @@ typedef struct {
     Verdict verdict;
     Answer completes; /* from every reachable marking a final one can be reached */
     Answer proper;    /* no token is left at the end */
-    GPtrArray *dead;  /* names, in the findings' arena; NULL unless all of them are known */
+    GPtrArray *dead;  /* names, in the findings' arena; nullptr unless all of them are known */
     Methods methods;  /* those that took part in the verdict */
     Findings *findings;
     struct {

@@ -96,9 +96,10 @@ static void set_trace(const Net *net, const Flaw *flaw, Findings *findings, Find
     for (uint32_t i = 0; i < flaw->run->len; i++) {
         const uint32_t node = net->place_count + run_step(flaw->run, i);
         const bool repeats = flaw->kind == FLAW_UNBOUNDED && i == flaw->pump;
-        steps[i] = (TraceStep){net_node_name(net, node), net_node_position(net, node).line,
-                               .detail = repeats ? "the steps from here on can be repeated" : NULL,
-                               .element = element_number(node)};
+        steps[i] =
+            (TraceStep){net_node_name(net, node), net_node_position(net, node).line,
+                        .detail = repeats ? "the steps from here on can be repeated" : nullptr,
+                        .element = element_number(node)};
     }
     findings_set_trace(findings, finding, steps, flaw->run->len);
 }
@@ -133,7 +134,7 @@ static void add_defect(const Net *net, const Defect *defect, Severity severity, 
     const Wording wording = wording_of(defect->rule);
     g_autofree char *names = list_of(net, defect->places);
     const Position position = net_node_position(net, first_of(defect->places));
-    const bool has_run = defect->flaw.run != NULL;
+    const bool has_run = defect->flaw.run != nullptr;
     Finding *finding = defect->places->len == 0
                            ? findings_add(findings, defect->rule, severity, position,
                                           "the net can fall short of its final marking for good")
@@ -183,7 +184,7 @@ static void add_dead(const Net *net, const Diagnosis *diagnosis, Outcome *outcom
                 findings_add(findings, RULE_DEAD_ACTIVITY, SEVERITY_ERROR,
                              net_node_position(net, node), "transition '%s' can never fire",
                              net_node_name(net, node));
-        } else if (diagnosis->useful != NULL && diagnosis->useful[t] == ANSWER_NO) {
+        } else if (diagnosis->useful != nullptr && diagnosis->useful[t] == ANSWER_NO) {
             findings_add(findings, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, net_node_position(net, node),
                          "transition '%s' is on no run that completes", net_node_name(net, node));
         }

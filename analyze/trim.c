@@ -33,7 +33,7 @@ static Place *copy_places(NetBuilder *builder, const Net *net, const bool *keep)
     Place *renamed = g_new(Place, net->place_count);
     for (Place p = 0; p < net->place_count; p++) {
         PlaceInfo info = net->places[p];
-        renamed[p] = keep == NULL || keep[p] ? builder_place_count(builder) : NO_NODE;
+        renamed[p] = keep == nullptr || keep[p] ? builder_place_count(builder) : NO_NODE;
         if (renamed[p] == NO_NODE)
             continue;
         if (info.claim != CLAIM_NONE)
@@ -45,13 +45,13 @@ static Place *copy_places(NetBuilder *builder, const Net *net, const bool *keep)
     return renamed;
 }
 
-/* NULL keeps all. */
+/* nullptr keeps all. */
 static NetBuilder *copy_net(const Net *net, const bool *places, const bool *transitions)
 {
     NetBuilder *builder = builder_derive(net);
     g_autofree Place *renamed = copy_places(builder, net, places);
     for (Transition t = 0; t < net->transition_count; t++) {
-        if (transitions == NULL || transitions[t])
+        if (transitions == nullptr || transitions[t])
             builder_copy_transition(builder, net, t, renamed);
     }
     return builder;
@@ -74,7 +74,7 @@ static Net *tie_loose_ends(Net *net)
     if (p == net->place_count)
         return net;
 
-    NetBuilder *builder = copy_net(net, NULL, NULL);
+    NetBuilder *builder = copy_net(net, nullptr, nullptr);
     const OriginId origin = net->places[source].origin;
     const Place never = builder_add_place(builder, (PlaceInfo){.role = "never", .origin = origin});
     const Transition tie =

@@ -1,6 +1,6 @@
 #include "analyze/tuples.h"
 
-Tuples tuples_new(void)
+Tuples tuples_new()
 {
     return (Tuples){.symbols = symbols_new(0), .arena = arena_new()};
 }

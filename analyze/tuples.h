@@ -21,7 +21,7 @@ typedef struct {
     uint64_t bytes; /* about what it holds */
 } Tuples;
 
-Tuples tuples_new(void);
+Tuples tuples_new();
 void tuples_clear(Tuples *tuples);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tuples, tuples_clear)
 

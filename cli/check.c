@@ -8,7 +8,7 @@
 #include "cli/stack.h"
 
 typedef struct {
-    GString *text; /* NULL until the input is checked */
+    GString *text; /* nullptr until the input is checked */
     bool is_error; /* for stderr */
 } Rendered;
 
@@ -91,7 +91,7 @@ static Rendered render(const Batch *batch, const Outcome *outcome, const Model *
 {
     const ReportFormat *report = batch->options->report;
     const bool is_error = report == &TEXT_REPORT && outcome->verdict == VERDICT_INVALID;
-    const Rendered part = {g_string_new(NULL), is_error};
+    const Rendered part = {g_string_new(nullptr), is_error};
     report->outcome(part.text, outcome, model, is_error ? batch->error_style : batch->out_style);
     return part;
 }
@@ -100,7 +100,7 @@ static void print_ready_parts(Batch *batch)
 {
     for (; batch->printed < batch->inputs->len; batch->printed++) {
         Rendered *part = &batch->parts[batch->printed];
-        if (part->text == NULL)
+        if (part->text == nullptr)
             return;
         if (part->text->len > 0)
             status_line_erase(&batch->status);
@@ -123,7 +123,7 @@ static void *work(void *data)
         const guint index = (guint)g_atomic_int_add(&batch->next_input, 1);
         if (index >= batch->inputs->len)
             break;
-        g_auto(Model) model = {0};
+        g_auto(Model) model = {};
         g_autoptr(Outcome) outcome = check_input(batch, batch->inputs->pdata[index], &model);
         drop_disabled(outcome->findings, batch->options->disabled);
         const Rendered part = render(batch, outcome, &model);
@@ -134,7 +134,7 @@ static void *work(void *data)
         print_ready_parts(batch);
         g_mutex_unlock(&batch->status.lock);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void work_on_all_threads(Batch *batch)
@@ -145,15 +145,15 @@ static void work_on_all_threads(Batch *batch)
         count++;
     work(batch);
     while (count > 0)
-        pthread_join(helpers[--count], NULL);
+        pthread_join(helpers[--count], nullptr);
     status_line_erase(&batch->status);
 }
 
-/* Services that are checked together count as one input. NULL after a complaint. */
+/* Services that are checked together count as one input. nullptr after a complaint. */
 static GPtrArray *list_inputs(const Options *options)
 {
     const bool has_terms = options->bound_given || options->criterion_given ||
-                           options->wiring.wires != NULL || options->wiring.topology != NULL;
+                           options->wiring.wires != nullptr || options->wiring.topology != nullptr;
     if (!options->together && !has_terms)
         return find_inputs(options->files);
     if (!options->together) {
@@ -167,27 +167,27 @@ static GPtrArray *list_inputs(const Options *options)
         g_ptr_array_add(inputs, options->files[0]);
         return inputs;
     }
-    return NULL;
+    return nullptr;
 }
 
 Status check_command(const Options *options)
 {
     g_autoptr(GPtrArray) inputs = list_inputs(options);
-    if (inputs == NULL || !spares_inputs(options->output, (char **)inputs->pdata, inputs->len))
+    if (inputs == nullptr || !spares_inputs(options->output, (char **)inputs->pdata, inputs->len))
         return STATUS_BAD_INPUT;
     g_autofree Rendered *parts = g_new0(Rendered, inputs->len);
     Batch batch = {
         .options = options,
         .inputs = inputs,
         .thread_count = MIN(inputs->len, options->jobs),
-        .out_style = options->output == NULL ? style_for(stdout) : (TextStyle){0},
+        .out_style = options->output == nullptr ? style_for(stdout) : (TextStyle){},
         .error_style = style_for(stderr),
         .results = results_open(options->output),
         .parts = parts,
     };
     g_rw_lock_init(&batch.memory);
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (options->report->open != NULL)
+    g_autoptr(GString) text = g_string_new(nullptr);
+    if (options->report->open != nullptr)
         options->report->open(text);
     results_add(&batch.results, text->str);
     work_on_all_threads(&batch);
@@ -196,9 +196,10 @@ Status check_command(const Options *options)
     if (!results_close(&batch.results))
         return STATUS_BAD_INPUT;
 
-    if ((inputs->len > 1 || options->output != NULL) && !ferror(stdout)) {
+    if ((inputs->len > 1 || options->output != nullptr) && !ferror(stdout)) {
         text_summary(g_string_truncate(text, 0), &batch.tally);
-        print(options->report == &TEXT_REPORT && options->output == NULL ? stdout : stderr, text);
+        print(options->report == &TEXT_REPORT && options->output == nullptr ? stdout : stderr,
+              text);
     }
     return tally_status(&batch.tally, options->strict);
 }

@@ -10,10 +10,10 @@
 static GPtrArray *find_processes(char **paths)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    for (char **path = paths; *path != NULL; path++) {
-        g_autoptr(GPtrArray) found = find_inputs((char *[]){*path, NULL});
-        if (found == NULL)
-            return NULL;
+    for (char **path = paths; *path != nullptr; path++) {
+        g_autoptr(GPtrArray) found = find_inputs((char *[]){*path, nullptr});
+        if (found == nullptr)
+            return nullptr;
         const guint before = files->len;
         for (guint i = 0; i < found->len; i++) {
             const char *file = found->pdata[i];
@@ -22,7 +22,7 @@ static GPtrArray *find_processes(char **paths)
         }
         if (files->len == before) {
             complain("the folder '%s' has no BPEL process", *path);
-            return NULL;
+            return nullptr;
         }
     }
     return g_steal_pointer(&files);
@@ -30,7 +30,7 @@ static GPtrArray *find_processes(char **paths)
 
 static Comparison *compare_file(const char *file, const Options *options, Model *model)
 {
-    StatusLine line = {0};
+    StatusLine line = {};
     Progress progress = {&line, file};
     Budget budget = watched_budget(options->limits, &progress);
     Comparison *comparison =
@@ -42,7 +42,7 @@ static Comparison *compare_file(const char *file, const Options *options, Model 
 static void report(const Results *results, const Comparison *comparison, const Model *model,
                    const Options *options, bool as_table)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     if (options->report == &JSON_REPORT) {
         json_comparison(text, comparison);
     } else if (options->report == &HTML_REPORT) {
@@ -54,7 +54,7 @@ static void report(const Results *results, const Comparison *comparison, const M
             comparison_row(text, options->csv, options->combinations, comparison);
         else if (comparison->readable)
             text_comparison(text, comparison,
-                            results->path == NULL ? style_for(stdout) : (TextStyle){0});
+                            results->path == nullptr ? style_for(stdout) : (TextStyle){});
     }
     results_add(results, text->str);
 }
@@ -66,19 +66,19 @@ Status compare_command(const Options *options)
         complain("a comparison cannot be written as SARIF");
         return STATUS_BAD_INPUT;
     }
-    if (files == NULL || !spares_inputs(options->output, (char **)files->pdata, files->len))
+    if (files == nullptr || !spares_inputs(options->output, (char **)files->pdata, files->len))
         return STATUS_BAD_INPUT;
     const bool as_table = options->csv || (files->len > 1 && options->report == &TEXT_REPORT);
-    g_autoptr(GString) header = g_string_new(NULL);
+    g_autoptr(GString) header = g_string_new(nullptr);
     if (as_table)
         comparison_header(header, options->csv, options->combinations);
-    else if (options->report->open != NULL)
+    else if (options->report->open != nullptr)
         options->report->open(header);
     Results results = results_open(options->output);
     results_add(&results, header->str);
     bool unreadable = false, different = false, undecided = false;
     for (guint i = 0; i < files->len && !ferror(stdout); i++) {
-        g_auto(Model) model = {0};
+        g_auto(Model) model = {};
         g_autoptr(Comparison) comparison = compare_file(files->pdata[i], options, &model);
         report(&results, comparison, &model, options, as_table);
         unreadable |= !comparison->readable;

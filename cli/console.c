@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { QUIET_SECONDS = 1, UPDATE_MICROSECONDS = 250000 };
+enum { QUIET_SECONDS = 1, UPDATE_MICROSECONDS = 250'000 };
 
 static bool is_terminal(FILE *stream)
 {
@@ -13,7 +13,7 @@ static bool is_terminal(FILE *stream)
 TextStyle style_for(FILE *stream)
 {
     const char *refusal = g_getenv("NO_COLOR");
-    return (TextStyle){.colour = (refusal == NULL || refusal[0] == '\0') && is_terminal(stream)};
+    return (TextStyle){.colour = (refusal == nullptr || refusal[0] == '\0') && is_terminal(stream)};
 }
 
 bool print(FILE *stream, const GString *text)
@@ -35,7 +35,7 @@ bool complain(const char *format, ...)
 
 void print_findings(const char *file, const Findings *findings)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     text_findings(text, file, findings, style_for(stderr));
     print(stderr, text);
 }

@@ -10,7 +10,7 @@ Status contains_command(const Options *options)
     g_auto(FileContainment) files =
         file_containment(high, low, options->map, options->loose, findings);
 
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     if (options->report == &JSON_REPORT) {
         json_containment(text, &files.result, findings);
     } else if (files.is_readable) {

@@ -27,12 +27,12 @@ static bool is_special(const char *path)
 /* What cannot be listed is an input itself: a file, or a folder whose error its reader reports. */
 static void add_inputs(GPtrArray *inputs, const char *path)
 {
-    struct dirent **entries = NULL;
+    struct dirent **entries = nullptr;
     const int count = scandir(path, &entries, is_visible, alphasort);
     if (count < 0)
         g_ptr_array_add(inputs, g_strdup(path));
     for (int i = 0; i < count; i++) {
-        g_autofree char *inner = g_build_filename(path, entries[i]->d_name, NULL);
+        g_autofree char *inner = g_build_filename(path, entries[i]->d_name, nullptr);
         if (is_folder(entries[i], inner))
             add_inputs(inputs, inner);
         else if (has_model_extension(inner) && !is_special(inner))
@@ -45,12 +45,12 @@ static void add_inputs(GPtrArray *inputs, const char *path)
 GPtrArray *find_inputs(char *const *paths)
 {
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
-    for (; *paths != NULL; paths++) {
+    for (; *paths != nullptr; paths++) {
         const guint before = inputs->len;
         add_inputs(inputs, *paths);
         if (inputs->len == before) {
             complain("the folder '%s' holds no model", *paths);
-            return NULL;
+            return nullptr;
         }
     }
     return g_steal_pointer(&inputs);

@@ -65,7 +65,7 @@ static const Command COMMANDS[] = {
      replay_command},
 };
 
-static Status print_overview(void)
+static Status print_overview()
 {
     puts("Usage: bpelnet COMMAND [OPTION...] FILE...\n\n"
          "Compiles BPEL to Petri nets, and decides the soundness of processes and nets.\n\n"
@@ -80,7 +80,7 @@ static Status print_overview(void)
 
 static Status run_command(const Command *command, char **arguments)
 {
-    g_auto(Options) options = {0};
+    g_auto(Options) options = {};
     g_autoptr(ImportCache) cache = import_cache_new();
     switch (options_parse(&options, &command->usage, arguments)) {
     case PARSED_OPTIONS:
@@ -96,7 +96,7 @@ static Status run_command(const Command *command, char **arguments)
 static Status dispatch(char **arguments)
 {
     const char *name = arguments[0];
-    if (name == NULL) {
+    if (name == nullptr) {
         complain("no command given; see 'bpelnet --help'");
         return STATUS_BAD_INPUT;
     }

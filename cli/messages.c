@@ -7,7 +7,7 @@
 static const MessageAnalysis *analyze(const Model *model, const Options *options,
                                       Findings *findings)
 {
-    if (model->process != NULL) {
+    if (model->process != nullptr) {
         /* A fault that nothing catches still runs compensation and termination handlers. */
         Semantics semantics = options->model.semantics;
         semantics.faults = options->faults_given ? semantics.faults : FAULTS_ALL;
@@ -17,7 +17,7 @@ static const MessageAnalysis *analyze(const Model *model, const Options *options
     if (!findings_have(findings, SEVERITY_ERROR))
         findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){options->files[0], 0},
                      "the message analysis needs a BPEL process");
-    return NULL;
+    return nullptr;
 }
 
 Status messages_command(const Options *options)
@@ -28,20 +28,21 @@ Status messages_command(const Options *options)
     g_autoptr(Findings) findings = findings_new();
     g_auto(Model) model = model_load(file, &options->model.read, findings);
     const MessageAnalysis *analysis = analyze(&model, options, findings);
-    g_autoptr(GString) copy = NULL;
-    if (analysis != NULL && options->annotate != NULL)
+    g_autoptr(GString) copy = nullptr;
+    if (analysis != nullptr && options->annotate != nullptr)
         copy = annotate_messages(model.content, model.process, analysis, findings);
 
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     const bool lists = g_strcmp0(options->annotate, "-") != 0;
     if (options->report == &JSON_REPORT && lists) {
         json_messages(text, file, analysis, findings);
     } else {
         print_findings(file, findings);
-        if (analysis != NULL && options->annotate == NULL)
+        if (analysis != nullptr && options->annotate == nullptr)
             text_messages(text, file, analysis);
     }
     print(stdout, text);
-    const bool saved = options->annotate == NULL || (copy != NULL && save(options->annotate, copy));
-    return analysis != NULL && saved ? STATUS_HOLDS : STATUS_BAD_INPUT;
+    const bool saved =
+        options->annotate == nullptr || (copy != nullptr && save(options->annotate, copy));
+    return analysis != nullptr && saved ? STATUS_HOLDS : STATUS_BAD_INPUT;
 }

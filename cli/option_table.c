@@ -9,7 +9,7 @@
 enum { MOST_INSTANCES = 64, MOST_JOBS = 1024 };
 
 /* Under `ulimit -v`, a search must leave room for the libraries, the model and its own growth. */
-static uint64_t default_memory(void)
+static uint64_t default_memory()
 {
     enum { LIBRARY_BYTES = 64 << 20 };
     struct rlimit cap = {.rlim_cur = RLIM_INFINITY};
@@ -18,11 +18,11 @@ static uint64_t default_memory(void)
     return CLAMP(spare / 3, UINT64_C(1) << 20, UINT64_C(2) << 30);
 }
 
-Options default_options(void)
+Options default_options()
 {
     return (Options){
         .model.semantics.instances = DEFAULT_INSTANCES,
-        .limits = {.states = 100000000, .bytes = default_memory(), .seconds = 60},
+        .limits = {.states = 100'000'000, .bytes = default_memory(), .seconds = 60},
         .terms.bound = DEFAULT_BOUND,
         .report = &TEXT_REPORT,
         .jobs = g_get_num_processors(),
@@ -30,11 +30,11 @@ Options default_options(void)
 }
 
 /* Defines set_NAME for an option whose value needs no further check. */
-#define SETTER(name, field, expression)                                        \
-    static const char *set_##name(Options *options, G_GNUC_UNUSED Value value) \
-    {                                                                          \
-        options->field = (expression);                                         \
-        return NULL;                                                           \
+#define SETTER(name, field, expression)                                           \
+    static const char *set_##name(Options *options, [[maybe_unused]] Value value) \
+    {                                                                             \
+        options->field = (expression);                                            \
+        return nullptr;                                                           \
     }
 #define CHOICE(Type, ...) ((const Type[]){__VA_ARGS__})[value.choice]
 
@@ -85,14 +85,14 @@ static const char *set_report_output(Options *options, Value value)
     else if (file_has_extension(value.text, ".sarif"))
         options->report = &SARIF_REPORT;
     options->csv = file_has_extension(value.text, ".csv");
-    return NULL;
+    return nullptr;
 }
 
 static const char *set_table_format(Options *options, Value value)
 {
     options->report = CHOICE(Report, &TEXT_REPORT, &JSON_REPORT, &TEXT_REPORT, &HTML_REPORT);
     options->csv = CHOICE(bool, false, false, true, false);
-    return NULL;
+    return nullptr;
 }
 
 static const char *set_faults(Options *options, Value value)
@@ -100,20 +100,20 @@ static const char *set_faults(Options *options, Value value)
     options->faults_given = true;
     options->model.semantics.faults =
         CHOICE(FaultModel, FAULTS_HANDLED, FAULTS_EXPLICIT, FAULTS_ALL);
-    return NULL;
+    return nullptr;
 }
 
 static const char *set_reduce(Options *options, Value value)
 {
     options->model.reduce = true;
     options->model.goal = CHOICE(ReduceGoal, GOAL_VISIBLE, GOAL_COMMUNICATION, GOAL_SOUNDNESS);
-    return NULL;
+    return nullptr;
 }
 
 static bool read_count(const char *text, uint32_t most, uint32_t *count)
 {
     guint64 number = 0;
-    const bool valid = g_ascii_string_to_unsigned(text, 10, 1, most, &number, NULL);
+    const bool valid = g_ascii_string_to_unsigned(text, 10, 1, most, &number, nullptr);
     *count = (uint32_t)number;
     return valid;
 }
@@ -121,7 +121,7 @@ static bool read_count(const char *text, uint32_t most, uint32_t *count)
 static const char *set_instances(Options *options, Value value)
 {
     return read_count(value.text, MOST_INSTANCES, &options->model.semantics.instances)
-               ? NULL
+               ? nullptr
                : "a whole number from 1 to 64";
 }
 
@@ -129,7 +129,7 @@ static const char *set_bound(Options *options, Value value)
 {
     options->bound_given = true;
     return read_count(value.text, LARGEST_BOUND, &options->terms.bound)
-               ? NULL
+               ? nullptr
                : "a whole number from 1 to 255";
 }
 
@@ -138,18 +138,18 @@ static const char *set_criterion(Options *options, Value value)
     options->criterion_given = true;
     options->terms.criterion =
         value.text[0] == 'd' ? CRITERION_DEADLOCK_FREE : CRITERION_LIVELOCK_FREE;
-    return NULL;
+    return nullptr;
 }
 
 static const char *set_wire(Options *options, Value value)
 {
     options->wiring.wires = value.all;
-    return strchr(value.text, '=') != NULL ? NULL : "PROCESS.LINK=PROCESS.LINK";
+    return strchr(value.text, '=') != nullptr ? nullptr : "PROCESS.LINK=PROCESS.LINK";
 }
 
 static const char *set_jobs(Options *options, Value value)
 {
-    return read_count(value.text, MOST_JOBS, &options->jobs) ? NULL
+    return read_count(value.text, MOST_JOBS, &options->jobs) ? nullptr
                                                              : "a whole number from 1 to 1024";
 }
 
@@ -161,14 +161,14 @@ static bool read_amount(const char *text, uint64_t base, uint64_t *amount)
     uint64_t scale = 1;
     if (text[length] != '\0') {
         const char *unit = strchr(units, g_ascii_toupper(text[length]));
-        if (unit == NULL || text[length + 1] != '\0')
+        if (unit == nullptr || text[length + 1] != '\0')
             return false;
         for (const char *passed = units; passed <= unit; passed++)
             scale *= base;
     }
     g_autofree char *digits = g_strndup(text, length);
     guint64 number = 0;
-    if (!g_ascii_string_to_unsigned(digits, 10, 0, G_MAXINT64 / scale, &number, NULL))
+    if (!g_ascii_string_to_unsigned(digits, 10, 0, G_MAXINT64 / scale, &number, nullptr))
         return false;
     *amount = number * scale;
     return true;
@@ -176,7 +176,7 @@ static bool read_amount(const char *text, uint64_t base, uint64_t *amount)
 
 static const char *set_max_states(Options *options, Value value)
 {
-    return read_amount(value.text, 1000, &options->limits.states) ? NULL
+    return read_amount(value.text, 1000, &options->limits.states) ? nullptr
                                                                   : "a number like 5000 or 20M";
 }
 
@@ -184,32 +184,32 @@ static const char *set_max_memory(Options *options, Value value)
 {
     uint64_t *bytes = &options->limits.bytes;
     const bool valid = read_amount(value.text, 1024, bytes) &&
-                       (*bytes == 0 || strpbrk(value.text, "KMGkmg") != NULL);
-    return valid ? NULL : "a size with a unit, like 512M or 4G";
+                       (*bytes == 0 || strpbrk(value.text, "KMGkmg") != nullptr);
+    return valid ? nullptr : "a size with a unit, like 512M or 4G";
 }
 
 static const char *set_max_time(Options *options, Value value)
 {
-    char *end = NULL;
+    char *end = nullptr;
     const double seconds = options->limits.seconds = g_ascii_strtod(value.text, &end);
     const bool valid = g_ascii_isdigit(value.text[0]) && isfinite(seconds) &&
                        (*end == '\0' || strcmp(end, "s") == 0);
-    return valid ? NULL : "a number of seconds";
+    return valid ? nullptr : "a number of seconds";
 }
 
 static const char *set_import_map(Options *options, Value value)
 {
     const char *equals = strchr(value.text, '=');
     options->model.read.import_map = value.all;
-    return equals != NULL && equals != value.text && g_file_test(equals + 1, G_FILE_TEST_IS_DIR)
-               ? NULL
+    return equals != nullptr && equals != value.text && g_file_test(equals + 1, G_FILE_TEST_IS_DIR)
+               ? nullptr
                : "PREFIX=DIR with a folder that exists";
 }
 
 static const char *set_disable(Options *options, Value value)
 {
     g_auto(GStrv) ids = g_strsplit(value.text, ",", -1);
-    for (char **id = ids; *id != NULL; id++) {
+    for (char **id = ids; *id != nullptr; id++) {
         Rule rule = 0;
         while (rule < RULE_COUNT && g_ascii_strcasecmp(rule_id(rule), *id) != 0)
             rule++;
@@ -219,7 +219,7 @@ static const char *set_disable(Options *options, Value value)
             return "a rule that can be switched off";
         options->disabled[rule] = true;
     }
-    return NULL;
+    return nullptr;
 }
 
 const Option OPTIONS[] = {
@@ -232,9 +232,9 @@ const Option OPTIONS[] = {
      "Shrink the net, keeping this; the value is optional", set_reduce, .implied = "visible"},
     {"annotate", FOR_MESSAGES, "OUT", "Write an annotated copy of the file to OUT",
      .apply = set_annotate},
-    {"stubborn", FOR_STATES, NULL, "Count what stubborn sets leave", .apply = set_stubborn},
+    {"stubborn", FOR_STATES, nullptr, "Count what stubborn sets leave", .apply = set_stubborn},
     {"map", FOR_CONTAINS, "FILE", "JSON that maps names of HIGH to names of LOW", .apply = set_map},
-    {"loose", FOR_CONTAINS, NULL, "Match as across notations: only activities, in any case",
+    {"loose", FOR_CONTAINS, nullptr, "Match as across notations: only activities, in any case",
      .apply = set_loose},
 
     {"output", FOR_CHECK | FOR_COMPARE, "OUT", "Write to OUT, whose extension implies the format",
@@ -243,22 +243,22 @@ const Option OPTIONS[] = {
     {"format", FOR_TEXT_OR_JSON, "text|json", "The form of the results", .apply = set_format},
     {"format", FOR_COMPARE, "text|json|csv|html", "The form of the results",
      .apply = set_table_format},
-    {"combinations", FOR_COMPARE, NULL, "Give figures for all four pairs of DPE and stop",
+    {"combinations", FOR_COMPARE, nullptr, "Give figures for all four pairs of DPE and stop",
      .apply = set_combinations},
-    {"strict", FOR_CHECK, NULL, "Fail on warnings too", .apply = set_strict},
+    {"strict", FOR_CHECK, nullptr, "Fail on warnings too", .apply = set_strict},
     {"disable", FOR_CHECK, "RULE,...", "Leave out these rules' findings", .apply = set_disable},
     {"method", FOR_CHECK, "auto|reduction|decomposition|rank-theorem|search",
      "Use this method alone", .apply = set_method},
-    {"relaxed", FOR_CHECK, NULL, "Decide relaxed soundness", .apply = set_relaxed},
+    {"relaxed", FOR_CHECK, nullptr, "Decide relaxed soundness", .apply = set_relaxed},
     {"jobs", FOR_CHECK, "N", "Check N files at a time (all cores)", set_jobs, .letter = 'j'},
 
-    {"open", FOR_COMPILE, NULL, "Give each message a place", .apply = set_open},
-    {"together", FOR_CHECK, NULL, "Check the files as services that talk to each other",
+    {"open", FOR_COMPILE, nullptr, "Give each message a place", .apply = set_open},
+    {"together", FOR_CHECK, nullptr, "Check the files as services that talk to each other",
      .apply = set_together},
     {"output", FOR_PARTNER, "OUT",
      "Write the most permissive partner: .json, .dot, .svg, .owfn, .bpel", set_partners,
      .letter = 'o'},
-    {"small", FOR_PARTNER, NULL, "Write a small partner instead", .apply = set_small},
+    {"small", FOR_PARTNER, nullptr, "Write a small partner instead", .apply = set_small},
     {"guideline", FOR_PARTNER, "OUT", "Write the operating guideline: .json, .dot, .svg",
      .apply = set_guidelines},
     {"fits", FOR_PARTNER, "PARTNER", "Ask whether this partner fits", .apply = set_fits},

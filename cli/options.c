@@ -20,7 +20,7 @@ static void print_help(const Usage *usage)
             continue;
         int width = option->letter != '\0' ? printf("  -%c, ", option->letter) : printf("  ");
         width += printf("--%s", option->name);
-        if (option->value != NULL)
+        if (option->value != nullptr)
             width += printf(" %s", option->value);
         if (width + 2 > HELP_COLUMN) { /* two blanks tell the man page where the help begins */
             putchar('\n');
@@ -34,7 +34,7 @@ static void print_help(const Usage *usage)
 static bool find_choice(const Option *option, const char *text, uint32_t *position)
 {
     g_auto(GStrv) choices = g_strsplit(option->value, "|", -1);
-    for (*position = 0; choices[*position] != NULL; ++*position) {
+    for (*position = 0; choices[*position] != nullptr; ++*position) {
         if (g_strcmp0(choices[*position], text) == 0)
             return true;
     }
@@ -45,17 +45,17 @@ static bool find_choice(const Option *option, const char *text, uint32_t *positi
  * before a file's name. */
 static void spell_out(char **arguments, const Option *option)
 {
-    for (char **word = arguments; *word != NULL && strcmp(*word, "--") != 0; word++) {
+    for (char **word = arguments; *word != nullptr && strcmp(*word, "--") != 0; word++) {
         g_autofree char *old = *word;
-        const char *value = NULL;
+        const char *value = nullptr;
         uint32_t position = 0;
         if (option->letter != '\0' && old[0] == '-' && old[1] == option->letter && old[2] != '\0')
             value = old + 2;
-        else if (option->implied != NULL && g_str_has_prefix(old, "--") &&
+        else if (option->implied != nullptr && g_str_has_prefix(old, "--") &&
                  strcmp(old + 2, option->name) == 0 && !find_choice(option, word[1], &position))
             value = option->implied;
-        *word = value != NULL ? g_strconcat("--", option->name, "=", value, NULL)
-                              : g_steal_pointer(&old);
+        *word = value != nullptr ? g_strconcat("--", option->name, "=", value, nullptr)
+                                 : g_steal_pointer(&old);
     }
 }
 
@@ -74,23 +74,23 @@ static bool collect(Options *options, const Usage *usage, char **arguments, Give
         entries[count++] = (GOptionEntry){
             .long_name = option->name,
             .short_name = option->letter,
-            .arg = option->value != NULL ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
-            .arg_data = option->value != NULL ? (void *)&given[i].values : &given[i].is_set,
+            .arg = option->value != nullptr ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
+            .arg_data = option->value != nullptr ? (void *)&given[i].values : &given[i].is_set,
         };
     }
     entries[count++] = (GOptionEntry){"help", 'h', .arg_data = wants_help};
     entries[count] = (GOptionEntry){G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY,
                                     .arg_data = &options->files};
 
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GOptionContext) context = g_option_context_new(nullptr);
+    g_autoptr(GError) error = nullptr;
     g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, entries, nullptr);
     if (!g_option_context_parse_strv(context, &words, &error))
         return complain("%c%s; see 'bpelnet %s --help'", g_ascii_tolower(error->message[0]),
                         error->message + 1, usage->name);
     for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if (given[i].values != NULL)
+        if (given[i].values != nullptr)
             g_ptr_array_add(options->values, given[i].values);
     }
     return true;
@@ -98,14 +98,15 @@ static bool collect(Options *options, const Usage *usage, char **arguments, Give
 
 static bool apply(Options *options, const Option *option, const Given *given)
 {
+    const bool has_choices = option->value != nullptr && strchr(option->value, '|') != nullptr;
     if (given->is_set)
-        option->apply(options, (Value){0});
-    for (char **text = given->values; text != NULL && *text != NULL; text++) {
+        option->apply(options, (Value){});
+    for (char **text = given->values; text != nullptr && *text != nullptr; text++) {
         Value value = {.text = *text, .all = given->values};
-        const bool has_choices = strchr(option->value, '|') != NULL;
+
         const bool fits = has_choices ? find_choice(option, *text, &value.choice) : **text != '\0';
         const char *expected = fits ? option->apply(options, value) : option->value;
-        if (expected != NULL)
+        if (expected != nullptr)
             return complain("--%s expects %s, not '%s'", option->name, expected, *text);
     }
     return true;
@@ -132,7 +133,7 @@ Parsed options_parse(Options *options, const Usage *usage, char **arguments)
         if (!apply(options, &OPTIONS[i], &given[i]))
             return PARSED_NOTHING;
     }
-    const guint count = options->files != NULL ? g_strv_length(options->files) : 0;
+    const guint count = options->files != nullptr ? g_strv_length(options->files) : 0;
     if (count > 0 && (usage->operand_count == 0 || usage->operand_count == count))
         return PARSED_OPTIONS;
     complain("too %s files; usage: bpelnet %s [OPTION...] %s",

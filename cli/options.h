@@ -29,7 +29,7 @@ typedef struct {
     const char *summary, *examples;
 } Usage;
 
-/* A path, a list of them or a format that is not given is NULL. Lists end with NULL. */
+/* A path, a list of them or a format that is not given is nullptr. Lists end with nullptr. */
 typedef struct {
     char **files;
     ModelOptions model;
@@ -68,7 +68,7 @@ typedef struct {
 
 typedef enum { PARSED_NOTHING, PARSED_HELP, PARSED_OPTIONS } Parsed;
 
-/* The arguments start with the command's name and end with NULL. Prints the help, or complains,
+/* The arguments start with the command's name and end with nullptr. Prints the help, or complains,
  * unless the result is PARSED_OPTIONS. */
 Parsed options_parse(Options *options, const Usage *usage, char **arguments);
 void options_clear(Options *options);

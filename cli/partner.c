@@ -34,19 +34,19 @@ static const PartnerFormat *format_for(const char *path, bool annotated)
             return &FORMATS[i];
     }
     g_autofree char *name = g_path_get_basename(path);
-    return strchr(name + 1, '.') == NULL ? FORMATS : NULL;
+    return strchr(name + 1, '.') == nullptr ? FORMATS : nullptr;
 }
 
 static bool paths_make_sense(char **paths, bool annotated, const Options *options)
 {
-    for (char **path = paths; path != NULL && *path != NULL; path++) {
-        if (format_for(*path, annotated) == NULL)
+    for (char **path = paths; path != nullptr && *path != nullptr; path++) {
+        if (format_for(*path, annotated) == nullptr)
             return complain("'%s' must end in %s", *path,
                             annotated ? ".json, .dot or .svg"
                                       : ".json, .dot, .svg, .owfn or .bpel");
         if (!spares_inputs(*path, options->files, g_strv_length(options->files)))
             return false;
-        if (annotated && options->partners != NULL &&
+        if (annotated && options->partners != nullptr &&
             g_strv_contains((const char **)options->partners, *path))
             return complain("the partner and the guideline cannot both go to '%s'", *path);
     }
@@ -55,13 +55,13 @@ static bool paths_make_sense(char **paths, bool annotated, const Options *option
 
 static bool usage_makes_sense(const Options *options)
 {
-    const bool writes = options->partners != NULL || options->guidelines != NULL;
-    if (writes + (options->fits != NULL) + (options->replaces != NULL) > 1)
+    const bool writes = options->partners != nullptr || options->guidelines != nullptr;
+    if (writes + (options->fits != nullptr) + (options->replaces != nullptr) > 1)
         return complain("--fits, --replaces and the outputs exclude each other");
-    if (options->small && options->guidelines != NULL)
+    if (options->small && options->guidelines != nullptr)
         return complain("a guideline describes all partners; leave out --small");
-    if (options->fits == NULL &&
-        (options->wiring.wires != NULL || options->wiring.topology != NULL))
+    if (options->fits == nullptr &&
+        (options->wiring.wires != nullptr || options->wiring.topology != nullptr))
         return complain("--wire and --topology need --fits");
     return paths_make_sense(options->partners, false, options) &&
            paths_make_sense(options->guidelines, true, options);
@@ -81,7 +81,7 @@ static bool meets_synchronously(const Guideline *guideline)
 static void warn_if_inexact(const char *path, const Guideline *guideline)
 {
     const char *caveat = guideline_bpel_caveat(guideline);
-    if (caveat != NULL)
+    if (caveat != nullptr)
         remark_on(path, SEVERITY_WARNING, caveat, "the partner as .owfn is exact");
 }
 
@@ -93,21 +93,21 @@ static bool write_file(const char *path, const Depiction *depiction)
     if (format->needs_layout && depiction->guideline->turns->len > MOST_DRAWN_EDGES)
         return complain("cannot draw '%s': it has more than %d edges; try --small, or .dot", path,
                         MOST_DRAWN_EDGES);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     format->write(text, depiction);
     if (format->write == guideline_write_bpel)
         warn_if_inexact(path, depiction->guideline);
     if (!format->needs_layout)
         return save(path, text);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(GString) picture = lay_out(text, &error);
-    return picture != NULL ? save(path, picture) : complain("%s", error->message);
+    return picture != nullptr ? save(path, picture) : complain("%s", error->message);
 }
 
 static bool write_files(char **paths, Depiction depiction, bool annotated)
 {
     depiction.annotated = annotated;
-    for (char **path = paths; path != NULL && *path != NULL; path++) {
+    for (char **path = paths; path != nullptr && *path != nullptr; path++) {
         if (!write_file(*path, &depiction))
             return false;
     }
@@ -117,7 +117,7 @@ static bool write_files(char **paths, Depiction depiction, bool annotated)
 static Status tell(const Advice *advice, const Options *options, StatusLine *line)
 {
     status_line_erase(line);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     FILE *stream = advice->readable || options->report == &JSON_REPORT ? stdout : stderr;
     if (options->report == &JSON_REPORT)
         json_advice(text, advice);
@@ -129,19 +129,19 @@ static Status tell(const Advice *advice, const Options *options, StatusLine *lin
 
 static Status synthesize(Advice *advice, const Options *options, Budget *budget, StatusLine *line)
 {
-    const bool writes = options->partners != NULL || options->guidelines != NULL;
+    const bool writes = options->partners != nullptr || options->guidelines != nullptr;
     g_autoptr(OpenNet) service =
         service_load(advice->file, &options->model, COMPANY_SOUGHT, advice->findings);
-    g_autoptr(Guideline) guideline = NULL;
-    advice->readable = service != NULL;
+    g_autoptr(Guideline) guideline = nullptr;
+    advice->readable = service != nullptr;
     advice->most_permissive = writes && !options->small;
-    if (service != NULL)
+    if (service != nullptr)
         advice->answer = service_has_partner(
             service, advice->terms, advice->most_permissive ? SYNTHESIS_FULL : SYNTHESIS_SMALL,
             &guideline, budget, advice->findings);
     advice->guideline = guideline;
     const Status status = tell(advice, options, line);
-    if (guideline == NULL)
+    if (guideline == nullptr)
         return status == STATUS_HOLDS ? STATUS_UNDECIDED : status;
     const Depiction depiction = {guideline, service, .terms = advice->terms};
     return write_files(options->partners, depiction, false) &&
@@ -152,11 +152,11 @@ static Status synthesize(Advice *advice, const Options *options, Budget *budget,
 
 static void try_partner(Advice *advice, const Options *options, Budget *budget)
 {
-    const char *files[] = {advice->file, advice->other, NULL};
+    const char *files[] = {advice->file, advice->other, nullptr};
     g_autoptr(Wiring) wiring =
         services_load(files, &options->model, &options->wiring, advice->findings);
-    advice->readable = wiring != NULL;
-    if (wiring != NULL)
+    advice->readable = wiring != nullptr;
+    if (wiring != nullptr)
         advice->answer = partner_fits(wiring, advice->terms, budget, advice->findings);
 }
 
@@ -166,7 +166,7 @@ static void try_replacement(Advice *advice, const Options *options, Budget *budg
         service_load(advice->file, &options->model, COMPANY_UNKNOWN, advice->findings);
     g_autoptr(OpenNet) old =
         service_load(advice->other, &options->model, COMPANY_UNKNOWN, advice->findings);
-    advice->readable = successor != NULL && old != NULL;
+    advice->readable = successor != nullptr && old != nullptr;
     if (advice->readable)
         advice->answer = service_replaces(successor, old, advice->terms, budget, advice->findings);
 }
@@ -177,14 +177,14 @@ Status partner_command(const Options *options)
         return STATUS_BAD_INPUT;
     g_autoptr(Findings) findings = findings_new();
     Advice advice = {.file = options->files[0], .terms = options->terms, .findings = findings};
-    StatusLine line = {0};
+    StatusLine line = {};
     Progress progress = {&line, advice.file};
     Budget budget = watched_budget(options->limits, &progress);
-    if (options->fits != NULL) {
+    if (options->fits != nullptr) {
         advice.question = QUESTION_FITS;
         advice.other = options->fits;
         try_partner(&advice, options, &budget);
-    } else if (options->replaces != NULL) {
+    } else if (options->replaces != nullptr) {
         advice.question = QUESTION_REPLACES;
         advice.other = options->replaces;
         try_replacement(&advice, options, &budget);

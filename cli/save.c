@@ -29,7 +29,7 @@ static bool cannot_write(const char *path)
 static bool write_in_place(const char *path, const GString *content)
 {
     FILE *stream = fopen(path, "we");
-    if (stream == NULL)
+    if (stream == nullptr)
         return cannot_write(path);
     const bool written = print(stream, content);
     return (fclose(stream) == 0 && written) || cannot_write(path);
@@ -38,27 +38,27 @@ static bool write_in_place(const char *path, const GString *content)
 /* The file behind a symbolic link is replaced, not the link. */
 static bool replace(const char *path, const GString *content, mode_t mode)
 {
-    g_autofree char *target = realpath(path, NULL);
-    if (target != NULL && access(target, W_OK) != 0)
+    g_autofree char *target = realpath(path, nullptr);
+    if (target != nullptr && access(target, W_OK) != 0)
         return cannot_write(path);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     sigset_t all, before; /* Ctrl-C waits, or it would leave the temporary file behind */
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    g_file_set_contents_full(target != NULL ? target : path, content->str, (gssize)content->len,
+    g_file_set_contents_full(target != nullptr ? target : path, content->str, (gssize)content->len,
                              G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
                              (int)mode, &error);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (error == NULL)
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    if (error == nullptr)
         return true;
     const char *cause = g_strrstr(error->message, ": "); /* before it stands a temporary name */
-    return complain("cannot write '%s': %s", path, cause != NULL ? cause + 2 : error->message);
+    return complain("cannot write '%s': %s", path, cause != nullptr ? cause + 2 : error->message);
 }
 
 bool save(const char *path, const GString *content)
 {
     struct stat file, standard;
-    if (path == NULL || strcmp(path, "-") == 0)
+    if (path == nullptr || strcmp(path, "-") == 0)
         return print(stdout, content);
     if (stat(path, &file) != 0)
         return replace(path, content, DEFFILEMODE);
@@ -70,7 +70,7 @@ bool save(const char *path, const GString *content)
 
 bool spares_inputs(const char *output, char *const *inputs, size_t count)
 {
-    for (size_t i = 0; output != NULL && i < count; i++) {
+    for (size_t i = 0; output != nullptr && i < count; i++) {
         if (is_same_file(output, inputs[i]))
             return complain("the output '%s' is the input", output);
     }
@@ -79,12 +79,12 @@ bool spares_inputs(const char *output, char *const *inputs, size_t count)
 
 Results results_open(const char *path)
 {
-    return (Results){path, path != NULL ? g_string_new(NULL) : NULL};
+    return (Results){path, path != nullptr ? g_string_new(nullptr) : nullptr};
 }
 
 void results_add(const Results *results, const char *text)
 {
-    if (results->kept != NULL)
+    if (results->kept != nullptr)
         g_string_append(results->kept, text);
     else if (fputs(text, stdout) >= 0)
         fflush(stdout);
@@ -93,5 +93,5 @@ void results_add(const Results *results, const char *text)
 bool results_close(Results *results)
 {
     g_autoptr(GString) kept = g_steal_pointer(&results->kept);
-    return kept == NULL || save(results->path, kept);
+    return kept == nullptr || save(results->path, kept);
 }

@@ -1,18 +1,17 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
-/* Replaces a file at once or not at all; a device or pipe is written in place. NULL or "-" is
+/* Replaces a file at once or not at all; a device or pipe is written in place. nullptr or "-" is
  * stdout. Complains on failure. */
 bool save(const char *path, const GString *content);
 
-/* Complains if the output, which may be NULL, is one of the files. */
+/* Complains if the output, which may be nullptr, is one of the files. */
 bool spares_inputs(const char *output, char *const *inputs, size_t count);
 
 /* Results go to stdout as they come, or to a file once they are complete. */
 typedef struct {
-    const char *path; /* or NULL */
+    const char *path; /* or nullptr */
     GString *kept;
 } Results;
 

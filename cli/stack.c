@@ -4,7 +4,7 @@
 
 enum { STACK_BYTES = 32 << 20 };
 
-void enlarge_stack(void)
+void enlarge_stack()
 {
     struct rlimit limit;
     if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= STACK_BYTES)

@@ -3,10 +3,9 @@
 #pragma once
 
 #include <pthread.h>
-#include <stdbool.h>
 
 /* For the main thread, as far as the hard limit allows. */
-void enlarge_stack(void);
+void enlarge_stack();
 
 /* False if the system has no room for another thread. */
 bool start_thread(pthread_t *thread, void *(*run)(void *), void *data);

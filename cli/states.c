@@ -6,9 +6,9 @@ Status states_command(const Options *options)
     const char *file = options->files[0];
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(Net) net = model_compile(file, &options->model, findings);
-    StateCount count = {0};
-    if (net != NULL) {
-        StatusLine line = {0};
+    StateCount count = {};
+    if (net != nullptr) {
+        StatusLine line = {};
         Progress progress = {&line, file};
         Budget budget = watched_budget(options->limits, &progress);
         count = model_count_states(net, options->stubborn ? SEARCH_STUBBORN : SEARCH_FULL, &budget,
@@ -16,14 +16,14 @@ Status states_command(const Options *options)
         status_line_erase(&line);
     }
 
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     if (options->report == &JSON_REPORT) {
         json_states(text, file, &count, findings);
     } else {
         print_findings(file, findings);
-        if (net != NULL)
+        if (net != nullptr)
             text_states(text, file, &count);
     }
     print(stdout, text);
-    return net != NULL ? answer_status(count.finite) : STATUS_BAD_INPUT;
+    return net != nullptr ? answer_status(count.finite) : STATUS_BAD_INPUT;
 }

@@ -17,9 +17,9 @@ enum {
 
 Answer condition_value(const Expression *condition)
 {
-    if (condition == NULL)
+    if (condition == nullptr)
         return ANSWER_YES;
-    return condition->tree != NULL ? xpath_truth(condition->tree) : ANSWER_UNKNOWN;
+    return condition->tree != nullptr ? xpath_truth(condition->tree) : ANSWER_UNKNOWN;
 }
 
 bool expression_number(const Expression *expression, double *number)
@@ -40,14 +40,14 @@ int64_t expression_milliseconds(const Expression *expression)
 {
     static const double LONGEST = 1e15;
     const XPath *tree = expression->tree;
-    if (tree == NULL || tree->kind != XPATH_LITERAL || tree->text[0] != 'P')
+    if (tree == nullptr || tree->kind != XPATH_LITERAL || tree->text[0] != 'P')
         return 0;
     double seconds = 0;
     bool in_time = false;
     for (const char *at = tree->text + 1; *at != '\0';) {
         in_time |= *at == 'T';
         at += *at == 'T';
-        char *unit = NULL;
+        char *unit = nullptr;
         const double count = g_ascii_strtod(at, &unit);
         const double size = *unit == 'D'   ? 86400
                             : !in_time     ? 0
@@ -64,7 +64,7 @@ int64_t expression_milliseconds(const Expression *expression)
 
 const char *expression_text(const Expression *expression)
 {
-    return expression != NULL ? expression->text : "true()";
+    return expression != nullptr ? expression->text : "true()";
 }
 
 /* An expression whose value is not known. Its classes are numbered from 0: for a number, the odd
@@ -103,7 +103,7 @@ static bool may_vary(const XPath *node)
 {
     if (node->kind != XPATH_CALL)
         return false;
-    if (strchr(node->text, ':') == NULL)
+    if (strchr(node->text, ':') == nullptr)
         return xpath_function_varies(node->text);
     return !xpath_calls(node, "getVariableData") && !xpath_calls(node, "getVariableProperty") &&
            !xpath_calls(node, "getContainerData") && !xpath_calls(node, "getContainerProperty");
@@ -139,11 +139,11 @@ static Subject *subject_of(Translator *t, const XPath *node, char type)
     g_autoptr(GString) key = g_string_new_len(&type, 1);
     write_key(key, node);
     Subject *subject = g_hash_table_lookup(t->by_key, key->str);
-    if (subject == NULL) {
+    if (subject == nullptr) {
         subject = ARENA_NEW(t->arena, Subject, 1);
         *subject = (Subject){g_tree_new(compare_constants), type == 'n', .first_user = t->current};
         g_ptr_array_add(t->subjects, subject);
-        if (xpath_find(node, may_vary) == NULL)
+        if (xpath_find(node, may_vary) == nullptr)
             g_hash_table_insert(t->by_key, arena_strdup(t->arena, key->str), subject);
     }
     leaders_unite(t->leaders, subject->first_user, t->current);
@@ -162,7 +162,7 @@ static Formula *new_test(Translator *t, Subject *subject, XPathKind comparison, 
         new_formula(t, (Formula){FORMULA_TEST, .subject = subject, .comparison = comparison,
                                  .number = number, .string = string});
     test->model = g_tree_lookup(subject->constants, test);
-    if (test->model == NULL) {
+    if (test->model == nullptr) {
         g_tree_insert(subject->constants, test, test);
         test->model = test;
     }
@@ -199,27 +199,27 @@ static bool may_equal_other_strings(const XPath *subject, const XPath *string)
            (strcmp(string->text, "true") == 0 || strcmp(string->text, "false") == 0);
 }
 
-/* NULL unless it compares a single value with a constant. */
+/* nullptr unless it compares a single value with a constant. */
 static Formula *translate_comparison(Translator *t, XPathKind comparison, const XPath *subject,
                                      const XPath *constant)
 {
     bool is_string = constant->kind == XPATH_LITERAL &&
                      (comparison == XPATH_EQUAL || comparison == XPATH_NOT_EQUAL);
     double number = xpath_number(constant);
-    bool is_counted = subject->kind == XPATH_CALL && strchr(subject->text, ':') == NULL;
+    bool is_counted = subject->kind == XPATH_CALL && strchr(subject->text, ':') == nullptr;
     if ((!is_string && isnan(number)) || xpath_is_boolean(subject) ||
         subject->kind == XPATH_LITERAL ||
-        (!is_counted && xpath_find(subject, selects_many) != NULL))
-        return NULL;
+        (!is_counted && xpath_find(subject, selects_many) != nullptr))
+        return nullptr;
     if (!is_string)
-        return new_test(t, subject_of(t, subject, 'n'), comparison, number, NULL);
+        return new_test(t, subject_of(t, subject, 'n'), comparison, number, nullptr);
     if (!may_equal_other_strings(subject, constant))
         return new_test(t, subject_of(t, subject, 's'), comparison, 0, constant->text);
 
     XPath left = *subject;
     XPath right = *constant;
     left.next = &right;
-    right.next = NULL;
+    right.next = nullptr;
     XPath equality = {XPATH_EQUAL, .text = "", .first = &left};
     return new_test(t, subject_of(t, &equality, 'b'), comparison, 0, "true");
 }
@@ -231,14 +231,14 @@ static Formula *negated_if(Translator *t, bool negate, Formula *formula)
     return negate ? new_formula(t, (Formula){FORMULA_NOT, .first = formula}) : formula;
 }
 
-/* NULL unless it is `x = true()` or the like. */
+/* nullptr unless it is `x = true()` or the like. */
 static Formula *translate_boolean_equality(Translator *t, const XPath *node, const XPath *subject,
                                            const XPath *constant)
 {
     bool equality = node->kind == XPATH_EQUAL || node->kind == XPATH_NOT_EQUAL;
     Answer value = equality && xpath_is_boolean(constant) ? xpath_truth(constant) : ANSWER_UNKNOWN;
     if (value == ANSWER_UNKNOWN)
-        return NULL;
+        return nullptr;
     return negated_if(t, (value == ANSWER_YES) != (node->kind == XPATH_EQUAL),
                       translate(t, subject));
 }
@@ -261,12 +261,12 @@ static Formula *translate(Translator *t, const XPath *node)
     if (value != ANSWER_UNKNOWN)
         return new_formula(t, (Formula){FORMULA_CONSTANT, .value = value == ANSWER_YES});
 
-    Formula *formula = NULL;
-    for (int side = 0; side < 2 && formula == NULL && xpath_is_comparison(node); side++) {
+    Formula *formula = nullptr;
+    for (int side = 0; side < 2 && formula == nullptr && xpath_is_comparison(node); side++) {
         const XPath *subject = side == 0 ? node->first : node->last;
         const XPath *constant = side == 0 ? node->last : node->first;
         formula = translate_boolean_equality(t, node, subject, constant);
-        if (formula == NULL)
+        if (formula == nullptr)
             formula = translate_comparison(t, side == 0 ? node->kind : mirrored(node->kind),
                                            subject, constant);
     }
@@ -283,7 +283,7 @@ static bool holds(const Formula *formula)
     case FORMULA_NOT:
         return !holds(formula->first);
     default:
-        for (const Formula *operand = formula->first; operand != NULL; operand = operand->next)
+        for (const Formula *operand = formula->first; operand != nullptr; operand = operand->next)
             if (holds(operand) == (formula->kind == FORMULA_OR))
                 return formula->kind == FORMULA_OR;
         return formula->kind == FORMULA_AND;
@@ -340,7 +340,7 @@ static void add_cases(Relation *r, const Cluster *cluster, uint64_t trials)
     uint32_t width = cluster->members->len;
     g_autofree bool *values = g_new(bool, trials *width);
     g_autoptr(GHashTable) seen =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, nullptr);
     size_t cases = 0;
     for (uint64_t trial = 0; trial < trials; trial++) {
         uint64_t digits = trial;
@@ -399,7 +399,7 @@ static void relate(Relation *r, const uint32_t *members, uint32_t count)
     Cluster *clusters = ARENA_NEW(arena, Cluster, count);
     for (uint32_t i = 0; i < count; i++) {
         Cluster *cluster = &clusters[leader_of(t.leaders, i)];
-        if (cluster->members == NULL)
+        if (cluster->members == nullptr)
             *cluster = (Cluster){g_array_new(false, false, sizeof(uint32_t)), g_ptr_array_new(),
                                  g_ptr_array_new(), 0};
         g_array_append_vals(cluster->members, &members[i], 1);
@@ -412,7 +412,7 @@ static void relate(Relation *r, const uint32_t *members, uint32_t count)
         g_ptr_array_add(clusters[leader_of(t.leaders, subject->first_user)].subjects, subject);
     }
     for (Cluster *cluster = clusters; cluster < clusters + count; cluster++) {
-        if (cluster->members == NULL)
+        if (cluster->members == nullptr)
             continue;
         add_cluster(r, cluster);
         g_array_unref(cluster->members);
@@ -434,7 +434,7 @@ ConditionGroups conditions_relate(Arena *arena, const Expression *const *conditi
     uint32_t open_count = 0;
     Relation r = {arena, conditions, groups};
     for (uint32_t i = 0; i < count; i++) {
-        if (condition_value(conditions[i]) == ANSWER_UNKNOWN && conditions[i]->tree != NULL)
+        if (condition_value(conditions[i]) == ANSWER_UNKNOWN && conditions[i]->tree != nullptr)
             open[open_count++] = i;
         else
             add_alone(&r, i);

@@ -3,7 +3,7 @@
 
 #include "frontend/process.h"
 
-/* Yes or no for a constant condition. NULL, an absent condition, is true. */
+/* Yes or no for a constant condition. nullptr, an absent condition, is true. */
 Answer condition_value(const Expression *condition);
 
 /* The value of a constant expression as a number; false if it is not constant. */

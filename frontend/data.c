@@ -4,8 +4,8 @@
 
 const char *activity_describe(Arena *arena, const Activity *activity)
 {
-    return activity->name != NULL ? arena_printf(arena, "%s '%s'", activity->tag, activity->name)
-                                  : arena_printf(arena, "the %s", activity->tag);
+    return activity->name != nullptr ? arena_printf(arena, "%s '%s'", activity->tag, activity->name)
+                                     : arena_printf(arena, "the %s", activity->tag);
 }
 
 static int compare_names(const Declaration *declaration, DeclarationKind kind, const char *name)
@@ -24,7 +24,7 @@ int declaration_compare(const void *left, const void *right)
 
 const Declaration *declaration_in(const Activity *owner, DeclarationKind kind, const char *name)
 {
-    const Declaration *found = NULL;
+    const Declaration *found = nullptr;
     for (uint32_t low = 0, high = owner->declarations.count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
         int order = compare_names(owner->declarations.items[middle], kind, name);
@@ -40,19 +40,19 @@ const Declaration *declaration_in(const Activity *owner, DeclarationKind kind, c
 
 const Declaration *declaration_find(const Activity *from, DeclarationKind kind, const char *name)
 {
-    for (; from != NULL && name != NULL; from = from->parent) {
+    for (; from != nullptr && name != nullptr; from = from->parent) {
         const Declaration *found = declaration_in(from, kind, name);
-        if (found != NULL)
+        if (found != nullptr)
             return found;
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *joined_link_name(const XPath *node)
 {
     if (node->kind == XPATH_VARIABLE)
         return node->text;
-    return xpath_calls(node, "getLinkStatus") ? xpath_string_argument(node, 0) : NULL;
+    return xpath_calls(node, "getLinkStatus") ? xpath_string_argument(node, 0) : nullptr;
 }
 
 const Definition *variable_alias(const Process *process, const Declaration *variable,
@@ -80,11 +80,11 @@ QName partner_port_type(Arena *arena, const Imports *imports, const Declaration 
                         const Activity *activity)
 {
     const char *role =
-        partner != NULL ? xml_attribute(partner->element, role_attribute(activity)) : NULL;
-    const Definition *type = role != NULL ? imports_find(imports, DEFINED_PARTNER_LINK_TYPE,
-                                                         partner_link_type(arena, partner))
-                                          : NULL;
-    return type != NULL ? role_port_type(arena, type, role) : (QName){"", NULL};
+        partner != nullptr ? xml_attribute(partner->element, role_attribute(activity)) : nullptr;
+    const Definition *type = role != nullptr ? imports_find(imports, DEFINED_PARTNER_LINK_TYPE,
+                                                            partner_link_type(arena, partner))
+                                             : nullptr;
+    return type != nullptr ? role_port_type(arena, type, role) : (QName){"", nullptr};
 }
 
 guint message_operation_hash(const void *message)

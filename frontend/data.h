@@ -24,9 +24,9 @@ struct Declaration {
     bool external; /* the engine gives it a value: from a database in Apache ODE, as JSON in Oracle
                     */
 
-    /* Variables: local is NULL in those that do not apply. */
+    /* Variables: local is nullptr in those that do not apply. */
     QName message_type, element_type, type;
-    const Definition *message; /* has the parts; NULL without its WSDL */
+    const Definition *message; /* has the parts; nullptr without its WSDL */
 };
 
 typedef enum {
@@ -39,7 +39,7 @@ struct Access {
     AccessKind kind;
     uint32_t line;
     const Declaration *variable;
-    const char *part; /* NULL for the whole variable */
+    const char *part; /* nullptr for the whole variable */
 };
 
 typedef enum { INITIATE_NO, INITIATE_YES, INITIATE_JOIN } Initiate;
@@ -47,7 +47,7 @@ typedef enum { INITIATE_NO, INITIATE_YES, INITIATE_JOIN } Initiate;
 struct Correlation {
     const XmlElement *element;
     const char *name;
-    const Declaration *set; /* NULL if undeclared */
+    const Declaration *set; /* nullptr if undeclared */
     Initiate initiate;
 };
 
@@ -63,12 +63,12 @@ struct Expression {
     const XmlElement *element; /* holds it as its text or in an attribute */
     const Activity *activity;  /* where its names are looked up */
     ExpressionUse use;
-    const XPath *tree; /* NULL if it is opaque, in another language, or does not parse */
+    const XPath *tree; /* nullptr if it is opaque, in another language, or does not parse */
     bool xpath_1;      /* its language is XPath 1.0, and not a later version */
     Accesses reads;    /* of a condition or counter; those of a copy or timer are its activity's */
 };
 
-/* A <from> or <to>. What it does not state is NULL. */
+/* A <from> or <to>. What it does not state is nullptr. */
 typedef struct {
     const XmlElement *element;
     const Declaration *variable; /* that of the attribute */
@@ -95,7 +95,7 @@ struct LinkEnd {
     const XmlElement *element;
     const char *name;
     const Activity *activity;
-    LinkDeclaration *declaration; /* NULL if no flow around it has the name */
+    LinkDeclaration *declaration; /* nullptr if no flow around it has the name */
     bool is_source;
     bool repeated; /* the activity has listed this end before */
 };
@@ -109,50 +109,51 @@ struct LinkDeclaration {
 
 static inline bool link_is_whole(const LinkDeclaration *declaration)
 {
-    return declaration != NULL && declaration->source_count == 1 && declaration->target_count == 1;
+    return declaration != nullptr && declaration->source_count == 1 &&
+           declaration->target_count == 1;
 }
 
-/* The innermost declaration of the name, from this activity outward; or NULL. */
+/* The innermost declaration of the name, from this activity outward; or nullptr. */
 const Declaration *declaration_find(const Activity *from, DeclarationKind kind, const char *name);
 
-/* The first declaration of the name by this very activity, or NULL. */
+/* The first declaration of the name by this very activity, or nullptr. */
 const Declaration *declaration_in(const Activity *owner, DeclarationKind kind, const char *name);
 
 /* The order of Activity.declarations, for qsort: by kind, name and index. */
 int declaration_compare(const void *left, const void *right);
 
-/* The link that a node of a join condition stands for, as $l or getLinkStatus('l'); or NULL. */
+/* The link that a node of a join condition stands for, as $l or getLinkStatus('l'); or nullptr. */
 const char *joined_link_name(const XPath *node);
 
 /* How many of message type, element and type it states. */
 static inline int variable_type_count(const Declaration *variable)
 {
-    return (variable->message_type.local != NULL) + (variable->element_type.local != NULL) +
-           (variable->type.local != NULL);
+    return (variable->message_type.local != nullptr) + (variable->element_type.local != nullptr) +
+           (variable->type.local != nullptr);
 }
 
 /* Oracle's REST bindings know no WSDL: their variables have no types, their partners no roles. */
 static inline bool variable_is_json(const Declaration *variable)
 {
-    return xml_qualified_attribute(variable->element, "json") != NULL;
+    return xml_qualified_attribute(variable->element, "json") != nullptr;
 }
 
 static inline bool partner_is_rest(const Declaration *partner)
 {
-    return xml_qualified_attribute(partner->element, "wadl") != NULL;
+    return xml_qualified_attribute(partner->element, "wadl") != nullptr;
 }
 
-/* The alias that finds the property in the variable, or NULL. */
+/* The alias that finds the property in the variable, or nullptr. */
 const Definition *variable_alias(const Process *process, const Declaration *variable,
                                  QName property);
 
-/* The type of a partner link; local is NULL if it states none. */
+/* The type of a partner link; local is nullptr if it states none. */
 QName partner_link_type(Arena *arena, const Declaration *partner);
 
 /* "myRole" or "partnerRole": the one that a message activity uses. */
 const char *role_attribute(const Activity *activity);
 
-/* The port type of that role; local is NULL if it is not known, or `partner` is NULL. */
+/* The port type of that role; local is nullptr if it is not known, or `partner` is nullptr. */
 QName partner_port_type(Arena *arena, const Imports *imports, const Declaration *partner,
                         const Activity *activity);
 

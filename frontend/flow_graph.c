@@ -9,7 +9,7 @@ typedef struct {
 
 static void add_edge(Edges *edges, uint32_t from, uint32_t to)
 {
-    edges->items[edges->count++] = (FlowEdge){from, to, NULL};
+    edges->items[edges->count++] = (FlowEdge){from, to, nullptr};
 }
 
 static void add_nesting(Edges *edges, const Activity *parent)
@@ -23,7 +23,7 @@ static void add_nesting(Edges *edges, const Activity *parent)
         else
             add_edge(edges, flow_end(child), flow_end(parent));
     }
-    if (parent->kind == ACTIVITY_SEQUENCE || parent->first_child == NULL)
+    if (parent->kind == ACTIVITY_SEQUENCE || parent->first_child == nullptr)
         add_edge(edges, previous, flow_end(parent));
 }
 
@@ -52,7 +52,7 @@ static const uint32_t *find_components(Arena *arena, const FlowGraph *graph)
 
 static bool orders_nodes(const FlowGraph *graph, const FlowEdge *edge)
 {
-    return edge->link == NULL || !flow_link_on_cycle(graph, edge->link);
+    return edge->link == nullptr || !flow_link_on_cycle(graph, edge->link);
 }
 
 /* Kahn's algorithm; with a stack, the order stays close to that of the file. False on a cycle. */

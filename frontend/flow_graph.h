@@ -6,7 +6,7 @@
 
 typedef struct {
     uint32_t from, to;
-    const Link *link; /* NULL for an edge of nesting or sequence order */
+    const Link *link; /* nullptr for an edge of nesting or sequence order */
 } FlowEdge;
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
      * and sequence order always hold in it. `rank` is the position of each node in `order`. */
     const uint32_t *order, *rank;
     bool has_cycle;
-    /* With a cycle: equal for nodes that reach each other. Otherwise NULL. */
+    /* With a cycle: equal for nodes that reach each other. Otherwise nullptr. */
     const uint32_t *component;
 } FlowGraph;
 

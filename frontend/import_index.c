@@ -56,10 +56,10 @@ static uint32_t *slot_for(const ImportIndex *index, const Definition *wanted, Ke
 
 static const Entry *find_entry(const ImportIndex *index, const Definition *wanted, Key key)
 {
-    const bool is_stated =
-        wanted->name.local != NULL && (key == BY_NAME || stated_type(wanted, key).local != NULL);
+    const bool is_stated = wanted->name.local != nullptr &&
+                           (key == BY_NAME || stated_type(wanted, key).local != nullptr);
     const uint32_t number = is_stated ? *slot_for(index, wanted, key) : 0;
-    return number != 0 ? &index->entries.items[number - 1] : NULL;
+    return number != 0 ? &index->entries.items[number - 1] : nullptr;
 }
 
 static void enter(Arena *arena, ImportIndex *index, Source source, Key key)
@@ -71,7 +71,7 @@ static void enter(Arena *arena, ImportIndex *index, Source source, Key key)
         return;
     }
     Entry *first = &index->entries.items[*slot - 1];
-    if (first->source.import->origin == NULL && first->source.import != source.import)
+    if (first->source.import->origin == nullptr && first->source.import != source.import)
         first->disputed |= !definitions_agree(first->source.definition, source.definition);
 }
 
@@ -84,7 +84,7 @@ static void enter_definitions(Arena *arena, ImportIndex *index, const Import *im
             continue;
         }
         for (Key key = BY_MESSAGE_TYPE; key <= BY_TYPE; key++)
-            if (stated_type(source.definition, key).local != NULL)
+            if (stated_type(source.definition, key).local != nullptr)
                 enter(arena, index, source, key);
     }
 }
@@ -111,12 +111,12 @@ const Definition *imports_find(const Imports *imports, DefinitionKind kind, QNam
 {
     const Entry *entry =
         find_entry(imports->index, &(Definition){.kind = kind, .name = name}, BY_NAME);
-    if (entry != NULL)
-        return entry->disputed ? NULL : entry->source.definition;
+    if (entry != nullptr)
+        return entry->disputed ? nullptr : entry->source.definition;
     /* A schema with no namespace takes that of the schema which includes it. */
-    if (kind >= DEFINED_ELEMENT && name.local != NULL && name.space[0] != '\0')
+    if (kind >= DEFINED_ELEMENT && name.local != nullptr && name.space[0] != '\0')
         return imports_find(imports, kind, (QName){"", name.local});
-    return NULL;
+    return nullptr;
 }
 
 const Definition *imports_find_alias(const Imports *imports, QName property,
@@ -125,13 +125,13 @@ const Definition *imports_find_alias(const Imports *imports, QName property,
     Definition wanted = *types;
     wanted.kind = DEFINED_ALIAS;
     wanted.name = property;
-    const Entry *first = NULL;
+    const Entry *first = nullptr;
     for (Key key = BY_MESSAGE_TYPE; key <= BY_TYPE; key++) {
         const Entry *entry = find_entry(imports->index, &wanted, key);
-        if (entry != NULL && (first == NULL || entry < first))
+        if (entry != nullptr && (first == nullptr || entry < first))
             first = entry;
     }
-    return first != NULL ? first->source.definition : NULL;
+    return first != nullptr ? first->source.definition : nullptr;
 }
 
 Answer imports_may_substitute(Arena *arena, const Imports *imports, QName element, QName head,
@@ -143,10 +143,10 @@ Answer imports_may_substitute(Arena *arena, const Imports *imports, QName elemen
             return ANSWER_YES;
         }
         const Definition *definition = imports_find(imports, DEFINED_ELEMENT, element);
-        if (definition == NULL)
+        if (definition == nullptr)
             return ANSWER_UNKNOWN;
         element = xml_qname_attribute(arena, definition->element, "substitutionGroup");
-        if (element.local == NULL)
+        if (element.local == nullptr)
             return ANSWER_NO;
     }
     return ANSWER_UNKNOWN;
@@ -156,5 +156,5 @@ bool alias_is_broken(const Imports *imports, const Definition *alias)
 {
     const Definition *message = imports_find(imports, DEFINED_MESSAGE, alias->message_type);
     const char *part = xml_attribute(alias->element, "part");
-    return message != NULL && part != NULL && message_part(message, part) == NULL;
+    return message != nullptr && part != nullptr && message_part(message, part) == nullptr;
 }

@@ -13,7 +13,7 @@ struct ImportCache {
     GPtrArray *arenas;
 };
 
-ImportCache *import_cache_new(void)
+ImportCache *import_cache_new()
 {
     ImportCache *cache = g_new0(ImportCache, 1);
     g_mutex_init(&cache->lock);
@@ -25,7 +25,7 @@ ImportCache *import_cache_new(void)
 
 void import_cache_free(ImportCache *cache)
 {
-    if (cache == NULL)
+    if (cache == nullptr)
         return;
     g_hash_table_unref(cache->documents);
     g_hash_table_unref(cache->folders);
@@ -57,7 +57,7 @@ static const void *cache_keep(ImportCache *cache, GHashTable *table, const char 
 static const Document *cached_document(ImportCache *cache, const char *identity, const char *path)
 {
     const Document *document = cache_find(cache, cache->documents, identity);
-    if (document != NULL)
+    if (document != nullptr)
         return document;
     Arena *arena = arena_new();
     return cache_keep(cache, cache->documents, identity, arena, document_read(arena, path));
@@ -75,21 +75,21 @@ typedef struct {
     Imports imports;
 } Loader;
 
-/* NULL if the path names no regular file. A file new to the process joins its imports. */
+/* nullptr if the path names no regular file. A file new to the process joins its imports. */
 static const Document *load(Loader *l, const char *path, const XmlElement *origin)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return NULL;
+        return nullptr;
     char *identity =
         arena_printf(l->arena, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
     const Document *document = g_hash_table_lookup(l->seen, identity);
-    if (document != NULL)
+    if (document != nullptr)
         return document;
     document = l->cache ? cached_document(l->cache, identity, path) : document_read(l->arena, path);
     g_hash_table_insert(l->seen, identity, (void *)document);
     Import import = {document, arena_strdup(l->arena, path), origin};
-    if (document->error == NULL)
+    if (document->error == nullptr)
         g_array_append_val(l->items, import);
     return document;
 }
@@ -97,32 +97,32 @@ static const Document *load(Loader *l, const char *path, const XmlElement *origi
 /* The longest prefix in the map wins. */
 static char *mapped_path(char **map, const char *location)
 {
-    const char *folder = NULL;
+    const char *folder = nullptr;
     size_t longest = 0;
-    for (; map != NULL && *map != NULL; map++) {
+    for (; map != nullptr && *map != nullptr; map++) {
         size_t length = strcspn(*map, "=");
         if ((*map)[length] == '=' && length >= longest && strncmp(*map, location, length) == 0) {
             folder = *map + length + 1;
             longest = length;
         }
     }
-    return folder != NULL ? g_build_filename(folder, location + longest, NULL) : NULL;
+    return folder != nullptr ? g_build_filename(folder, location + longest, nullptr) : nullptr;
 }
 
-/* NULL for a location that is not on this machine. */
+/* nullptr for a location that is not on this machine. */
 static char *local_path(const Loader *l, const char *importer, const char *location)
 {
-    g_autofree char *unescaped = g_uri_unescape_string(location, NULL);
-    char *mapped = mapped_path(l->map, unescaped != NULL ? unescaped : location);
+    g_autofree char *unescaped = g_uri_unescape_string(location, nullptr);
+    char *mapped = mapped_path(l->map, unescaped != nullptr ? unescaped : location);
     const char *scheme = g_uri_peek_scheme(location);
-    if (mapped != NULL || unescaped == NULL)
+    if (mapped != nullptr || unescaped == nullptr)
         return mapped;
-    if (scheme != NULL)
-        return g_filename_from_uri(location, NULL, NULL);
+    if (scheme != nullptr)
+        return g_filename_from_uri(location, nullptr, nullptr);
     g_strdelimit(unescaped, "\\", '/');
     g_autofree char *folder = g_path_get_dirname(importer);
     return g_path_is_absolute(unescaped) ? g_steal_pointer(&unescaped)
-                                         : g_build_filename(folder, unescaped, NULL);
+                                         : g_build_filename(folder, unescaped, nullptr);
 }
 
 static bool names_schema(const XmlElement *reference)
@@ -137,7 +137,7 @@ static void report_unresolved(Loader *l, const XmlElement *reference, const XmlE
     bool schema = names_schema(reference);
     l->imports.has_all_schemas = false;
     l->imports.has_all_wsdl &= schema;
-    if (origin == NULL || !g_hash_table_add(l->reported, (void *)location))
+    if (origin == nullptr || !g_hash_table_add(l->reported, (void *)location))
         return;
     Finding *note = findings_add(
         l->findings, RULE_UNRESOLVED_IMPORT, SEVERITY_NOTE, (Position){l->file, origin->line},
@@ -148,30 +148,30 @@ static void report_unresolved(Loader *l, const XmlElement *reference, const XmlE
     note->hint = "put the file there, or name its folder with --import-map PREFIX=DIR";
 }
 
-/* The document is NULL if the reference does not resolve. */
+/* The document is nullptr if the reference does not resolve. */
 static Import follow(Loader *l, const char *importer, const XmlElement *reference,
                      const XmlElement *origin)
 {
     const char *location = xml_attribute(reference, "location");
-    if (location == NULL)
+    if (location == nullptr)
         location = xml_attribute(reference, "schemaLocation");
-    if (location == NULL) {
+    if (location == nullptr) {
         /* Between schemas that is the usual way to name a neighbour. */
         const char *space = xml_attribute(reference, "namespace");
         if (reference == origin || !names_schema(reference))
             report_unresolved(l, reference, origin, space ? space : "", "it has no location");
-        return (Import){0};
+        return (Import){};
     }
     g_autofree char *path = local_path(l, importer, location);
-    const Document *document = path != NULL ? load(l, path, origin) : NULL;
-    if (document != NULL && document->error == NULL)
+    const Document *document = path != nullptr ? load(l, path, origin) : nullptr;
+    if (document != nullptr && document->error == nullptr)
         return (Import){document, arena_strdup(l->arena, path), origin};
     report_unresolved(l, reference, origin, location,
-                      document != NULL                        ? document->error
-                      : path == NULL                          ? "not a local file"
+                      document != nullptr                     ? document->error
+                      : path == nullptr                       ? "not a local file"
                       : g_file_test(path, G_FILE_TEST_EXISTS) ? "not a regular file"
                                                               : "no such file");
-    return (Import){0};
+    return (Import){};
 }
 
 /* The list grows as it is walked, so long chains and cycles need no recursion. */
@@ -187,15 +187,15 @@ static void follow_references(Loader *l, guint first)
 static void load_beside(Loader *l)
 {
     g_autofree char *folder = g_path_get_dirname(l->file);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, nullptr);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;)
+    for (const char *name; listing != nullptr && (name = g_dir_read_name(listing)) != nullptr;)
         if (file_has_extension(name, ".wsdl"))
-            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+            g_ptr_array_add(paths, g_build_filename(folder, name, nullptr));
     g_ptr_array_sort(paths, compare_strings);
     guint first = l->items->len;
     for (guint i = 0; i < paths->len; i++)
-        load(l, g_ptr_array_index(paths, i), NULL);
+        load(l, g_ptr_array_index(paths, i), nullptr);
     follow_references(l, first);
 }
 
@@ -211,8 +211,8 @@ static Imports load_all(Arena *arena, const char *file, const XmlElement *proces
                 reported, items,    {.has_all_wsdl = !beside, .has_all_schemas = !beside}};
 
     FOR_ELEMENTS (child, process) {
-        Import import = xml_is(child, "import") ? follow(&l, file, child, child) : (Import){0};
-        if (import.document != NULL)
+        Import import = xml_is(child, "import") ? follow(&l, file, child, child) : (Import){};
+        if (import.document != nullptr)
             g_array_append_val(direct, import);
     }
     follow_references(&l, 0);
@@ -230,12 +230,12 @@ static Imports load_all(Arena *arena, const char *file, const XmlElement *proces
 Imports imports_read(Arena *arena, const char *file, const XmlElement *process, bool beside,
                      char **map, ImportCache *cache, Findings *findings)
 {
-    if (!beside || cache == NULL || xml_child(process, "import") != NULL)
+    if (!beside || cache == nullptr || xml_child(process, "import") != nullptr)
         return load_all(arena, file, process, beside, map, cache, findings);
 
     g_autofree char *folder = g_path_get_dirname(file);
     const Imports *shared = cache_find(cache, cache->folders, folder);
-    if (shared != NULL)
+    if (shared != nullptr)
         return *shared;
     Arena *lasting = arena_new();
     const Imports imports = load_all(lasting, file, process, beside, map, cache, findings);

@@ -78,9 +78,9 @@ typedef struct {
 
 /* A fault as it is thrown, declared or caught. */
 typedef struct {
-    QName name;    /* local is NULL where a catch names none */
+    QName name;    /* local is nullptr where a catch names none */
     bool has_data; /* for a catch: it has a fault variable */
-    /* Of the data; local is NULL where it does not apply or is not known. A message of one part
+    /* Of the data; local is nullptr where it does not apply or is not known. A message of one part
      * that is an element has both; a catch has only what it states. */
     QName message_type, element;
 } Fault;
@@ -90,7 +90,7 @@ typedef struct {
     uint32_t line;
     uint32_t index; /* in Process.links */
     const Activity *flow, *source, *target;
-    const Expression *condition; /* the transition condition, or NULL */
+    const Expression *condition; /* the transition condition, or nullptr */
 } Link;
 
 typedef struct {
@@ -123,23 +123,23 @@ typedef struct {
     const Fault *faults; /* those that the WSDL declares for an invoke's operation */
     uint32_t fault_count;
 
-    const Declaration *partner;  /* NULL if undeclared */
-    const char *exchange_name;   /* NULL for the default message exchange */
-    const Declaration *exchange; /* NULL for the default, or if undeclared */
+    const Declaration *partner;  /* nullptr if undeclared */
+    const char *exchange_name;   /* nullptr for the default message exchange */
+    const Declaration *exchange; /* nullptr for the default, or if undeclared */
     const Correlation *correlations;
     uint32_t correlation_count;
 
-    /* From the WSDL; NULL where it does not tell. */
+    /* From the WSDL; nullptr where it does not tell. */
     const Definition *port_type;
     const XmlElement *definition; /* the <operation> */
     /* The message types that the process takes and sends here. Without WSDL they are those of
-     * its variables; local is NULL if there is none or it is not known. */
+     * its variables; local is nullptr if there is none or it is not known. */
     QName inbound, outbound;
 } Message;
 
 typedef struct {
-    const Expression *first, *last; /* for flowN, first is NULL: it counts from 1 */
-    const Expression *branches;     /* the completion condition, or NULL */
+    const Expression *first, *last; /* for flowN, first is nullptr: it counts from 1 */
+    const Expression *branches;     /* the completion condition, or nullptr */
     bool parallel;
     bool successful_only;
 } Counter;
@@ -150,16 +150,16 @@ struct Activity {
     uint32_t index;   /* in Process.activities: a parent comes before its children */
     uint32_t end;     /* the subtree is the activities from index up to, not including, end */
     const char *tag;  /* the element's local name: "switch" */
-    const char *name; /* or NULL */
+    const char *name; /* or nullptr */
     const XmlElement *element;
     const Activity *parent, *first_child, *next;
     const Activity *scope;   /* the nearest scope around it */
     const Activity *handler; /* the nearest fault, termination or compensation handler around it */
-    const Activity *body;    /* the one child that a loop, scope or part runs; else NULL */
+    const Activity *body;    /* the one child that a loop, scope or part runs; else nullptr */
 
     /* Only links with one source and one target stand here; the others are findings. */
     Links links, sources, targets;
-    const Join *join; /* with targets: never NULL, the default being their disjunction */
+    const Join *join; /* with targets: never nullptr, the default being their disjunction */
 
     const Expression *condition;
     const Expression *skip_condition; /* Oracle: if it holds, the activity counts as done */
@@ -169,7 +169,7 @@ struct Activity {
     const Message *message;
     const Counter *counter;
     const char *target_name;
-    const Activity *target; /* NULL if there is none, or target_name does not resolve */
+    const Activity *target; /* nullptr if there is none, or target_name does not resolve */
 
     Declarations declarations; /* sorted by kind and name */
     /* Of its own step, in order: a scope's initializers, a handler's variable, an invoke's input
@@ -208,8 +208,8 @@ typedef struct {
     LIST_OF(LinkEnd) link_ends;
 } Process;
 
-#define FOR_CHILDREN(child, node)                                                      \
-    for (__typeof__(*(node)->first_child) *child = (node)->first_child; child != NULL; \
+#define FOR_CHILDREN(child, node)                                                     \
+    for (typeof(*(node)->first_child) *child = (node)->first_child; child != nullptr; \
          child = child->next)
 
 static inline bool activity_contains(const Activity *outer, const Activity *inner)
@@ -226,7 +226,7 @@ static inline bool activity_is_handler(const Activity *activity)
 /* Is it in a handler of the nearest scope around it, with no other scope between? */
 static inline bool activity_is_in_own_handler(const Activity *activity)
 {
-    return activity->handler != NULL && activity->handler->parent == activity->scope;
+    return activity->handler != nullptr && activity->handler->parent == activity->scope;
 }
 
 static inline bool activity_is_loop(const Activity *activity)
@@ -251,8 +251,8 @@ static inline bool activity_keeps_links_inside(const Activity *activity)
 /* What a scope stands for in the file: itself, or the subprocess whose body it is. */
 static inline const Activity *scope_as_written(const Activity *scope)
 {
-    return scope->parent != NULL && scope->parent->kind == ACTIVITY_SUBPROCESS ? scope->parent
-                                                                               : scope;
+    return scope->parent != nullptr && scope->parent->kind == ACTIVITY_SUBPROCESS ? scope->parent
+                                                                                  : scope;
 }
 
 /* For a sentence: "invoke 'ship'", or "the invoke". */
@@ -264,11 +264,11 @@ const char *activity_describe(Arena *arena, const Activity *activity);
 bool fault_is_standard(QName name);
 
 typedef struct {
-    char **import_map;  /* "PREFIX=DIR" entries up to a NULL; or NULL */
+    char **import_map;  /* "PREFIX=DIR" entries up to a nullptr; or nullptr */
     ImportCache *cache; /* optional; it must outlive the process */
 } ReadOptions;
 
-/* Builds the tree from a parsed file, whose arena must outlive it. Gives NULL, with an
+/* Builds the tree from a parsed file, whose arena must outlive it. Gives nullptr, with an
  * `unreadable` error among the findings, if the file is no process or has no activity. */
 const Process *process_read(Arena *arena, const char *file, const XmlElement *root,
                             const ReadOptions *options, Findings *findings);

@@ -103,7 +103,7 @@ static const Word ORACLE_WORDS[] = {
 static const char *const REMARKS[] = {
     "annotation",     "documentation", "description",    "editor",         "trace",
     "BPMNDiagram",    "input",         "output",         "property",       "inputProperty",
-    "outputProperty", "toProperties",  "fromProperties", "conversationId", NULL};
+    "outputProperty", "toProperties",  "fromProperties", "conversationId", nullptr};
 
 static int compare_to_word(const void *name, const void *word)
 {
@@ -122,7 +122,7 @@ bool is_bpel_space(const char *space)
                                          "http://schemas.xmlsoap.org/ws/2004/03/business-process/",
                                          "http://schemas.xmlsoap.org/ws/2003/03/business-process/",
                                          "http://schemas.xmlsoap.org/ws/2002/07/business-process/",
-                                         NULL};
+                                         nullptr};
     return g_strv_contains(spaces, space);
 }
 
@@ -143,15 +143,15 @@ static Tag foreign_tag(const XmlElement *element)
     const char *space = element->name.space;
     const Word *word = strcmp(space, ORACLE_SPACE) == 0
                            ? find_word(ORACLE_WORDS, G_N_ELEMENTS(ORACLE_WORDS), element)
-                           : NULL;
+                           : nullptr;
     /* With an import, exec only tells the compiler of Java what to load. */
-    if (word != NULL && xml_is(element, "exec") && xml_attribute(element, "import") != NULL)
+    if (word != nullptr && xml_is(element, "exec") && xml_attribute(element, "import") != nullptr)
         return (Tag){.role = ROLE_REMARK};
-    if (word != NULL)
+    if (word != nullptr)
         return is_inline_assert(element) ? (Tag){.role = ROLE_DETAIL} : word->tag;
-    if (strstr(space, "activebpel.org/") != NULL && xml_is(element, "break"))
+    if (strstr(space, "activebpel.org/") != nullptr && xml_is(element, "break"))
         return (Tag){ROLE_ACTIVITY, ACTIVITY_BREAK};
-    if (strstr(space, "activebpel.org/") != NULL && xml_is(element, "continue"))
+    if (strstr(space, "activebpel.org/") != nullptr && xml_is(element, "continue"))
         return (Tag){ROLE_ACTIVITY, ACTIVITY_CONTINUE};
     return (Tag){g_strv_contains(REMARKS, element->name.local) ? ROLE_REMARK : ROLE_FOREIGN,
                  ACTIVITY_EXTENSION};
@@ -162,7 +162,7 @@ Tag tag_of(const XmlElement *process, const XmlElement *element)
     if (!is_bpel_element(process, element))
         return foreign_tag(element);
     const Word *word = find_word(BPEL_WORDS, G_N_ELEMENTS(BPEL_WORDS), element);
-    return word != NULL ? word->tag : (Tag){ROLE_UNKNOWN, ACTIVITY_EXTENSION};
+    return word != nullptr ? word->tag : (Tag){ROLE_UNKNOWN, ACTIVITY_EXTENSION};
 }
 
 bool fault_is_standard(QName name)
@@ -176,8 +176,8 @@ bool fault_is_standard(QName name)
         "unsupportedReference", "xsltInvalidSource", "xsltStylesheetNotFound",
         /* Of 1.1 and 1.0 alone. */
         "forcedTermination", "invalidReply", "repeatedCompensation", "uninitializedContainer",
-        NULL};
-    return name.local != NULL && strcmp(name.space, BPEL_FAULT_SPACE) == 0 &&
+        nullptr};
+    return name.local != nullptr && strcmp(name.space, BPEL_FAULT_SPACE) == 0 &&
            g_strv_contains(names, name.local);
 }
 
@@ -188,14 +188,14 @@ bool is_yes(const XmlElement *element, const char *attribute)
 
 bool language_is_xpath(const char *language)
 {
-    return language == NULL || strstr(language, "xpath") != NULL ||
-           strstr(language, "XPath") != NULL;
+    return language == nullptr || strstr(language, "xpath") != nullptr ||
+           strstr(language, "XPath") != nullptr;
 }
 
 bool language_is_xpath_1(const char *language)
 {
-    return language == NULL || g_str_has_suffix(language, ":xpath1.0") ||
-           strstr(language, "REC-xpath-19991116") != NULL ||
+    return language == nullptr || g_str_has_suffix(language, ":xpath1.0") ||
+           strstr(language, "REC-xpath-19991116") != nullptr ||
            g_str_has_suffix(language, "/TR/xpath");
 }
 
@@ -208,7 +208,7 @@ const char *variable_attribute(const XmlElement *element, VariableAttribute whic
         [VARIABLE_FAULT] = {"faultVariable", "faultContainer"},
     };
     const char *name = xml_attribute(element, names[which][0]);
-    if (name == NULL)
+    if (name == nullptr)
         name = xml_attribute(element, names[which][1]);
-    return name != NULL && name[0] != '\0' && strcmp(name, "##opaque") != 0 ? name : NULL;
+    return name != nullptr && name[0] != '\0' && strcmp(name, "##opaque") != 0 ? name : nullptr;
 }

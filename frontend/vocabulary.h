@@ -35,11 +35,11 @@ bool is_inline_assert(const XmlElement *element);
 /* Is the attribute there and "yes"? */
 bool is_yes(const XmlElement *element, const char *attribute);
 
-/* Is it a version of XPath? NULL stands for the default language. */
+/* Is it a version of XPath? nullptr stands for the default language. */
 bool language_is_xpath(const char *language);
 bool language_is_xpath_1(const char *language);
 
 typedef enum { VARIABLE_PLAIN, VARIABLE_INPUT, VARIABLE_OUTPUT, VARIABLE_FAULT } VariableAttribute;
 
-/* The name of a variable, which 1.0 calls a container; or NULL. */
+/* The name of a variable, which 1.0 calls a container; or nullptr. */
 const char *variable_attribute(const XmlElement *element, VariableAttribute which);

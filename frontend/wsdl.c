@@ -32,7 +32,7 @@ static const struct {
 static const char *target_space(const XmlElement *element)
 {
     const char *space = xml_attribute(element, "targetNamespace");
-    return space != NULL ? space : "";
+    return space != nullptr ? space : "";
 }
 
 QName wsdl_reference(Arena *arena, const XmlElement *element, const char *attribute)
@@ -40,14 +40,14 @@ QName wsdl_reference(Arena *arena, const XmlElement *element, const char *attrib
     QName name = xml_qname_attribute(arena, element, attribute);
     if (strcmp(name.space, WSDL_SPACE) != 0)
         return name;
-    while (element->parent != NULL)
+    while (element->parent != nullptr)
         element = element->parent;
     return (QName){target_space(element), name.local};
 }
 
 static bool is_named(const XmlElement *element, const char *tag)
 {
-    return xml_is(element, tag) && xml_attribute(element, "name") != NULL;
+    return xml_is(element, tag) && xml_attribute(element, "name") != nullptr;
 }
 
 static uint32_t count_named(const XmlElement *parent, const char *tag)
@@ -97,8 +97,9 @@ static void define(Collector *c, DefinitionKind kind, const XmlElement *element,
     char *name = arena_strdup(c->arena, xml_attribute(element, "name"));
     Definition definition = {
         .kind = kind,
-        .name = kind == DEFINED_ALIAS ? wsdl_reference(c->arena, element, "propertyName")
-                                      : (QName){space, name != NULL ? g_strstrip(name) : NULL},
+        .name = kind == DEFINED_ALIAS
+                    ? wsdl_reference(c->arena, element, "propertyName")
+                    : (QName){space, name != nullptr ? g_strstrip(name) : nullptr},
         .element = element,
         .message_type = wsdl_reference(c->arena, element, "messageType"),
         .element_type = wsdl_reference(c->arena, element, "element"),
@@ -108,7 +109,7 @@ static void define(Collector *c, DefinitionKind kind, const XmlElement *element,
         collect_parts(c->arena, &definition);
     if (kind == DEFINED_PORT_TYPE)
         collect_operations(c->arena, &definition);
-    if (definition.name.local != NULL)
+    if (definition.name.local != nullptr)
         g_array_append_val(c->definitions, definition);
 }
 
@@ -132,8 +133,8 @@ const Document *document_read(Arena *arena, const char *path)
     Document *document = ARENA_NEW(arena, Document, 1);
     g_autoptr(Findings) errors = findings_new();
     g_autoptr(GBytes) content = file_read(path, errors);
-    const XmlElement *root = content != NULL ? xml_parse(arena, path, content, errors) : NULL;
-    if (root == NULL) {
+    const XmlElement *root = content != nullptr ? xml_parse(arena, path, content, errors) : nullptr;
+    if (root == nullptr) {
         const Finding *error = g_ptr_array_index(errors->items, 0);
         document->error =
             error->position.line == 0
@@ -160,7 +161,8 @@ const Document *document_read(Arena *arena, const char *path)
 
 static const XmlElement *skip_documentation(const XmlElement *element)
 {
-    while (element != NULL && (xml_is(element, "documentation") || xml_is(element, "annotation")))
+    while (element != nullptr &&
+           (xml_is(element, "documentation") || xml_is(element, "annotation")))
         element = element->next;
     return element;
 }
@@ -173,16 +175,17 @@ static bool elements_agree(const XmlElement *a, const XmlElement *b)
         const XmlAttribute *attribute = &a->attributes[i];
         const char *other = xml_attribute(b, attribute->name.local);
         if (attribute->name.space[0] == '\0' &&
-            (other == NULL || strcmp(without_prefix(attribute->value), without_prefix(other)) != 0))
+            (other == nullptr ||
+             strcmp(without_prefix(attribute->value), without_prefix(other)) != 0))
             return false;
     }
     a = skip_documentation(a->first_child);
     b = skip_documentation(b->first_child);
-    while (a != NULL && b != NULL && elements_agree(a, b)) {
+    while (a != nullptr && b != nullptr && elements_agree(a, b)) {
         a = skip_documentation(a->next);
         b = skip_documentation(b->next);
     }
-    return a == NULL && b == NULL;
+    return a == nullptr && b == nullptr;
 }
 
 bool definitions_agree(const Definition *a, const Definition *b)
@@ -196,10 +199,10 @@ QName role_port_type(Arena *arena, const Definition *link_type, const char *role
         if (!xml_is(child, "role") || g_strcmp0(xml_attribute(child, "name"), role) != 0)
             continue;
         const XmlElement *nested = xml_child(child, "portType"); /* as 1.1 writes it */
-        return nested != NULL ? wsdl_reference(arena, nested, "name")
-                              : wsdl_reference(arena, child, "portType");
+        return nested != nullptr ? wsdl_reference(arena, nested, "name")
+                                 : wsdl_reference(arena, child, "portType");
     }
-    return (QName){"", NULL};
+    return (QName){"", nullptr};
 }
 
 const XmlElement *port_type_operation(const Definition *port_type, const char *name)
@@ -207,7 +210,7 @@ const XmlElement *port_type_operation(const Definition *port_type, const char *n
     const XmlElement *const *found =
         bsearch(name, port_type->operations, port_type->operation_count, sizeof *found,
                 compare_to_operation);
-    return found != NULL ? *found : NULL;
+    return found != nullptr ? *found : nullptr;
 }
 
 const Part *message_part(const Definition *message, const char *name)
@@ -215,11 +218,11 @@ const Part *message_part(const Definition *message, const char *name)
     for (uint32_t i = 0; i < message->part_count; i++)
         if (g_strcmp0(message->parts[i].name, name) == 0)
             return &message->parts[i];
-    return NULL;
+    return nullptr;
 }
 
 QName message_element(const Definition *message)
 {
-    return message != NULL && message->part_count == 1 ? message->parts[0].element
-                                                       : (QName){"", NULL};
+    return message != nullptr && message->part_count == 1 ? message->parts[0].element
+                                                          : (QName){"", nullptr};
 }

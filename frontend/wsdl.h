@@ -24,7 +24,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    QName element, type; /* local is NULL in the one that it lacks */
+    QName element, type; /* local is nullptr in the one that it lacks */
 } Part;
 
 typedef struct {
@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
     const Document *document;
     const char *path;
-    const XmlElement *origin; /* the process's <import> that leads here; NULL if it lay beside */
+    const XmlElement *origin; /* the process's <import> that leads here; nullptr if it lay beside */
 } Import;
 
 typedef struct {
@@ -76,12 +76,12 @@ typedef struct {
 /* Parsed files, for processes that share them and an import map. Several threads may use it. */
 typedef struct ImportCache ImportCache;
 
-ImportCache *import_cache_new(void);
+ImportCache *import_cache_new();
 void import_cache_free(ImportCache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImportCache, import_cache_free)
 
 /* Follows the <import> elements of a process, and with `beside` reads the WSDL files of its
- * folder too. What does not resolve is a note. `map` and `cache` may be NULL. */
+ * folder too. What does not resolve is a note. `map` and `cache` may be nullptr. */
 Imports imports_read(Arena *arena, const char *file, const XmlElement *process, bool beside,
                      char **map, ImportCache *cache, Findings *findings);
 
@@ -92,8 +92,8 @@ const ImportIndex *import_index_new(Arena *arena, const Import *imports, uint32_
 /* For an imported definition other than an alias: the first of its kind and name. */
 Source imports_first_namesake(const Imports *imports, const Definition *definition);
 
-/* The first definition of the name. NULL if there is none, or if files that merely lie beside the
- * process disagree on it. */
+/* The first definition of the name. nullptr if there is none, or if files that merely lie beside
+ * the process disagree on it. */
 const Definition *imports_find(const Imports *imports, DefinitionKind kind, QName name);
 
 /* May the element stand for `head`? With a yes, `distance` receives the number of substitution
@@ -101,14 +101,14 @@ const Definition *imports_find(const Imports *imports, DefinitionKind kind, QNam
 Answer imports_may_substitute(Arena *arena, const Imports *imports, QName element, QName head,
                               uint32_t *distance);
 
-/* The first alias of the property for any of the types that `types` states, or NULL. */
+/* The first alias of the property for any of the types that `types` states, or nullptr. */
 const Definition *imports_find_alias(const Imports *imports, QName property,
                                      const Definition *types);
 
 static inline bool alias_has_query(const Definition *alias)
 {
-    return xml_child(alias->element, "query") != NULL ||
-           xml_attribute(alias->element, "query") != NULL;
+    return xml_child(alias->element, "query") != nullptr ||
+           xml_attribute(alias->element, "query") != nullptr;
 }
 
 /* Does the alias name a part that its message lacks? */
@@ -121,11 +121,12 @@ bool definitions_agree(const Definition *a, const Definition *b);
  * for want of a prefix, as one of the file's target namespace. */
 QName wsdl_reference(Arena *arena, const XmlElement *element, const char *attribute);
 
-/* The port type of a role of a partner link type; local is NULL if there is no such role. */
+/* The port type of a role of a partner link type; local is nullptr if there is no such role. */
 QName role_port_type(Arena *arena, const Definition *link_type, const char *role);
 
 const XmlElement *port_type_operation(const Definition *port_type, const char *name);
 const Part *message_part(const Definition *message, const char *name);
 
-/* The element of a message that has one part; local is NULL for any other message, or for NULL. */
+/* The element of a message that has one part; local is nullptr for any other message, or for
+ * nullptr. */
 QName message_element(const Definition *message);

@@ -3,7 +3,7 @@
 
 static const Variable *started(Builder *b)
 {
-    if (b->started == NULL) {
+    if (b->started == nullptr) {
         Variable *state = variable(b, b->plan->root, "unborn");
         add_value(b, state, "started");
         b->started = state;
@@ -76,8 +76,8 @@ void basic_pattern(Builder *b, Site site, Ports self)
 void rethrow_pattern(Builder *b, Site site, Ports self)
 {
     const Step *step = site.step, *handler = step->target;
-    const Signals signals = handler == NULL ? step->end_raises : handler->caught;
-    const Places caught = handler == NULL ? (Places){0} : b->steps[handler->index].caught;
+    const Signals signals = handler == nullptr ? step->end_raises : handler->caught;
+    const Places caught = handler == nullptr ? (Places){} : b->steps[handler->index].caught;
     for (uint32_t i = 0; i < signals.count; i++) {
         const Place which = caught.count > 0 ? caught.items[i] : NO_NODE;
         const Site keeping = dropping(b, site, PLACES(which));

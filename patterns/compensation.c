@@ -53,10 +53,10 @@ static Transition call(Builder *b, Site site, const Subroutine *callee, Places f
 static Places snapshot(Builder *b, const Step *scope)
 {
     StepPlaces *places = &b->steps[scope->index];
-    if (places->snapshot == NULL) {
+    if (places->snapshot == nullptr) {
         Variable *count = variable(b, scope, "no_snapshot");
         add_value(b, count, "snapshot");
-        if (scope->scope->round != NULL)
+        if (scope->scope->round != nullptr)
             add_value(b, count, "snapshots");
         places->snapshot = count;
     }
@@ -78,7 +78,7 @@ Place install_snapshot(Builder *b, const Step *scope, Place installed)
         const Place more = count.items[MIN(i + 1, count.count - 1)];
         const Transition install =
             transition(b, scope, "install", FROM(completed, count.items[i]), TO(installed, more));
-        if (i == ONCE && scope->scope->round == NULL)
+        if (i == ONCE && scope->scope->round == nullptr)
             spare(b, install);
     }
     return completed;
@@ -110,7 +110,7 @@ Place forget_snapshots(Builder *b, const Step *scope, Place entered)
 static Place guess_snapshots(Builder *b, const Step *scope, Place from)
 {
     FOR_EACH (child, scope->scope->compensable) {
-        const bool sure = child->scope->certain && child->scope->round == NULL;
+        const bool sure = child->scope->certain && child->scope->round == nullptr;
         if (scope->scope->many && is_compensated(child))
             from = set_snapshot(b, child, from, sure ? ONCE : ABSENT, MANY);
     }
@@ -121,7 +121,7 @@ void compensation_handler_pattern(Builder *b, const Step *scope)
 {
     const ScopePlan *plan = scope->scope;
     const Step *handler = plan->on_compensation;
-    const bool shared = plan->undone_by.count > 1 || plan->round != NULL;
+    const bool shared = plan->undone_by.count > 1 || plan->round != nullptr;
     const bool concurrent = plan->undone_by.count > 1 && plan->undone_by.items[0]->concurrent;
     Subroutine *routine = b->steps[scope->index].compensation =
         subroutine(b, handler, shared, concurrent);
@@ -164,7 +164,7 @@ static void use_snapshot(Builder *b, const Group *group, const Step *scope, Port
                          Place before, Place after)
 {
     changes(b, run_handler(b, group, scope, ports.ready, ports.finished), before, after);
-    if (group->flag != NULL) {
+    if (group->flag != nullptr) {
         const Transition uninstall = pass_over(b, group, scope, ports.ready, ports.finished);
         reads(b, changes(b, uninstall, before, after), stopping(b, group->flag));
     }
@@ -176,7 +176,7 @@ static void undo_scope(Builder *b, const Group *group, const Step *scope, Place 
     const Place *count = snapshot(b, scope).items;
     use_snapshot(b, group, scope, between(from, next), count[ONCE], count[ABSENT]);
     reads(b, pass_over(b, group, scope, from, next), count[ABSENT]);
-    if (scope->scope->round != NULL) {
+    if (scope->scope->round != nullptr) {
         const Place again = place(b, scope, "undoing_again");
         use_snapshot(b, group, scope, between(from, again), count[MANY], count[ABSENT]);
         use_snapshot(b, group, scope, between(again, next), NO_NODE, NO_NODE);
@@ -199,7 +199,7 @@ static void undo_later_rounds(Builder *b, const Group *group, const UndoNode *no
 
 static Places places_of(Builder *b, const Place *edges, Indices indices)
 {
-    Places places = {0};
+    Places places = {};
     FOR_EACH (index, indices)
         ARENA_PUSH(b->arena, places, edges[index]);
     return places;
@@ -208,7 +208,7 @@ static Places places_of(Builder *b, const Place *edges, Indices indices)
 static void undo_node(Builder *b, const Group *group, const Step *owner, const UndoNode *node,
                       Places in, Places out)
 {
-    if (node->scope == NULL && node->repeated.count == 0) {
+    if (node->scope == nullptr && node->repeated.count == 0) {
         transition(b, owner, "order", in, out);
         return;
     }
@@ -216,7 +216,7 @@ static void undo_node(Builder *b, const Group *group, const Step *owner, const U
     const Place next = out.count == 1 ? out.items[0] : place(b, owner, "undone");
     if (in.count > 1)
         transition(b, owner, "order", in, TO(from));
-    if (node->scope != NULL)
+    if (node->scope != nullptr)
         undo_scope(b, group, node->scope, from, next);
     else
         undo_later_rounds(b, group, node, from, next);
@@ -236,10 +236,10 @@ static Subroutine *undo_routine(Builder *b, const Undo *undo)
 {
     const Step *owner = undo->scope;
     Subroutine *routine = subroutine(b, owner, undo->callers > 1, undo->concurrent);
-    Group group = {.flag = undo->flag, .watch = {undo->flag, NULL}};
-    group.stops = (Stops){.watches = undo->flag ? &group.watch : NULL, .own = undo->flag};
+    Group group = {.flag = undo->flag, .watch = {undo->flag, nullptr}};
+    group.stops = (Stops){.watches = undo->flag ? &group.watch : nullptr, .own = undo->flag};
     group.turn = takes_turns(b, undo) ? place(b, owner, "turn") : NO_NODE;
-    const Place walked = undo->flag == NULL ? routine->finished : place(b, owner, "undone");
+    const Place walked = undo->flag == nullptr ? routine->finished : place(b, owner, "undone");
 
     const UndoOrder order = undo_order(b->arena, undo);
     Place *edges = ARENA_NEW(b->arena, Place, order.edge_count);
@@ -257,7 +257,7 @@ static Subroutine *undo_routine(Builder *b, const Undo *undo)
         }
         undo_node(b, &group, owner, &order.items[i], in, out);
     }
-    if (undo->flag != NULL) {
+    if (undo->flag != nullptr) {
         reads(b, transition(b, owner, "finish", FROM(walked), TO(routine->finished)),
               running(b, undo->flag));
         report_flag(b, site_in(routine->region, owner), walked, undo->flag);
@@ -269,14 +269,14 @@ static Subroutine *undo_routine(Builder *b, const Undo *undo)
 void compensate_pattern(Builder *b, Site site, Ports self)
 {
     const Step *step = site.step;
-    const Place started = step->undo == NULL ? self.finished : place(b, step, "started");
+    const Place started = step->undo == nullptr ? self.finished : place(b, step, "started");
     guarded(b, site, "start", FROM(self.ready), TO(started));
     may_fail(b, site, FROM(self.ready), step->action_raises);
     interruptible(b, site, FROM(self.ready));
-    if (step->undo == NULL)
+    if (step->undo == nullptr)
         return;
     Subroutine **routine = &b->undos[step->undo->index];
-    if (*routine == NULL)
+    if (*routine == nullptr)
         *routine = undo_routine(b, step->undo);
     const Place cut_off = place(b, step, "cut_off");
     call(b, site, *routine, FROM(started), TO(self.finished), cut_off);

@@ -5,8 +5,8 @@
 
 #include "patterns/links.h"
 
-#define FREE_CHOICE UINT32_MAX
-#define AFTER_ALL_LAYERS UINT32_MAX
+constexpr uint32_t FREE_CHOICE = UINT32_MAX;
+constexpr uint32_t AFTER_ALL_LAYERS = UINT32_MAX;
 
 /* What is still to be found out. */
 typedef struct Test {
@@ -99,7 +99,7 @@ static uint32_t *use_every_link(Program *p)
             mentions[p->links[layer]]++;
     }
     for (uint32_t i = 0; i < links.count; i++) {
-        if (links.items[i] == NULL)
+        if (links.items[i] == nullptr)
             continue;
         p->links[0] = i;
         if (mentions[i] == 0) {
@@ -134,7 +134,7 @@ static Front add_layer(Program *p, Front front, Truth link, Truth again)
 {
     Builder *b = p->b;
     Front next = {.layer = front.layer + 1};
-    Places waiting = {0};
+    Places waiting = {};
     FOR_EACH (test, front.tests)
         ARENA_PUSH(b->arena, waiting, test->place);
     for (uint32_t i = 0; i < waiting.count; i++) {
@@ -160,7 +160,7 @@ static Truth add_layers(Program *p, Test *first)
     uint32_t *mentions = use_every_link(p);
     Truth *values = ARENA_NEW(b->arena, Truth, links.count);
     for (uint32_t i = 0; i < links.count; i++)
-        values[i] = links.items[i] == NULL ? none : link_value(b, links.items[i]);
+        values[i] = links.items[i] == nullptr ? none : link_value(b, links.items[i]);
 
     /* Nothing but a link's token starts the program. Layer 0 is there for one that starts with a
      * free choice. */

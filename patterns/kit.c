@@ -103,12 +103,12 @@ Transition skips(Builder *b, Transition transition)
 
 Transition spare(Builder *b, Transition transition)
 {
-    return means(b, transition, EVENT_SPARE, NULL);
+    return means(b, transition, EVENT_SPARE, nullptr);
 }
 
 const char *activity_label(Arena *arena, const Activity *activity)
 {
-    if (activity->name != NULL)
+    if (activity->name != nullptr)
         return arena_strdup(arena, activity->name);
     return arena_printf(arena, "%s@%u", activity->tag, activity->line);
 }
@@ -118,7 +118,7 @@ Transition shows(Builder *b, Transition transition, Event event, const Step *ste
     if (step->implicit)
         return transition;
     const char **label = &b->labels[step->activity->index];
-    if (*label == NULL)
+    if (*label == nullptr)
         *label = activity_label(builder_arena(b->net), step->activity);
     builder_transition(b->net, transition)->label = *label;
     return means(b, transition, event, step);
@@ -126,7 +126,7 @@ Transition shows(Builder *b, Transition transition, Event event, const Step *ste
 
 Places bundle(Builder *b, const Step *step, Places first, Places second)
 {
-    Places both = {0};
+    Places both = {};
     if (first.count + second.count > LONGEST_UNBUNDLED) {
         const Place bundled = ARENA_PUSH(b->arena, both, place(b, step, "bundled"));
         gives(b, transition(b, step, "unbundle", FROM(bundled), first), second);
@@ -144,7 +144,7 @@ Places *all_others(Builder *b, const Step *step, const Places *lists, uint32_t c
     Places *others = ARENA_NEW(b->arena, Places, count);
     for (uint32_t i = count; i-- > 1;)
         others[i - 1] = bundle(b, step, lists[i], others[i]);
-    Places before = {0};
+    Places before = {};
     for (uint32_t i = 1; i < count; i++) {
         before = bundle(b, step, before, lists[i - 1]);
         others[i] = bundle(b, step, before, others[i]);

@@ -22,7 +22,7 @@ static const LinkPlaces *link_places(Builder *b, const PlanLink *link)
     const OriginId origin = b->plan->process->activity_count + link->link->index;
     places->made = true;
     places->value = places->held = truth(b, origin, "true", "false");
-    if (link->hidden_by != NULL)
+    if (link->hidden_by != nullptr)
         hold_back(b, link, places, origin);
     return places;
 }
@@ -45,7 +45,7 @@ static Place release(Builder *b, const PlanLink *link, bool succeeded)
 
 Places link_releases(Builder *b, const Step *scope, bool succeeded)
 {
-    Places tokens = {0};
+    Places tokens = {};
     FOR_EACH (link, scope->scope->hidden)
         ARENA_PUSH(b->arena, tokens, release(b, link, succeeded));
     return tokens;
@@ -69,7 +69,7 @@ const TargetPlaces *target_places(Builder *b, const Step *step)
 
 Places false_links(Builder *b, const Step *step)
 {
-    Places tokens = {0};
+    Places tokens = {};
     FOR_EACH (link, step->sources)
         ARENA_PUSH(b->arena, tokens, link_outlet(b, link).is_false);
     return tokens;
@@ -87,13 +87,13 @@ static void drop_own_links(Builder *b, const Step *step, const Step *root, Place
         if (leads_out(link->target->targets, root))
             ARENA_PUSH(b->arena, *tokens, link_outlet(b, link).is_false);
     }
-    if (step->targets != NULL && step->targets->ignorable && leads_out(step->targets, root))
+    if (step->targets != nullptr && step->targets->ignorable && leads_out(step->targets, root))
         ARENA_PUSH(b->arena, *tokens, target_places(b, step)->ignored);
 }
 
 static void drop_children(Builder *b, const Step *step, const Step *root, Places *tokens)
 {
-    const PlanLinks hidden = step->scope == NULL ? (PlanLinks){0} : step->scope->hidden;
+    const PlanLinks hidden = step->scope == nullptr ? (PlanLinks){} : step->scope->hidden;
     FOR_EACH (link, hidden) {
         if (leads_out(link->target->targets, root))
             ARENA_PUSH(b->arena, *tokens, release(b, link, false));
@@ -114,7 +114,7 @@ static void drop_children(Builder *b, const Step *step, const Step *root, Places
 
 Places dropped_inside(Builder *b, const Step *step)
 {
-    Places tokens = {0};
+    Places tokens = {};
     if (step_is_linked(step))
         drop_children(b, step, step, &tokens);
     return tokens;
@@ -124,7 +124,7 @@ Places dropped(Builder *b, const Step *step)
 {
     StepPlaces *places = &b->steps[step->index];
     if (step_is_linked(step) && !places->dropped_known) {
-        Places own = {0};
+        Places own = {};
         drop_own_links(b, step, step, &own);
         places->dropped = bundle(b, step, own, dropped_inside(b, step));
         places->dropped_known = true;

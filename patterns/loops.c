@@ -39,7 +39,7 @@ typedef struct {
     const Step *step;
     const Rounds *rounds;
     Places begun;            /* from none to `least`; a single NO_NODE if nothing is counted */
-    const Variable *counted; /* from none to the quota, or NULL */
+    const Variable *counted; /* from none to the quota, or nullptr */
     Place over;
 } ForEach;
 
@@ -69,7 +69,7 @@ static void call_off(Builder *b, const ForEach *loop, Place from, Places to)
 static void count_branch(Builder *b, const ForEach *loop, Place ended, Place idle, Place met)
 {
     const Step *step = loop->step;
-    if (loop->counted == NULL) {
+    if (loop->counted == nullptr) {
         transition(b, step, "count", FROM(ended), TO(idle));
         transition(b, step, "meet", FROM(ended), TO(met));
         return;
@@ -104,7 +104,7 @@ static void serial_lane(Builder *b, const ForEach *loop, Site site, Transition s
     const Place idle = place(b, loop->step, "idle");
     Site lane = at(site, loop->step->body);
     lane.aborted = place(b, loop->step, "aborted");
-    lane.drops = (Places){0};
+    lane.drops = (Places){};
     gives(b, start, TO(idle));
     const Place met = lane_pattern(b, loop, lane, idle);
     transition(b, loop->step, "leave", FROM(all_begun(loop), idle), TO(loop->over));
@@ -119,7 +119,7 @@ static void parallel_lanes(Builder *b, const ForEach *loop, Site site, Transitio
     const Step *step = loop->step;
     const Flag *flag = loop->rounds->met;
     const Fork fork = fork_open(b, site);
-    Places done = {0};
+    Places done = {};
     ARENA_PUSH(b->arena, done, all_begun(loop));
     FOR_CHILDREN (body, step) {
         const Place idle = ARENA_PUSH(b->arena, done, place(b, body, "idle"));
@@ -160,7 +160,7 @@ static void raise_all(Builder *b, Site site, Place from)
 static Place demand_quota(Builder *b, const ForEach *loop, Site site, Place finished)
 {
     const Place over = place(b, loop->step, "over");
-    if (loop->counted == NULL) {
+    if (loop->counted == nullptr) {
         transition(b, loop->step, "judge", FROM(over), TO(finished));
         raise_all(b, site, over);
         return over;
@@ -184,7 +184,7 @@ void for_each_pattern(Builder *b, Site site, Ports self)
     for (uint32_t i = 0; i <= rounds->least; i++)
         ARENA_PUSH(b->arena, loop.begun, rounds->least == 0 ? NO_NODE : place(b, step, "begun"));
     Place ready = self.ready;
-    if (rounds->invalid != NULL) {
+    if (rounds->invalid != nullptr) {
         raise_all(b, site, self.ready);
         ready = place(b, step, "valid");
     }

@@ -17,7 +17,7 @@ typedef struct {
 
 static Places locks_of(Builder *b, const Step *scope)
 {
-    Places locks = {0};
+    Places locks = {};
     FOR_EACH (index, scope->scope->locks) {
         if (b->isolation[index] == NO_NODE)
             b->isolation[index] = lock(b, scope, "isolation");
@@ -131,7 +131,7 @@ static void abort_handler(Builder *b, const Scope *scope, const Step *handler, R
     const Place aborted = caught.count > 0 ? place(b, handler, "failed") : region->aborted;
     FOR_EACH (which, caught)
         transition(b, handler, "forget", FROM(region->aborted, which), TO(aborted));
-    leave_region(b, scope->failing, region, aborted, (Places){0});
+    leave_region(b, scope->failing, region, aborted, (Places){});
 }
 
 static void handler_pattern(Builder *b, const Scope *scope, const Step *handler, Places others)
@@ -151,8 +151,8 @@ void scope_pattern(Builder *b, Site site, Ports self)
     struct {
         Places *items;
         uint32_t count;
-    } drops = {0};
-    for (const Step *handler = step->body->next; handler != NULL; handler = handler->next) {
+    } drops = {};
+    for (const Step *handler = step->body->next; handler != nullptr; handler = handler->next) {
         ARENA_PUSH(b->arena, drops, dropped(b, handler));
         scope.handlers_dropped = bundle(b, step, scope.handlers_dropped, dropped(b, handler));
     }
@@ -161,7 +161,7 @@ void scope_pattern(Builder *b, Site site, Ports self)
 
     run_body(b, &scope, enter(b, &scope, site));
     const Places *others = all_others(b, step, drops.items, drops.count);
-    for (const Step *handler = step->body->next; handler != NULL;
+    for (const Step *handler = step->body->next; handler != nullptr;
          handler = handler->next, others++) {
         if (handler == step->scope->on_compensation)
             compensation_handler_pattern(b, step);

@@ -37,7 +37,7 @@ static const char *role_of(const Signal *signal)
 
 Place reason(Builder *b, Region *region, const Signal *signal)
 {
-    if (region == NULL)
+    if (region == nullptr)
         return NO_NODE;
     FOR_EACH (known, region->reasons) {
         if (known.signal == signal)
@@ -52,7 +52,7 @@ Place reason(Builder *b, Region *region, const Signal *signal)
  * that any is marked, so that a watcher needs only one way to abort. */
 static const Variable *flag_places(Builder *b, const Flag *flag)
 {
-    if (b->flags[flag->index] != NULL)
+    if (b->flags[flag->index] != nullptr)
         return b->flags[flag->index];
     Variable *places = variable(b, flag->owner, flag->is_exit ? "alive" : "running");
     places->settles = true;
@@ -70,7 +70,7 @@ static const Variable *flag_places(Builder *b, const Flag *flag)
 
 Place running(Builder *b, const Flag *flag)
 {
-    return flag == NULL ? NO_NODE : flag_places(b, flag)->values.items[0];
+    return flag == nullptr ? NO_NODE : flag_places(b, flag)->values.items[0];
 }
 
 Place stopping(Builder *b, const Flag *flag)
@@ -93,7 +93,7 @@ static Place flag_value(Builder *b, const Flag *flag, const Signal *signal)
 
 static bool is_watched(Site site, const Flag *flag)
 {
-    for (const Watch *watch = site.stops->watches; watch != NULL; watch = watch->next) {
+    for (const Watch *watch = site.stops->watches; watch != nullptr; watch = watch->next) {
         if (watch->flag == flag)
             return true;
     }
@@ -102,7 +102,7 @@ static bool is_watched(Site site, const Flag *flag)
 
 static Transition read_watches(Builder *b, Site site, Transition step, const Flag *except)
 {
-    for (const Watch *watch = site.stops->watches; watch != NULL; watch = watch->next) {
+    for (const Watch *watch = site.stops->watches; watch != nullptr; watch = watch->next) {
         if (watch->flag != except)
             reads(b, step, running(b, watch->flag));
     }
@@ -111,7 +111,7 @@ static Transition read_watches(Builder *b, Site site, Transition step, const Fla
 
 Transition unless_stopped(Builder *b, Site site, Transition transition)
 {
-    return read_watches(b, site, transition, NULL);
+    return read_watches(b, site, transition, nullptr);
 }
 
 Transition strictly(Builder *b, Site site, Transition guarded)
@@ -142,7 +142,7 @@ Transition give_up(Builder *b, Site site, Places from)
 /* Gives up for each watched flag, as long as `unflipped` is marked. */
 static void give_up_on_watches(Builder *b, Site site, Places from, Place unflipped)
 {
-    for (const Watch *watch = site.stops->watches; watch != NULL; watch = watch->next)
+    for (const Watch *watch = site.stops->watches; watch != nullptr; watch = watch->next)
         reads(b, reads(b, give_up(b, site, from), stopping(b, watch->flag)), unflipped);
 }
 
@@ -185,9 +185,9 @@ static Transition raise_in_fork(Builder *b, Site site, const char *role, Places 
 
 Transition throw_signal(Builder *b, Site site, const char *role, Places from, const Signal *signal)
 {
-    const bool exits = signal == b->plan->exit && site.stops->exit != NULL;
+    const bool exits = signal == b->plan->exit && site.stops->exit != nullptr;
     const Flag *flag = exits ? site.stops->exit : site.stops->own;
-    const Place value = flag == NULL ? NO_NODE : flag_value(b, flag, signal);
+    const Place value = flag == nullptr ? NO_NODE : flag_value(b, flag, signal);
     const Transition step = value == NO_NODE ? abort_with(b, site, role, from, signal)
                                              : raise_in_fork(b, site, role, from, flag, value);
     if (value == NO_NODE && is_global(b))
@@ -213,8 +213,8 @@ Transition pass_on(Builder *b, Site site, Places from, const Signal *signal)
 void pass_exit_on(Builder *b, Site site, Places from)
 {
     const Signal *exit = b->plan->exit;
-    const Flag *flag = site.stops->exit != NULL ? site.stops->exit : site.stops->own;
-    if (flag == NULL) {
+    const Flag *flag = site.stops->exit != nullptr ? site.stops->exit : site.stops->own;
+    if (flag == nullptr) {
         meaning_of(b, abort_with(b, site, "raise", from, exit))->signal = exit;
         return;
     }
@@ -234,7 +234,7 @@ static void leave(Builder *b, Site outside, Places from, Places first, const Rou
     const Places left = first.count > 0 ? FROM(leaving) : from;
     if (first.count > 0)
         gives(b, transition(b, outside.step, "leave", from, TO(leaving)), first);
-    if (route == NULL)
+    if (route == nullptr)
         give_up(b, outside, left);
     else if (route->signal == b->plan->exit)
         pass_exit_on(b, outside, left);
@@ -248,11 +248,11 @@ void leave_region(Builder *b, Site outside, Region *region, Place aborted, Place
         bool routed = false;
         FOR_EACH (route, region->step->routes) {
             routed |= route.signal == why.signal;
-            if (route.signal == why.signal && route.handler == NULL)
+            if (route.signal == why.signal && route.handler == nullptr)
                 leave(b, outside, FROM(aborted, why.place), first, &route);
         }
         if (!routed)
-            leave(b, outside, FROM(aborted, why.place), first, NULL);
+            leave(b, outside, FROM(aborted, why.place), first, nullptr);
     }
 }
 
@@ -272,7 +272,7 @@ void report_flag(Builder *b, Site site, Place from, const Flag *flag)
 /* Lowers the flag whatever its value, and gives the place after that. */
 static Place reset_flag(Builder *b, const Step *step, Place from, const Flag *flag)
 {
-    if (flag == NULL)
+    if (flag == nullptr)
         return from;
     const Place reset = place(b, step, "reset");
     FOR_EACH (value, flag_places(b, flag)->values) {
@@ -297,7 +297,7 @@ static bool may_a_branch_abort(const Step *fork)
 Fork fork_open(Builder *b, Site site)
 {
     if (is_global(b) || !may_a_branch_abort(site.step))
-        return (Fork){site, NULL};
+        return (Fork){site, nullptr};
     Variable *state = variable(b, site.step, "intact");
     add_value(b, state, "broken");
     state->settles = true;
@@ -307,7 +307,7 @@ Fork fork_open(Builder *b, Site site)
 Site fork_branch(Builder *b, const Fork *fork, const Step *branch, Place done)
 {
     Site site = at((Site){.aborted = done}, branch);
-    if (fork->state != NULL && step_may_abort(branch)) {
+    if (fork->state != nullptr && step_may_abort(branch)) {
         site.aborted = place(b, branch, "aborted");
         FOR_EACH (state, fork->state->values)
             transition(b, branch, "break_off", FROM(site.aborted, state),
@@ -320,7 +320,7 @@ Site fork_branch(Builder *b, const Fork *fork, const Step *branch, Place done)
 static Place settle_exit(Builder *b, Site site, Place joined)
 {
     const Step *fork = site.step;
-    if (fork->exit_flag == NULL)
+    if (fork->exit_flag == nullptr)
         return joined;
     const Place exiting = place(b, fork, "exiting"), alive = place(b, fork, "not_exiting");
     reads(b, transition(b, fork, "go_on", FROM(joined), TO(alive)), running(b, fork->exit_flag));
@@ -345,7 +345,7 @@ static void settle_by_flags(Builder *b, Site site, Place joined, Place finished)
     const Flag *own = site.stops->own;
     Stops stops = *site.stops;
     const Watch also_own = {own, stops.watches};
-    if (own != NULL && fork->raises && !is_watched(site, own))
+    if (own != nullptr && fork->raises && !is_watched(site, own))
         stops.watches = &also_own;
     site.stops = &stops;
     const Transition finish = transition(b, fork, "finish", FROM(joined), TO(finished));
@@ -357,7 +357,7 @@ void fork_close(Builder *b, const Fork *fork, Places done, Place finished)
 {
     const Site site = fork->site;
     const Step *step = site.step;
-    const Flag *met = step->rounds == NULL ? NULL : step->rounds->met;
+    const Flag *met = step->rounds == nullptr ? nullptr : step->rounds->met;
     if (!may_a_branch_abort(step)) {
         transition(b, step, "join", done, TO(finished));
         return;
@@ -365,7 +365,7 @@ void fork_close(Builder *b, const Fork *fork, Places done, Place finished)
     Place joined = place(b, step, "joined");
     transition(b, step, "join", done, TO(joined));
     joined = reset_flag(b, step, joined, met);
-    if (fork->state != NULL) {
+    if (fork->state != nullptr) {
         const Place intact = fork->state->values.items[0], broken = fork->state->values.items[1];
         const Place broken_off = place(b, step, "broken_off");
         merge(b, transition(b, step, "finish", FROM(joined, intact), TO(finished, intact)), step);
@@ -373,13 +373,13 @@ void fork_close(Builder *b, const Fork *fork, Places done, Place finished)
         joined = broken_off;
     }
     joined = settle_exit(b, site, joined);
-    if (step->flag != NULL)
+    if (step->flag != nullptr)
         report_flag(b, site, joined, step->flag);
-    if (fork->state == NULL || met != NULL) {
+    if (fork->state == nullptr || met != nullptr) {
         settle_by_flags(b, site, joined, finished);
         return;
     }
     const Transition stopped = reads(b, give_up(b, site, FROM(joined)), running(b, step->flag));
-    if (site.stops->watches == NULL && site.stops->own == NULL)
+    if (site.stops->watches == nullptr && site.stops->own == nullptr)
         spare(b, stopped);
 }

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const Step *step;
     const Stops *stops;
-    Region *region; /* NULL inside a fork */
+    Region *region; /* nullptr inside a fork */
     Place aborted;
     Places drops; /* what an abort here must also mark: links that will get no other value */
 } Site;

@@ -4,7 +4,7 @@
 
 static Steps children_of(Builder *b, const Step *step)
 {
-    Steps children = {0};
+    Steps children = {};
     FOR_CHILDREN (child, step)
         ARENA_PUSH(b->arena, children, child);
     return children;
@@ -18,12 +18,12 @@ void sequence_pattern(Builder *b, Site site, Ports self)
     if (children.count == 0)
         transition(b, sequence, "pass", FROM(self.ready), TO(self.finished));
     Site *sites = ARENA_NEW(b->arena, Site, children.count);
-    const Step *last_skipped = NULL;
+    const Step *last_skipped = nullptr;
     for (uint32_t i = children.count; i-- > 0;) {
         sites[i] = at(site, children.items[i]);
         if (step_may_abort(sequence) && i > 0)
             site = dropping(b, site, dropped(b, children.items[i]));
-        if (last_skipped == NULL && children.items[i]->skippable)
+        if (last_skipped == nullptr && children.items[i]->skippable)
             last_skipped = children.items[i];
     }
     Place ready = self.ready, to_skip = self.to_skip;
@@ -48,14 +48,14 @@ void landing_pattern(Builder *b, Site site, Ports self)
     translate(b, site_in(region, landing->first_child), self);
     const Place next = landing->landing == LANDING_BEFORE ? self.ready : self.finished;
     FOR_EACH (route, landing->routes) {
-        if (route.handler == NULL)
+        if (route.handler == nullptr)
             continue;
         /* An exit that lost to the jump must not be forgotten. */
         const Places jumped = FROM(region->aborted, reason(b, region, route.signal));
         unless_stopped(b, site, transition(b, landing, "land", jumped, TO(next)));
         interruptible(b, site, jumped);
     }
-    leave_region(b, site, region, region->aborted, (Places){0});
+    leave_region(b, site, region, region->aborted, (Places){});
 }
 
 /* An instance of an event handler runs only while its scope waits for it (E6). One that repeats is
@@ -75,13 +75,13 @@ static void event_handler_pattern(Builder *b, Site site, Ports self, Place body_
 void flow_pattern(Builder *b, Site site, Ports self)
 {
     const Step *flow = site.step;
-    if (flow->first_child == NULL) {
+    if (flow->first_child == nullptr) {
         sequence_pattern(b, site, self);
         return;
     }
     const Fork fork = fork_open(b, site);
-    const Transition split = transition(b, flow, "split", FROM(self.ready), (Places){0});
-    Places done = {0}, to_skip = {0}, skipped = {0};
+    const Transition split = transition(b, flow, "split", FROM(self.ready), (Places){});
+    Places done = {}, to_skip = {}, skipped = {};
     FOR_CHILDREN (branch, flow) {
         const Place ready = place(b, branch, branch->repeats ? "idle" : "ready");
         Ports ports = between(ready, branch->repeats ? ready : place(b, branch, "finished"));
@@ -123,7 +123,7 @@ static void choose(Builder *b, Site undecided, const Step *branch, Place ready, 
 
 static bool is_skipped_through(const Step *branch)
 {
-    return branch->body != NULL && branch->body->skippable;
+    return branch->body != nullptr && branch->body->skippable;
 }
 
 /* The branches not taken are dropped at once (immediate DPE), or have no links to care for. */
@@ -135,9 +135,9 @@ static void plain_choice(Builder *b, Site site, Site undecided, Ports self, Step
     const Places *others = all_others(b, site.step, drops, branches.count);
     for (uint32_t i = 0; i < branches.count; i++) {
         const Step *body = branches.items[i]->body;
-        const Place chosen = body == NULL ? self.finished : place(b, body, "ready");
+        const Place chosen = body == nullptr ? self.finished : place(b, body, "ready");
         choose(b, undecided, branches.items[i], self.ready, chosen, others[i]);
-        if (body != NULL)
+        if (body != nullptr)
             translate(b, at(site, body), between(chosen, self.finished));
     }
 }
@@ -150,7 +150,7 @@ static void skipping_choice(Builder *b, Site site, Site undecided, Ports self, S
     const Fork fork = fork_open(b, site);
     const Place rest_done = place(b, choice, "rest_done");
     Places *to_skip = ARENA_NEW(b->arena, Places, branches.count);
-    Places all_to_skip = {0}, done = {0};
+    Places all_to_skip = {}, done = {};
     ARENA_PUSH(b->arena, done, rest_done);
     for (uint32_t i = 0; i < branches.count; i++) {
         if (is_skipped_through(branches.items[i]))
@@ -161,7 +161,7 @@ static void skipping_choice(Builder *b, Site site, Site undecided, Ports self, S
     const Places *others = all_others(b, choice, to_skip, branches.count);
     for (uint32_t i = 0; i < branches.count; i++) {
         const Step *branch = branches.items[i], *body = branch->body;
-        Ports ports = between(body == NULL ? rest_done : place(b, body, "ready"), rest_done);
+        Ports ports = between(body == nullptr ? rest_done : place(b, body, "ready"), rest_done);
         Places also = others[i];
         if (is_skipped_through(branch)) {
             ports.to_skip = to_skip[i].items[0];
@@ -169,7 +169,7 @@ static void skipping_choice(Builder *b, Site site, Site undecided, Ports self, S
             also = bundle(b, choice, also, TO(rest_done));
         }
         choose(b, undecided, branch, self.ready, ports.ready, also);
-        if (body != NULL)
+        if (body != nullptr)
             translate(b, fork_branch(b, &fork, body, ports.finished), ports);
     }
     fork_close(b, &fork, done, self.finished);

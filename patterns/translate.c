@@ -88,10 +88,10 @@ static void add_origins(NetBuilder *net, const Process *process)
     Arena *text = builder_arena(net);
     for (uint32_t i = 0; i < process->activity_count; i++) {
         const Activity *activity = process->activities[i];
-        builder_add_origin(net,
-                           (Origin){arena_strdup(text, activity->tag),
-                                    arena_strdup(text, activity->name), activity->line,
-                                    activity->parent == NULL ? NO_NODE : activity->parent->index});
+        builder_add_origin(
+            net, (Origin){arena_strdup(text, activity->tag), arena_strdup(text, activity->name),
+                          activity->line,
+                          activity->parent == nullptr ? NO_NODE : activity->parent->index});
     }
     FOR_EACH (link, process->links)
         builder_add_origin(
@@ -120,8 +120,8 @@ Translation translate_process(const Plan *plan)
         b.isolation[i] = NO_NODE;
     add_origins(b.net, process);
     process_pattern(&b);
-    return (Translation){builder_finish(b.net), (Meaning *)(void *)g_array_free(b.meanings, FALSE),
-                         b.extents};
+    g_autoptr(GArray) meanings = b.meanings;
+    return (Translation){builder_finish(b.net), g_array_steal(meanings, nullptr), b.extents};
 }
 
 void translation_clear(Translation *translation)

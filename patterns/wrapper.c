@@ -6,7 +6,7 @@
 
 /* Conditions that are evaluated in one step: a group of related ones, and constants beside it. */
 typedef struct {
-    const ConditionGroup *group; /* or NULL */
+    const ConditionGroup *group; /* or nullptr */
     Places constants;
     Places falses; /* of this stage and all later ones */
 } Stage;
@@ -31,12 +31,12 @@ static Stages stages_of(Builder *b, const Step *source)
         conditions[i] = links.items[i]->link->condition;
     const ConditionGroups groups = conditions_relate(b->arena, conditions, links.count);
 
-    Stages stages = {0};
-    ARENA_PUSH(b->arena, stages, (Stage){0});
+    Stages stages = {};
+    ARENA_PUSH(b->arena, stages, (Stage){});
     for (uint32_t g = 0; g < groups.count; g++) {
         const ConditionGroup *group = &groups.items[g];
-        if (group->case_count > 1 && stages.items[stages.count - 1].group != NULL)
-            ARENA_PUSH(b->arena, stages, (Stage){0});
+        if (group->case_count > 1 && stages.items[stages.count - 1].group != nullptr)
+            ARENA_PUSH(b->arena, stages, (Stage){});
         Stage *stage = &stages.items[stages.count - 1];
         if (group->case_count > 1)
             stage->group = group;
@@ -71,7 +71,7 @@ static void source_pattern(Builder *b, Site site, Place done, Place finished)
 {
     const Step *source = site.step;
     const Stages stages = stages_of(b, source);
-    if (site.stops->watches != NULL && may_end_too_late(source)) {
+    if (site.stops->watches != nullptr && may_end_too_late(source)) {
         const Place completed = place(b, source, "completed");
         guarded(b, site, "complete", FROM(done), TO(completed));
         interruptible(b, dropping(b, site, false_links(b, source)), FROM(done));
@@ -82,11 +82,11 @@ static void source_pattern(Builder *b, Site site, Place done, Place finished)
         const Place next = i + 1 == stages.count ? finished : place(b, source, "linking");
         for (uint32_t row = 0; row < (stage.group ? stage.group->case_count : 1); row++) {
             const Transition set = transition(b, source, "set_links", FROM(done), TO(next));
-            for (uint32_t m = 0; stage.group != NULL && m < stage.group->member_count; m++)
+            for (uint32_t m = 0; stage.group != nullptr && m < stage.group->member_count; m++)
                 gives(b, set, TO(outlet(b, source, stage.group, row, m)));
             means(b, gives(b, set, stage.constants), EVENT_LINKS, source);
         }
-        if (stage.group != NULL && source->link_raises.count > 0)
+        if (stage.group != nullptr && source->link_raises.count > 0)
             may_fail(b, dropping(b, site, stage.falses), FROM(done), source->link_raises);
         done = next;
     }
@@ -96,7 +96,7 @@ static void source_pattern(Builder *b, Site site, Place done, Place finished)
  * `inner` has a skip path if the skip must pass through; `shared` if it does so for two reasons. */
 static Places skip_tokens(Builder *b, const Step *step, Ports inner, bool shared, Place after)
 {
-    Places tokens = {0};
+    Places tokens = {};
     if (inner.to_skip == NO_NODE) {
         const Places links = bundle(b, step, false_links(b, step), dropped_inside(b, step));
         ARENA_PUSH(b->arena, tokens, after);
@@ -116,7 +116,7 @@ static Places skip_tokens(Builder *b, const Step *step, Ports inner, bool shared
 static void skip_pattern(Builder *b, Site site, Place to_skip, Places skip)
 {
     const Step *step = site.step;
-    if (step->targets == NULL) {
+    if (step->targets == nullptr) {
         transition(b, step, "skip", FROM(to_skip), skip);
         return;
     }
@@ -153,14 +153,14 @@ static void target_pattern(Builder *b, Site site, Ports self, Ports inner)
         /* Links that a stop has made false are no failure, however late the stop arrives. */
         means(b, strictly(b, site, pass_on(b, failing, if_false, signal)), EVENT_JOIN_FALSE, step);
     }
-    if (step->targets->remote && site.stops->watches != NULL)
+    if (step->targets->remote && site.stops->watches != nullptr)
         interruptible(b, dropping(b, site, dropped(b, step)), FROM(self.ready));
 }
 
 void translate(Builder *b, Site site, Ports self)
 {
     const Step *step = site.step;
-    const bool has_links = step->targets != NULL || step->sources.count > 0;
+    const bool has_links = step->targets != nullptr || step->sources.count > 0;
     if (!has_links && step->skippable == step->skips_children) {
         translate_inside(b, site, self);
         return;
@@ -173,12 +173,12 @@ void translate(Builder *b, Site site, Ports self)
     }
     if (step->sources.count > 0)
         inner.finished = place(b, step, "done");
-    if (step->targets != NULL) {
+    if (step->targets != nullptr) {
         inner.ready = place(b, step, "started");
         target_pattern(b, site, self, inner);
     }
     if (step->skippable) {
-        const bool shared = step->targets != NULL && step->activity->suppress_join_failure;
+        const bool shared = step->targets != nullptr && step->activity->suppress_join_failure;
         const Transition first = builder_transition_count(b->net);
         skip_pattern(b, site, self.to_skip, skip_tokens(b, step, inner, shared, self.skipped));
         for (Transition t = first; t < builder_transition_count(b->net); t++)

@@ -96,19 +96,19 @@ static const Ending *closing_of(const Ending *ending)
     if (ending->kind == ENDING_ONLY)
         return ending;
     const uint32_t count = ending->kind == ENDING_ALL ? ending->operands.count : 0;
-    return count > 0 ? closing_of(ending->operands.items[count - 1]) : NULL;
+    return count > 0 ? closing_of(ending->operands.items[count - 1]) : nullptr;
 }
 
 /* Alternatives empty a place if each closes the same range and none spares the place. */
 static void note_emptied_by_any(const Ending *any, bool *empty)
 {
-    const Ending *first = any->operands.count > 0 ? closing_of(any->operands.items[0]) : NULL;
-    if (first == NULL)
+    const Ending *first = any->operands.count > 0 ? closing_of(any->operands.items[0]) : nullptr;
+    if (first == nullptr)
         return;
     g_autofree bool *spared = g_new0(bool, first->high + 1);
     FOR_EACH (operand, any->operands) {
         const Ending *only = closing_of(operand);
-        if (only == NULL || only->low != first->low || only->high != first->high)
+        if (only == nullptr || only->low != first->low || only->high != first->high)
             return;
         FOR_EACH (place, only->spared)
             spared[place] = true;
@@ -166,7 +166,7 @@ bool ending_as_marking(const Ending *ending, Net *net)
     g_autofree bool *fixed = g_new0(bool, net->place_count + 1);
     note_emptied((Ending *)ending, fixed);
     if (!fix_counts(ending, counts, fixed) || !ending_holds(ending, counts) ||
-        memchr(fixed, false, net->place_count) != NULL)
+        memchr(fixed, false, net->place_count) != nullptr)
         return false;
     for (Place p = 0; p < net->place_count; p++)
         net->places[p].final_tokens = counts[p];

@@ -4,11 +4,11 @@
 #include "support/file.h"
 #include "support/graphviz.h"
 
-enum { MOST_REPEATED_ARCS = 1000000 };
+enum { MOST_REPEATED_ARCS = 1'000'000 };
 
 static const Format FORMATS[] = {
     {"pnml", ".pnml", write_pnml, .write_properties = write_contest_properties},
-    {"prom", NULL, write_prom, write_contest_properties, .states_final_marking = true},
+    {"prom", nullptr, write_prom, write_contest_properties, .states_final_marking = true},
     {"lola", ".lola", write_lola, .write_properties = write_lola_formulas},
     {"tpn", ".tpn", write_tpn, .repeats_arcs = true},
     {"promela", ".pml", write_promela, .states_final_marking = true},
@@ -25,16 +25,16 @@ const Format *format_named(const char *name)
         if (strcmp(FORMATS[i].name, name) == 0)
             return &FORMATS[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 const Format *format_of_path(const char *path)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
-        if (FORMATS[i].extension != NULL && file_has_extension(path, FORMATS[i].extension))
+        if (FORMATS[i].extension != nullptr && file_has_extension(path, FORMATS[i].extension))
             return &FORMATS[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 GString *lay_out(const GString *graph, GError **error)
@@ -59,14 +59,14 @@ GString *format_write(const Format *format, const Net *net, const NodeIds *ids, 
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
                     "%s has no weights, and the net would need more than %d repeated arcs",
                     format->name, MOST_REPEATED_ARCS);
-        return NULL;
+        return nullptr;
     }
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     format->write(text, net, ids);
     return format->needs_layout ? lay_out(text, error) : g_steal_pointer(&text);
 }
 
-static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *context)
+static int compare_names(const void *a, const void *b, [[maybe_unused]] void *context)
 {
     return strcmp(a, b);
 }
@@ -78,7 +78,7 @@ static void free_content(void *content)
 
 GTree *format_write_properties(const Format *format, const Net *net, const NodeIds *ids)
 {
-    GTree *files = g_tree_new_full(compare_names, NULL, g_free, free_content);
+    GTree *files = g_tree_new_full(compare_names, nullptr, g_free, free_content);
     format->write_properties(files, net, ids);
     return files;
 }

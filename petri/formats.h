@@ -10,9 +10,9 @@ typedef void PropertyWriter(GTree *files, const Net *net, const NodeIds *ids);
 
 typedef struct {
     const char *name;
-    const char *extension; /* implies the format; or NULL */
+    const char *extension; /* implies the format; or nullptr */
     NetWriter *write;
-    PropertyWriter *write_properties; /* soundness, as its checkers read it; or NULL */
+    PropertyWriter *write_properties; /* soundness, as its checkers read it; or nullptr */
     bool states_final_marking;
     bool repeats_arcs; /* it writes an arc once for each unit of its weight */
     bool needs_layout; /* what `write` gives is the input for Graphviz */
@@ -20,14 +20,14 @@ typedef struct {
 
 #define FORMAT_NAMES "pnml|prom|lola|tpn|promela|pep|ina|owfn|dot|svg"
 
-/* Each gives NULL if there is none. */
+/* Each gives nullptr if there is none. */
 const Format *format_named(const char *name);
 const Format *format_of_path(const char *path);
 
-/* NULL, with an error, if Graphviz fails, or the weights are too large for the format. */
+/* nullptr, with an error, if Graphviz fails, or the weights are too large for the format. */
 GString *format_write(const Format *format, const Net *net, const NodeIds *ids, GError **error);
 
-/* The SVG that Graphviz makes of DOT; or NULL, with an error. */
+/* The SVG that Graphviz makes of DOT; or nullptr, with an error. */
 GString *lay_out(const GString *graph, GError **error);
 
 /* File names and their contents, as for a PropertyWriter. */

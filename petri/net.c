@@ -24,7 +24,7 @@ void net_source_release(NetSource *source)
 
 void net_free(Net *net)
 {
-    if (net == NULL)
+    if (net == nullptr)
         return;
     const Adjacency lists[] = {net->inputs, net->outputs, net->consumers, net->producers};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {

@@ -3,18 +3,17 @@
 
 #include "support/arena.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef uint32_t Place;
 typedef uint32_t Transition;
 typedef uint32_t OriginId;
-#define NO_NODE UINT32_MAX
+constexpr uint32_t NO_NODE = UINT32_MAX;
 
 /* The element of the input that a node stands for. */
 typedef struct {
     const char *kind; /* "invoke", "scope", "transition" */
-    const char *name; /* the user's text, or NULL */
+    const char *name; /* the user's text, or nullptr */
     uint32_t line;
     OriginId parent; /* the element around it, or NO_NODE */
 } Origin;
@@ -28,7 +27,7 @@ typedef enum {
 } Claim;
 
 typedef struct {
-    const char *id;   /* as the input file has it; NULL in a compiled net */
+    const char *id;   /* as the input file has it; nullptr in a compiled net */
     const char *role; /* in a compiled net, its part in the origin's pattern: "ready" */
     OriginId origin;
     uint32_t tokens;
@@ -47,7 +46,7 @@ typedef enum {
 typedef struct {
     const char *id;
     const char *role;
-    const char *label; /* the name of a visible step; NULL for a silent one */
+    const char *label; /* the name of a visible step; nullptr for a silent one */
     OriginId origin;
     Hint hint;
 } TransitionInfo;

@@ -2,7 +2,7 @@
 
 void open_net_free(OpenNet *open)
 {
-    if (open != NULL)
+    if (open != nullptr)
         net_free(open->inner);
     g_free(open);
 }
@@ -21,7 +21,7 @@ OpenNet *open_net_of(Net *net)
 const char *open_net_name(const OpenNet *open)
 {
     const NetSource *source = open->inner->source;
-    if (source->name != NULL && source->name[0] != '\0')
+    if (source->name != nullptr && source->name[0] != '\0')
         return source->name;
     g_autofree char *name = g_path_get_basename(source->file);
     const char *dot = strrchr(name, '.');
@@ -30,7 +30,7 @@ const char *open_net_name(const OpenNet *open)
 
 TraceStep open_net_step(const OpenNet *open, Transition transition)
 {
-    if (open->steps != NULL)
+    if (open->steps != nullptr)
         return open->steps[transition];
     const TransitionInfo *info = &open->inner->transitions[transition];
     return (TraceStep){.name = info->label, .line = net_origin(open->inner, info->origin)->line};
@@ -69,7 +69,7 @@ char *owfn_word(Arena *arena, const char *text)
     const bool is_plain = text[strspn(text, G_CSET_A_2_Z "_#")] != '\0';
     char *word = arena_printf(arena, "%s%s", text, is_plain ? "" : "_");
     for (char *c = word; *c != '\0'; c++) {
-        if (g_ascii_iscntrl(*c) || strchr(" ,;:(){}=<>", *c) != NULL)
+        if (g_ascii_iscntrl(*c) || strchr(" ,;:(){}=<>", *c) != nullptr)
             *c = '_';
     }
     return word;

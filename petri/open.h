@@ -30,12 +30,12 @@ typedef struct {
     uint32_t line;
     uint32_t tokens; /* messages that lie in it at the start */
 
-    /* Of a process; `message` and `operation` are NULL in a net. */
+    /* Of a process; `message` and `operation` are nullptr in a net. */
     const char *message; /* the name without the partner link */
     const char *operation;
     bool creates_instance;
     Cargo cargo;
-    const char *fault; /* NULL: any fault that has no channel of its own */
+    const char *fault; /* nullptr: any fault that has no channel of its own */
     QName port_type;
     bool optional;    /* nothing in the process expects this fault, so only a known sender counts */
     bool dispensable; /* each activity that takes it can do without: a fault, or a mere event */
@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
     Net *inner;
     Ending *ending; /* over the inner net; a final marking also has every channel empty */
-    Ending *unborn; /* of a process, or NULL: it still waits for the message that creates it */
+    Ending *unborn; /* of a process, or nullptr: it still waits for the message that creates it */
     struct {
         Port *items;
         uint32_t count;
@@ -88,7 +88,7 @@ static inline Arena *open_net_arena(const OpenNet *open)
 /* The process's or net's name, or else that of its file without the extension. */
 const char *open_net_name(const OpenNet *open);
 
-/* Its name is NULL for a transition that runs do not show. */
+/* Its name is nullptr for a transition that runs do not show. */
 TraceStep open_net_step(const OpenNet *open, Transition transition);
 
 /* A plain net with a place for each message, after the inner places. */
@@ -97,5 +97,5 @@ Net *open_net_flatten(const OpenNet *open);
 /* The text with '_' for each character that a word of the .owfn format cannot hold. */
 char *owfn_word(Arena *arena, const char *text);
 
-/* NULL, with one `unreadable` error among the findings, if the file is malformed. */
+/* nullptr, with one `unreadable` error among the findings, if the file is malformed. */
 OpenNet *read_owfn(const char *file, GBytes *content, Findings *findings);

@@ -1,6 +1,6 @@
 #include "petri/run.h"
 
-Run *run_new(void)
+Run *run_new()
 {
     return g_array_new(FALSE, FALSE, sizeof(Transition));
 }
@@ -67,7 +67,7 @@ uint32_t *run_replay(const Net *net, const Run *run)
     g_autofree uint32_t *marking = marking_initial(net);
     for (uint32_t i = 0; i < run->len; i++) {
         if (!marking_enables(net, marking, run_step(run, i)))
-            return NULL;
+            return nullptr;
         marking_fire(net, marking, run_step(run, i));
     }
     return g_steal_pointer(&marking);

@@ -7,7 +7,7 @@
 typedef GArray Run;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, g_array_unref)
 
-Run *run_new(void);
+Run *run_new();
 
 static inline Transition run_step(const Run *run, uint32_t index)
 {
@@ -24,7 +24,7 @@ bool marking_is_final(const Net *net, const uint32_t *marking);
 /* The final marking plus other tokens; under FINAL_SINKS, too many tokens on a sink. */
 bool marking_is_improper(const Net *net, const uint32_t *marking);
 
-/* The marking after the run, or NULL if a step is not enabled. */
+/* The marking after the run, or nullptr if a step is not enabled. */
 uint32_t *run_replay(const Net *net, const Run *run);
 
 /* Drops the steps that the last one does not depend on. */

@@ -137,7 +137,7 @@ const char *net_node_name(const Net *net, uint32_t node)
         origin->name,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (names[i] != NULL && *names[i] != '\0')
+        if (names[i] != nullptr && *names[i] != '\0')
             return names[i];
     }
     return origin->kind;

@@ -14,7 +14,7 @@ void draft_enqueue(Draft *draft, Node node, uint32_t level)
         return;
     draft->nodes[node].queued |= bit;
     NodeStack *stack = &draft->work[level];
-    if (stack->nodes == NULL)
+    if (stack->nodes == nullptr)
         stack->nodes = g_new(Node, net_node_count(draft->net));
     stack->nodes[stack->count++] = node;
 }
@@ -25,7 +25,7 @@ Node draft_dequeue(Draft *draft, uint32_t *level)
         NodeStack *stack = &draft->work[*level];
         while (stack->count > 0) {
             const Node node = stack->nodes[--stack->count];
-            draft->nodes[node].queued &= (uint16_t) ~(1U << *level);
+            draft->nodes[node].queued &= (uint16_t)~(1U << *level);
             if (!draft->nodes[node].removed)
                 return node;
         }
@@ -193,7 +193,7 @@ void draft_init(Draft *draft, const Net *net)
         net->inputs.start[net->transition_count] + net->outputs.start[net->transition_count] + 64;
     *draft = (Draft){
         .net = net,
-        .nodes = g_new(DraftNode, count + 1),
+        .nodes = g_new0(DraftNode, count + 1),
         .arcs = g_new(DraftArc, room),
         .arcs_room = room,
         .free_arc = NO_NODE,

@@ -47,13 +47,13 @@ static bool tests(const Draft *draft, Node transition, Node place)
 static GArray *testers_of(Reducer *reducer, Node place)
 {
     const Draft *draft = &reducer->draft;
-    GArray *testers = NULL;
+    GArray *testers = nullptr;
     FOR_DRAFT_ARCS (arc, draft, place, OUT) {
         const Node transition = draft_across(draft, arc, OUT);
         const uint32_t inputs = draft->nodes[transition].degree[IN];
         if (inputs < 2 || inputs > FEW || !tests(draft, transition, place))
             continue;
-        if (testers == NULL)
+        if (testers == nullptr)
             testers = g_array_new(FALSE, FALSE, sizeof(Node));
         g_array_append_val(testers, transition);
     }
@@ -87,7 +87,7 @@ static void drop_test(Draft *draft, Node transition, Node place)
 bool try_drop_tests(Reducer *reducer, Node place)
 {
     g_autoptr(GArray) testers = testers_of(reducer, place);
-    if (testers == NULL)
+    if (testers == nullptr)
         return false;
     cover_begin(reducer, place, NO_NODE);
     uint32_t dropped = 0;
@@ -156,10 +156,10 @@ static void fuse_bypass(Reducer *reducer, Node transition, Node place, Node bypa
 bool try_fuse_bypasses(Reducer *reducer, Node place)
 {
     g_autoptr(GArray) testers =
-        reducer->goal == GOAL_COMPLETION ? testers_of(reducer, place) : NULL;
+        reducer->goal == GOAL_COMPLETION ? testers_of(reducer, place) : nullptr;
     Node partner = NO_NODE;
     uint32_t fused = 0, failed = 0;
-    for (uint32_t i = 0; testers != NULL && i < testers->len && failed < FEW + fused; i++) {
+    for (uint32_t i = 0; testers != nullptr && i < testers->len && failed < FEW + fused; i++) {
         const Node transition = g_array_index(testers, Node, i);
         const bool is_first = partner == NO_NODE;
         const Node bypass = find_bypass(reducer, transition, place, &partner);

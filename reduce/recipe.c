@@ -2,7 +2,7 @@
 
 void place_set_extend(Recipes *recipes, PlaceSet set, Place next)
 {
-    if (recipes->next_member == NULL)
+    if (recipes->next_member == nullptr)
         recipes->next_member = g_new0(Place, recipes->net->place_count);
     for (; set.count > 1; set.count--)
         set.first = recipes->next_member[set.first];

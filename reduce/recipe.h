@@ -23,7 +23,7 @@ typedef struct {
     const Net *net;
     RecipePair *pairs;
     uint32_t count, room;
-    Place *next_member; /* NULL until places are fused */
+    Place *next_member; /* nullptr until places are fused */
 } Recipes;
 
 /* Lets the chain that starts at `next` follow the set. Sets made earlier stay as they are. */

@@ -18,14 +18,15 @@ struct Reduction {
 
 static bool communicates(const Net *net, const TransitionInfo *info)
 {
-    static const char *const kinds[] = {"receive", "reply", "invoke", "onMessage", "onEvent", NULL};
+    static const char *const kinds[] = {"receive",   "reply",   "invoke",
+                                        "onMessage", "onEvent", nullptr};
     return info->origin != NO_NODE && g_strv_contains(kinds, net_origin(net, info->origin)->kind);
 }
 
 static bool is_kept(const Net *net, Transition transition, ReduceGoal goal)
 {
     const TransitionInfo *info = &net->transitions[transition];
-    return info->label != NULL &&
+    return info->label != nullptr &&
            (goal == GOAL_VISIBLE || (goal == GOAL_COMMUNICATION && communicates(net, info)));
 }
 
@@ -62,7 +63,7 @@ static void copy_transition(NetBuilder *builder, const Draft *draft, Node node,
 {
     TransitionInfo info = draft->net->transitions[draft->nodes[node].identity];
     if (!draft->nodes[node].kept)
-        info.label = NULL;
+        info.label = nullptr;
     const Transition copy = builder_add_transition(builder, info);
     FOR_DRAFT_ARCS (arc, draft, node, IN)
         builder_add_input(builder, copy, renamed[draft_across(draft, arc, IN)],
@@ -166,7 +167,7 @@ const Net *reduction_net(const Reduction *reduction)
 
 bool reduction_fuses_places(const Reduction *reduction)
 {
-    return reduction->history.recipes.next_member != NULL;
+    return reduction->history.recipes.next_member != nullptr;
 }
 
 Net *net_reduce(const Net *net, ReduceGoal goal)
@@ -183,10 +184,10 @@ Run *reduction_lift(const Reduction *reduction, const Run *run, uint32_t *positi
     uint32_t moved = 0;
     for (uint32_t i = 0; i < run->len; i++) {
         recipe_follow(recipes, reduction->recipe_of[run_step(run, i)], marking, lifted);
-        if (position != NULL && i < *position)
+        if (position != nullptr && i < *position)
             moved = lifted->len;
     }
-    if (position != NULL)
+    if (position != nullptr)
         *position = moved;
     return lifted;
 }

@@ -29,8 +29,8 @@ const Net *reduction_net(const Reduction *reduction);
 bool reduction_fuses_places(const Reduction *reduction);
 
 /* The run of the large net that a run of the small one stands for. The two end with the same
- * tokens on the places that they share, fused ones counted together. `position`, if not NULL, is an
- * index into the run, and is moved to where that step now begins. */
+ * tokens on the places that they share, fused ones counted together. `position`, if not nullptr, is
+ * an index into the run, and is moved to where that step now begins. */
 Run *reduction_lift(const Reduction *reduction, const Run *run, uint32_t *position);
 
 /* Extends a lifted run by the steps that the rules have postponed. If the small net was stuck, the

@@ -8,7 +8,7 @@ struct Twins {
     struct Filing {
         uint32_t bucket; /* plus 1; 0 if it is in none */
         Node next;
-    } * filed;
+    } *filed;
 };
 
 /* Neighbours that a rule looks through for a witness before it gives up. */

@@ -55,7 +55,7 @@ static json_t *differences_json(const Comparison *comparison)
 static json_t *one_sided_findings(const Comparison *comparison, Side side)
 {
     if (!comparison->findings_known)
-        return NULL;
+        return nullptr;
     const GPtrArray *findings = comparison->only[side].findings->items;
     json_t *list = json_array();
     for (guint i = 0; i < findings->len; i++)
@@ -65,7 +65,7 @@ static json_t *one_sided_findings(const Comparison *comparison, Side side)
 
 void json_comparison(GString *out, const Comparison *comparison)
 {
-    static const char *const proofs[] = {[PROOF_NONE] = NULL,
+    static const char *const proofs[] = {[PROOF_NONE] = nullptr,
                                          [PROOF_EQUAL_NETS] = "equal-nets",
                                          [PROOF_FRAGMENTS] = "fragments",
                                          [PROOF_SEARCH] = "search"};
@@ -73,11 +73,11 @@ void json_comparison(GString *out, const Comparison *comparison)
     json_t *object = json_pack(
         "{so ss ss? so? so? so so so so? so so? so?}", "file", json_text(comparison->file),
         "verdict", comparison_verdict(comparison), "proof", proofs[comparison->proof], "activities",
-        readable ? json_integer(comparison->activities) : NULL, "scopes",
-        readable ? json_integer(comparison->scopes) : NULL, "figures", figures_json(comparison),
+        readable ? json_integer(comparison->activities) : nullptr, "scopes",
+        readable ? json_integer(comparison->scopes) : nullptr, "figures", figures_json(comparison),
         "only_hub", runs_json(&comparison->only[SIDE_HUB]), "only_qut",
         runs_json(&comparison->only[SIDE_QUT]), "shortest",
-        comparison->same == ANSWER_NO ? json_boolean(comparison->shortest) : NULL, "differences",
+        comparison->same == ANSWER_NO ? json_boolean(comparison->shortest) : nullptr, "differences",
         differences_json(comparison), "findings_only_hub", one_sided_findings(comparison, SIDE_HUB),
         "findings_only_qut", one_sided_findings(comparison, SIDE_QUT));
     put_with_findings(out, object, comparison->findings);

@@ -50,7 +50,7 @@ static void put_difference(GString *out, const char *file, Side side, const Diff
     g_autofree char *parting = g_strdup_printf("not possible here under %s", side_name(!side));
     for (uint32_t i = first; i < run->step_count; i++) {
         TraceStep step = run->steps[i];
-        step.detail = i == run->shared ? parting : NULL;
+        step.detail = i == run->shared ? parting : nullptr;
         text_step(out, file, &step, i + 1);
     }
     if (run->shared == run->step_count)

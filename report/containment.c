@@ -23,7 +23,7 @@ void text_containment(GString *out, const Containment *result)
 
 static json_t *element_json(Arena *arena, const Element *element)
 {
-    if (element == NULL)
+    if (element == nullptr)
         return json_null();
     return json_pack("{so so so so}", "name", json_text(element_label(arena, element)), "kind",
                      json_text(element->tag), "id", json_text(element->id), "line",
@@ -66,11 +66,11 @@ void json_containment(GString *out, const Containment *result, const Findings *f
 {
     g_autoptr(Arena) arena = arena_new();
     const bool known = result->contained != ANSWER_UNKNOWN;
-    json_t *object =
-        json_pack("{so so so so? so? so? sb}", "high", json_text(result->high), "low",
-                  json_text(result->low), "contained", answer_json(result->contained),
-                  "missing_nodes", known ? nodes_json(arena, result) : NULL, "missing_paths",
-                  known ? paths_json(arena, result) : NULL, "missing_cycles",
-                  known ? cycles_json(arena, result) : NULL, "more_paths", result->has_more_paths);
+    json_t *object = json_pack("{so so so so? so? so? sb}", "high", json_text(result->high), "low",
+                               json_text(result->low), "contained", answer_json(result->contained),
+                               "missing_nodes", known ? nodes_json(arena, result) : nullptr,
+                               "missing_paths", known ? paths_json(arena, result) : nullptr,
+                               "missing_cycles", known ? cycles_json(arena, result) : nullptr,
+                               "more_paths", result->has_more_paths);
     put_with_findings(out, object, findings);
 }

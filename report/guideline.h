@@ -17,5 +17,5 @@ void guideline_write_owfn(GString *out, const Depiction *depiction);
 /* As an abstract process. The partner must take no synchronous step. */
 void guideline_write_bpel(GString *out, const Depiction *depiction);
 
-/* Why that process may fail a check together with the service; or NULL. */
+/* Why that process may fail a check together with the service; or nullptr. */
 const char *guideline_bpel_caveat(const Guideline *guideline);

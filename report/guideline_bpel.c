@@ -25,7 +25,7 @@ G_GNUC_PRINTF(2, 3) static void line(Writer *w, const char *format, ...)
     g_string_append_vprintf(w->out, format, arguments);
     va_end(arguments);
     put(w->out, "\n");
-    w->depth += strstr(format, "</") == NULL && !g_str_has_suffix(format, "/>");
+    w->depth += strstr(format, "</") == nullptr && !g_str_has_suffix(format, "/>");
 }
 
 static const char *quoted(Writer *w, const char *text)
@@ -44,7 +44,7 @@ static const char *link_name(Writer *w, const Port *port)
  * neither stand in a pick nor let anything happen while it waits. */
 static const char *address(Writer *w, const Channel *channel)
 {
-    const char *operation = channel->message == NULL         ? channel->name
+    const char *operation = channel->message == nullptr      ? channel->name
                             : channel->kind == CHANNEL_INPUT ? channel->operation
                                                              : channel->message;
     return arena_printf(w->arena, "partnerLink=%s operation=%s",
@@ -73,7 +73,7 @@ static void put_send(Writer *w, Turn turn)
     line(w, "<sequence>");
     if (channel->cargo == CARRIES_FAULT)
         line(w, "<reply %s faultName=%s/>", address(w, channel),
-             quoted(w, channel->fault != NULL ? channel->fault : "anyFault"));
+             quoted(w, channel->fault != nullptr ? channel->fault : "anyFault"));
     else
         line(w, "<%s %s/>", channel->cargo == CARRIES_ANSWER ? "reply" : "invoke",
              address(w, channel));
@@ -191,7 +191,7 @@ static void put_state_machine(Writer *w)
 
 static const char *role(Writer *w, const char *attribute, const char *name)
 {
-    return name != NULL ? arena_printf(w->arena, " %s=%s", attribute, quoted(w, name)) : "";
+    return name != nullptr ? arena_printf(w->arena, " %s=%s", attribute, quoted(w, name)) : "";
 }
 
 /* Does the partner need a role to take messages on the link (outputs), or to invoke on it? */
@@ -209,11 +209,11 @@ static void put_link(Writer *w, uint32_t index)
 {
     const Port *port = &w->service->ports.items[index];
     const char *own = port->partner_role, *theirs = port->own_role;
-    if (own == NULL && needs_role(w, index, CHANNEL_OUTPUT))
+    if (own == nullptr && needs_role(w, index, CHANNEL_OUTPUT))
         own = port->own_role;
-    if (theirs == NULL && needs_role(w, index, CHANNEL_INPUT))
+    if (theirs == nullptr && needs_role(w, index, CHANNEL_INPUT))
         theirs = port->partner_role;
-    if (port->type.local == NULL) {
+    if (port->type.local == nullptr) {
         line(w,
              "<partnerLink name=%s partnerLinkType=\"##opaque\" myRole=\"partner\" "
              "partnerRole=\"service\"/>",
@@ -222,7 +222,7 @@ static void put_link(Writer *w, uint32_t index)
     }
     const bool spaced = port->type.space[0] != '\0';
     line(w, "<partnerLink name=%s%s partnerLinkType=%s%s%s/>", link_name(w, port),
-         role(w, "xmlns:link", spaced ? port->type.space : NULL),
+         role(w, "xmlns:link", spaced ? port->type.space : nullptr),
          quoted(w, arena_printf(w->arena, "%s%s", spaced ? "link:" : "", port->type.local)),
          role(w, "myRole", own), role(w, "partnerRole", theirs));
 }
@@ -240,7 +240,7 @@ const char *guideline_bpel_caveat(const Guideline *guideline)
     if (!tree_fits(guideline, 0, &room))
         return "the partner is a loop over the variable 'state', whose value bpelnet does not "
                "follow when it checks this file";
-    return NULL;
+    return nullptr;
 }
 
 void guideline_write_bpel(GString *out, const Depiction *depiction)

@@ -14,7 +14,7 @@ json_t *line_json(uint32_t line)
 
 json_t *texts_json(const GPtrArray *texts)
 {
-    if (texts == NULL)
+    if (texts == nullptr)
         return json_null();
     json_t *list = json_array();
     for (guint i = 0; i < texts->len; i++)
@@ -29,9 +29,9 @@ json_t *trace_json(const TraceStep *steps, uint32_t count)
         json_t *step = json_object();
         json_object_set_new_nocheck(step, "name", json_text(steps[i].name));
         json_object_set_new_nocheck(step, "line", line_json(steps[i].line));
-        if (steps[i].detail != NULL)
+        if (steps[i].detail != nullptr)
             json_object_set_new_nocheck(step, "detail", json_text(steps[i].detail));
-        if (steps[i].process != NULL) {
+        if (steps[i].process != nullptr) {
             json_object_set_new_nocheck(step, "process", json_text(steps[i].process));
             json_object_set_new_nocheck(step, "file", json_text(steps[i].file));
         }
@@ -42,12 +42,12 @@ json_t *trace_json(const TraceStep *steps, uint32_t count)
 
 json_t *finding_json(const Finding *finding)
 {
-    return json_pack("{ss ss so so so so* so*}", "rule", rule_id(finding->rule), "severity",
-                     severity_name(finding->severity), "message", json_text(finding->message),
-                     "file", json_text(finding->position.file), "line",
-                     line_json(finding->position.line), "hint",
-                     finding->hint != NULL ? json_text(finding->hint) : NULL, "trace",
-                     finding->has_trace ? trace_json(finding->trace, finding->trace_length) : NULL);
+    return json_pack(
+        "{ss ss so so so so* so*}", "rule", rule_id(finding->rule), "severity",
+        severity_name(finding->severity), "message", json_text(finding->message), "file",
+        json_text(finding->position.file), "line", line_json(finding->position.line), "hint",
+        finding->hint != nullptr ? json_text(finding->hint) : nullptr, "trace",
+        finding->has_trace ? trace_json(finding->trace, finding->trace_length) : nullptr);
 }
 
 void put_with_findings(GString *out, json_t *object, const Findings *findings)
@@ -83,20 +83,20 @@ json_t *outcome_json(const Outcome *outcome)
     return object;
 }
 
-static void put_outcome(GString *out, const Outcome *outcome, G_GNUC_UNUSED const Model *model,
-                        G_GNUC_UNUSED TextStyle style)
+static void put_outcome(GString *out, const Outcome *outcome, [[maybe_unused]] const Model *model,
+                        [[maybe_unused]] TextStyle style)
 {
     put_with_findings(out, outcome_json(outcome), outcome->findings);
 }
 
-const ReportFormat JSON_REPORT = {NULL, put_outcome, "", ""};
+const ReportFormat JSON_REPORT = {nullptr, put_outcome, "", ""};
 
 void json_states(GString *out, const char *file, const StateCount *count, const Findings *findings)
 {
     const bool known = count->finite == ANSWER_YES;
     json_t *object = json_pack("{so so? so? so}", "file", json_text(file), "states",
-                               known ? json_integer((json_int_t)count->states) : NULL, "edges",
-                               known ? json_integer((json_int_t)count->edges) : NULL, "finite",
+                               known ? json_integer((json_int_t)count->states) : nullptr, "edges",
+                               known ? json_integer((json_int_t)count->edges) : nullptr, "finite",
                                answer_json(count->finite));
     put_with_findings(out, object, findings);
 }
@@ -104,7 +104,7 @@ void json_states(GString *out, const char *file, const StateCount *count, const 
 void json_run(GString *out, const char *file, const TraceStep *steps, uint32_t count,
               const Findings *findings)
 {
-    json_t *trace = steps != NULL ? trace_json(steps, count) : NULL;
+    json_t *trace = steps != nullptr ? trace_json(steps, count) : nullptr;
     put_with_findings(out, json_pack("{so so?}", "file", json_text(file), "trace", trace),
                       findings);
 }

@@ -16,7 +16,7 @@ json_t *answer_json(Answer answer);
 /* Null for line 0. */
 json_t *line_json(uint32_t line);
 
-/* Null for NULL. */
+/* Null for nullptr. */
 json_t *texts_json(const GPtrArray *texts);
 
 /* Without its assumptions and findings. */

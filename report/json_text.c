@@ -4,10 +4,10 @@
 
 json_t *json_text(const char *text)
 {
-    if (text == NULL)
+    if (text == nullptr)
         return json_null();
     json_t *string = json_string(text);
-    if (string != NULL)
+    if (string != nullptr)
         return string;
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return json_string(valid);

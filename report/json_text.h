@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <jansson.h>
 
-/* Any bytes as a JSON string: what is not UTF-8 becomes U+FFFD. NULL gives null. */
+/* Any bytes as a JSON string: what is not UTF-8 becomes U+FFFD. nullptr gives null. */
 json_t *json_text(const char *text);
 
 /* Appends the value on one line, and releases it. */

@@ -11,23 +11,23 @@ static const char **message_ids(Arena *arena, const MessageAnalysis *analysis)
     const char **ids = ARENA_NEW(arena, const char *, analysis->messages.count);
     for (uint32_t i = 0; i < analysis->messages.count; i++) {
         const Inbound *message = &analysis->messages.items[i];
-        g_autofree char *partner = g_uri_escape_string(message->partner_link, NULL, TRUE);
-        g_autofree char *operation = g_uri_escape_string(message->operation, NULL, TRUE);
+        g_autofree char *partner = g_uri_escape_string(message->partner_link, nullptr, TRUE);
+        g_autofree char *operation = g_uri_escape_string(message->operation, nullptr, TRUE);
         ids[i] = arena_printf(arena, "%s/%s", partner, operation);
     }
     return ids;
 }
 
-/* "{namespace}name", or NULL. */
+/* "{namespace}name", or nullptr. */
 static const char *type_text(Arena *arena, QName type)
 {
-    return type.local != NULL ? arena_printf(arena, "{%s}%s", type.space, type.local) : NULL;
+    return type.local != nullptr ? arena_printf(arena, "{%s}%s", type.space, type.local) : nullptr;
 }
 
 static char *unconsumable_list(const MessageAnalysis *analysis, const Aftermath *after,
                                const char *const *ids)
 {
-    GString *list = g_string_new(NULL);
+    GString *list = g_string_new(nullptr);
     for (uint32_t i = 0; i < analysis->messages.count; i++) {
         if (is_unconsumable(after, i))
             g_string_append(g_string_append(list, list->len > 0 ? " " : ""), ids[i]);
@@ -51,8 +51,8 @@ void text_messages(GString *out, const char *file, const MessageAnalysis *analys
     for (uint32_t i = 0; i < analysis->messages.count; i++) {
         const char *type = type_text(arena, analysis->messages.items[i].type);
         put_line(out, g_strdup_printf("%s: message %s has %s%s", file, ids[i],
-                                      type != NULL ? "the type " : "no known type",
-                                      type != NULL ? type : ""));
+                                      type != nullptr ? "the type " : "no known type",
+                                      type != nullptr ? type : ""));
     }
     FOR_EACH (after, analysis->activities) {
         g_autofree char *list = unconsumable_list(analysis, &after, ids);
@@ -97,7 +97,7 @@ void json_messages(GString *out, const char *file, const MessageAnalysis *analys
 {
     json_t *object =
         json_pack("{so sn sn sn}", "file", json_text(file), "exact", "messages", "activities");
-    if (analysis != NULL) {
+    if (analysis != nullptr) {
         g_autoptr(Arena) arena = arena_new();
         const char **texts = message_ids(arena, analysis);
         json_t *ids = json_array();
@@ -114,10 +114,10 @@ void json_messages(GString *out, const char *file, const MessageAnalysis *analys
 /* "id={namespace}name ..." for the messages whose type is known. */
 static char *type_list(Arena *arena, const MessageAnalysis *analysis, const char *const *ids)
 {
-    GString *list = g_string_new(NULL);
+    GString *list = g_string_new(nullptr);
     for (uint32_t i = 0; i < analysis->messages.count; i++) {
         const char *type = type_text(arena, analysis->messages.items[i].type);
-        if (type == NULL)
+        if (type == nullptr)
             continue;
         g_string_append_printf(list, "%s%s=", list->len > 0 ? " " : "", ids[i]);
         g_string_append_uri_escaped(list, type,
@@ -143,7 +143,7 @@ GString *annotate_messages(GBytes *content, const Process *process, const Messag
                            Findings *findings)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GHashTable) by_element = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_element = g_hash_table_new(nullptr, nullptr);
     const XmlMarks marks = {ANNOTATION_SPACE, "bpelnet", by_element};
     const char **ids = message_ids(arena, analysis);
     const XmlElement *root = process->root->element;
@@ -154,10 +154,10 @@ GString *annotate_messages(GBytes *content, const Process *process, const Messag
             add_mark(arena, &marks, after.activity->element, "unconsumable",
                      unconsumable_list(analysis, &after, ids));
     }
-    while (root->parent != NULL)
+    while (root->parent != nullptr)
         root = root->parent;
     GString *copy = xml_mark(content, root, &marks);
-    if (copy == NULL)
+    if (copy == nullptr)
         findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){process->file, 0},
                      "the file's encoding cannot be written; save it as UTF-8");
     return copy;

@@ -7,10 +7,10 @@
 
 void text_messages(GString *out, const char *file, const MessageAnalysis *analysis);
 
-/* `analysis` is NULL if the file gave none. */
+/* `analysis` is nullptr if the file gave none. */
 void json_messages(GString *out, const char *file, const MessageAnalysis *analysis,
                    const Findings *findings);
 
-/* NULL, with an `unreadable` error, if the file's encoding cannot be written. */
+/* nullptr, with an `unreadable` error, if the file's encoding cannot be written. */
 GString *annotate_messages(GBytes *content, const Process *process, const MessageAnalysis *analysis,
                            Findings *findings);

@@ -50,13 +50,13 @@ static TraceStep step_of(Arena *arena, const json_t *node, const char *id)
         .name = text_at(arena, node, "label"),
         .line = (uint32_t)json_integer_value(json_object_get(node, "line")),
     };
-    if (step.name == NULL)
+    if (step.name == nullptr)
         step.detail = text_at(arena, node, "role");
-    if (step.name == NULL)
+    if (step.name == nullptr)
         step.name = text_at(arena, node, "name");
-    if (step.name == NULL)
+    if (step.name == nullptr)
         step.name = text_at(arena, node, "kind");
-    if (step.name == NULL)
+    if (step.name == nullptr)
         step.name = arena_strdup(arena, id);
     return step;
 }
@@ -64,16 +64,17 @@ static TraceStep step_of(Arena *arena, const json_t *node, const char *id)
 static json_t *read_map(const char *file, Findings *findings)
 {
     g_autoptr(GBytes) content = file_read(file, findings);
-    if (content == NULL)
-        return NULL;
-    json_t *map = json_loadb(g_bytes_get_data(content, NULL), g_bytes_get_size(content), 0, NULL);
+    if (content == nullptr)
+        return nullptr;
+    json_t *map =
+        json_loadb(g_bytes_get_data(content, nullptr), g_bytes_get_size(content), 0, nullptr);
     if (json_is_string(json_object_get(map, "file")) &&
         json_is_object(json_object_get(map, "transitions")))
         return map;
     json_decref(map);
     findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
                  "not a map file; 'bpelnet compile --map FILE' writes one");
-    return NULL;
+    return nullptr;
 }
 
 /* LoLA 1 starts with a keyword, and LoLA 2 marks cycles and the empty path. No id looks alike. */
@@ -87,19 +88,19 @@ bool node_map_translate(const char *map_file, const char *sequence_file, Finding
                         MappedRun *run)
 {
     json_auto_t *map = read_map(map_file, findings);
-    g_autoptr(GBytes) content = map != NULL ? file_read(sequence_file, findings) : NULL;
-    if (content == NULL)
+    g_autoptr(GBytes) content = map != nullptr ? file_read(sequence_file, findings) : nullptr;
+    if (content == nullptr)
         return false;
     Arena *arena = findings->arena;
-    g_autofree char *text = g_strdup(g_bytes_get_data(content, NULL));
+    g_autofree char *text = g_strdup(g_bytes_get_data(content, nullptr));
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(TraceStep));
     char *rest = text;
-    for (uint32_t line = 1; rest != NULL; line++) {
+    for (uint32_t line = 1; rest != nullptr; line++) {
         const char *id = g_strstrip(strsep(&rest, "\n"));
         if (is_remark(id))
             continue;
         const json_t *node = json_object_get(json_object_get(map, "transitions"), id);
-        if (node == NULL) {
+        if (node == nullptr) {
             findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){sequence_file, line},
                          "the map has no transition '%.200s'", id);
             return false;

@@ -14,10 +14,10 @@ void text_advice(GString *out, const Advice *advice, TextStyle style)
         return;
     text_harmless(out, advice->file);
     g_string_append_printf(out, ": %s", answers[advice->question][advice->answer]);
-    text_harmless(out, advice->other != NULL ? advice->other : "");
+    text_harmless(out, advice->other != nullptr ? advice->other : "");
     g_string_append_printf(out, " (%s, bound %u)", criterion_name(advice->terms.criterion),
                            advice->terms.bound);
-    if (advice->guideline != NULL) {
+    if (advice->guideline != nullptr) {
         g_string_append(out, advice->most_permissive ? "; the most permissive partner has "
                                                      : "; one partner has ");
         put_counted(out, advice->guideline->nodes->len, "state", " and ");
@@ -34,9 +34,9 @@ void json_advice(GString *out, const Advice *advice)
         json_pack("{so so sI ss}", "file", json_text(advice->file), answers[advice->question],
                   answer_json(advice->answer), "bound", (json_int_t)advice->terms.bound,
                   "criterion", criterion_name(advice->terms.criterion));
-    if (advice->other != NULL)
+    if (advice->other != nullptr)
         json_object_set_new(object, others[advice->question], json_text(advice->other));
-    if (advice->guideline != NULL)
+    if (advice->guideline != nullptr)
         json_object_set_new(object, "synthesized",
                             json_pack("{sb sI sI}", "most_permissive", advice->most_permissive,
                                       "nodes", (json_int_t)advice->guideline->nodes->len, "edges",

@@ -8,12 +8,12 @@ typedef enum { QUESTION_CONTROLLABLE, QUESTION_FITS, QUESTION_REPLACES } Questio
 
 typedef struct {
     const char *file;
-    const char *other; /* the given partner, or the old service; else NULL */
+    const char *other; /* the given partner, or the old service; else nullptr */
     Question question;
     Terms terms;
     bool readable;
     Answer answer;
-    const Guideline *guideline; /* the partner that was found, or NULL */
+    const Guideline *guideline; /* the partner that was found, or nullptr */
     bool most_permissive;
     Findings *findings;
 } Advice;

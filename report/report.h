@@ -11,7 +11,7 @@ typedef struct {
 /* A report on many inputs is its opening, their parts with separators between those that are not
  * empty, and its closing. */
 typedef struct {
-    void (*open)(GString *out); /* or NULL */
+    void (*open)(GString *out); /* or nullptr */
     void (*outcome)(GString *out, const Outcome *outcome, const Model *model, TextStyle style);
     const char *separator, *closing;
 } ReportFormat;
@@ -40,6 +40,6 @@ void put_counted(GString *out, uint64_t count, const char *noun, const char *aft
 void text_states(GString *out, const char *file, const StateCount *count);
 void json_states(GString *out, const char *file, const StateCount *count, const Findings *findings);
 
-/* `steps` is NULL if there is no run. */
+/* `steps` is nullptr if there is no run. */
 void json_run(GString *out, const char *file, const TraceStep *steps, uint32_t count,
               const Findings *findings);

@@ -17,16 +17,17 @@ static void open_run(GString *out)
 
 static json_t *message_json(const char *text, const char *separator, const char *addition)
 {
-    g_autofree char *whole = g_strconcat(text, addition != NULL ? separator : "", addition, NULL);
+    g_autofree char *whole =
+        g_strconcat(text, addition != nullptr ? separator : "", addition, nullptr);
     return json_pack("{so}", "text", json_text(whole));
 }
 
 static json_t *location_json(Position position)
 {
     g_autofree char *path = g_uri_escape_string(position.file, "/", FALSE);
-    g_autofree char *uri = g_strconcat(g_path_is_absolute(path) ? "file://" : "", path, NULL);
+    g_autofree char *uri = g_strconcat(g_path_is_absolute(path) ? "file://" : "", path, nullptr);
     json_t *region =
-        position.line != 0 ? json_pack("{sI}", "startLine", (json_int_t)position.line) : NULL;
+        position.line != 0 ? json_pack("{sI}", "startLine", (json_int_t)position.line) : nullptr;
     return json_pack("{s{s{ss} so*}}", "physicalLocation", "artifactLocation", "uri", uri, "region",
                      region);
 }
@@ -34,7 +35,7 @@ static json_t *location_json(Position position)
 static json_t *code_flows_json(const char *file, const Finding *finding)
 {
     if (finding->trace_length == 0)
-        return NULL;
+        return nullptr;
     json_t *steps = json_array();
     for (uint32_t i = 0; i < finding->trace_length; i++) {
         const TraceStep *step = &finding->trace[i];
@@ -45,8 +46,8 @@ static json_t *code_flows_json(const char *file, const Finding *finding)
     return json_pack("[{s[{so}]}]", "threadFlows", "locations", steps);
 }
 
-static void put_results(GString *out, const Outcome *outcome, G_GNUC_UNUSED const Model *model,
-                        G_GNUC_UNUSED TextStyle style)
+static void put_results(GString *out, const Outcome *outcome, [[maybe_unused]] const Model *model,
+                        [[maybe_unused]] TextStyle style)
 {
     for (guint i = 0; i < outcome->findings->items->len; i++) {
         const Finding *finding = outcome->findings->items->pdata[i];

@@ -18,17 +18,17 @@ static void free_source(void *data)
     g_free(source);
 }
 
-SourceLines *source_lines_new(void)
+SourceLines *source_lines_new()
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_source);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, free_source);
 }
 
 GString *source_text(GBytes *content)
 {
     GString *text = xml_decode(content);
-    if (text == NULL)
-        text = g_string_new(g_bytes_get_data(content, NULL));
-    if (strchr(text->str, '\n') == NULL)
+    if (text == nullptr)
+        text = g_string_new(g_bytes_get_data(content, nullptr));
+    if (strchr(text->str, '\n') == nullptr)
         g_strdelimit(text->str, "\r", '\n');
     return g_str_has_prefix(text->str, "\uFEFF") ? g_string_erase(text, 0, strlen("\uFEFF")) : text;
 }
@@ -39,23 +39,23 @@ static Source *read_source(const char *file)
     *source = (Source){.lines = g_ptr_array_new()};
     g_autoptr(Findings) ignored = findings_new();
     g_autoptr(GBytes) content =
-        g_file_test(file, G_FILE_TEST_IS_REGULAR) ? file_read(file, ignored) : NULL;
-    if (content == NULL)
+        g_file_test(file, G_FILE_TEST_IS_REGULAR) ? file_read(file, ignored) : nullptr;
+    if (content == nullptr)
         return source;
     source->text = g_string_free(source_text(content), FALSE);
-    for (char *rest = source->text; rest != NULL;)
+    for (char *rest = source->text; rest != nullptr;)
         g_ptr_array_add(source->lines, g_strstrip(strsep(&rest, "\n")));
     return source;
 }
 
 const char *source_line(SourceLines *lines, Position position)
 {
-    if (position.file == NULL || position.line == 0)
-        return NULL;
+    if (position.file == nullptr || position.line == 0)
+        return nullptr;
     Source *source = g_hash_table_lookup(lines, position.file);
-    if (source == NULL) {
+    if (source == nullptr) {
         source = read_source(position.file);
         g_hash_table_insert(lines, (void *)position.file, source);
     }
-    return position.line <= source->lines->len ? source->lines->pdata[position.line - 1] : NULL;
+    return position.line <= source->lines->len ? source->lines->pdata[position.line - 1] : nullptr;
 }

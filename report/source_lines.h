@@ -6,9 +6,9 @@
 typedef GHashTable SourceLines;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceLines, g_hash_table_unref)
 
-SourceLines *source_lines_new(void);
+SourceLines *source_lines_new();
 
-/* NULL if the file cannot be read again, as a pipe cannot, or has no such line. The position's
+/* nullptr if the file cannot be read again, as a pipe cannot, or has no such line. The position's
  * file name must outlive the table. */
 const char *source_line(SourceLines *lines, Position position);
 

@@ -78,7 +78,7 @@ static void begin_line(GString *out, TextStyle style, Position position)
 
 static void put_source_line(GString *out, const char *line, uint32_t number)
 {
-    if (line == NULL || line[0] == '\0' || strnlen(line, ONE_LINE_FILE) == ONE_LINE_FILE)
+    if (line == nullptr || line[0] == '\0' || strnlen(line, ONE_LINE_FILE) == ONE_LINE_FILE)
         return;
     g_string_append_printf(out, "%5u | ", number);
     const size_t start = out->len;
@@ -93,12 +93,12 @@ static void put_source_line(GString *out, const char *line, uint32_t number)
 void text_step(GString *out, const char *file, const TraceStep *step, uint32_t number)
 {
     g_string_append_printf(out, "%7u. ", number);
-    if (step->process != NULL) {
+    if (step->process != nullptr) {
         text_harmless(out, step->process);
         g_string_append(out, ": ");
     }
     text_harmless(out, step->name);
-    if (step->detail != NULL) {
+    if (step->detail != nullptr) {
         g_string_append(out, ": ");
         text_harmless(out, step->detail);
     }
@@ -132,7 +132,7 @@ static void put_finding(GString *out, const Finding *finding, TextStyle style, S
     text_harmless(out, finding->message);
     g_string_append_printf(out, " [%s]\n", rule_id(finding->rule));
     put_source_line(out, source_line(sources, finding->position), finding->position.line);
-    if (finding->hint != NULL) {
+    if (finding->hint != nullptr) {
         put_painted(out, style, CYAN, "  hint: ");
         text_harmless(out, finding->hint);
         g_string_append(out, "\n");
@@ -155,7 +155,7 @@ void text_findings(GString *out, const char *file, const Findings *findings, Tex
     }
 }
 
-static void put_outcome(GString *out, const Outcome *outcome, G_GNUC_UNUSED const Model *model,
+static void put_outcome(GString *out, const Outcome *outcome, [[maybe_unused]] const Model *model,
                         TextStyle style)
 {
     static const char *const colours[] = {
@@ -180,7 +180,7 @@ static void put_outcome(GString *out, const Outcome *outcome, G_GNUC_UNUSED cons
     g_string_append(out, outcome->methods != 0 ? ")\n" : "\n");
 }
 
-const ReportFormat TEXT_REPORT = {NULL, put_outcome, "", ""};
+const ReportFormat TEXT_REPORT = {nullptr, put_outcome, "", ""};
 
 void tally_add(Tally *tally, const Outcome *outcome)
 {
@@ -213,7 +213,7 @@ void text_summary(GString *out, const Tally *tally)
 
 void text_states(GString *out, const char *file, const StateCount *count)
 {
-    begin_line(out, (TextStyle){0}, (Position){file, 0});
+    begin_line(out, (TextStyle){}, (Position){file, 0});
     if (count->finite == ANSWER_NO) {
         g_string_append(out, "unbounded: infinitely many states\n");
         return;

@@ -78,7 +78,7 @@ static json_t *fragment_json(const TreeFragment *fragment)
     FOR_EACH (node, fragment->nodes)
         json_array_append_new(nodes, landmark_json(node));
     return json_pack("{so? ss sb ss sI so so so}", "parent",
-                     fragment->parent == NO_INDEX ? NULL : json_integer(fragment->parent),
+                     fragment->parent == NO_INDEX ? nullptr : json_integer(fragment->parent),
                      "category", CATEGORIES[fragment->category], "cyclic", fragment->has_cycle,
                      "verdict", verdict_name(fragment->verdict), "edges",
                      (json_int_t)fragment->size, "first", landmark_json(fragment->first), "last",

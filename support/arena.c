@@ -12,7 +12,7 @@ struct Arena {
     size_t block_size;
 };
 
-Arena *arena_new(void)
+Arena *arena_new()
 {
     Arena *arena = g_new0(Arena, 1);
     arena->block_size = FIRST_BLOCK;
@@ -21,7 +21,7 @@ Arena *arena_new(void)
 
 void arena_free(Arena *arena)
 {
-    if (arena == NULL)
+    if (arena == nullptr)
         return;
     g_slist_free_full(arena->blocks, g_free);
     g_free(arena);
@@ -62,7 +62,7 @@ char *arena_strndup(Arena *arena, const char *text, size_t length)
 
 char *arena_strdup(Arena *arena, const char *text)
 {
-    return text == NULL ? NULL : arena_strndup(arena, text, strlen(text));
+    return text == nullptr ? nullptr : arena_strndup(arena, text, strlen(text));
 }
 
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments)

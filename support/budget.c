@@ -37,7 +37,7 @@ bool budget_look(Budget *budget)
     const double seconds = (double)(g_get_monotonic_time() - budget->started) / G_USEC_PER_SEC;
     if (limits->seconds > 0 && seconds > limits->seconds)
         return reach(budget, LIMIT_TIME);
-    if (budget->on_progress != NULL)
+    if (budget->on_progress != nullptr)
         budget->on_progress(budget->listener, budget->states, seconds);
     budget->next_look = budget->work + WORK_BETWEEN_LOOKS;
     if (exceeds(budget->next_look, limits->work))

@@ -1,7 +1,6 @@
 /* The limits of an analysis, and what it has used of them. Reaching one makes an answer unknown. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Zero means no limit. */

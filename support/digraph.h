@@ -3,7 +3,6 @@
 
 #include "support/arena.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {

@@ -36,7 +36,7 @@ static int read_all(int descriptor, GBytes **content)
 
 GBytes *file_read(const char *path, Findings *findings)
 {
-    GBytes *content = NULL;
+    GBytes *content = nullptr;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     int error = descriptor < 0 ? errno : read_all(descriptor, &content);
     if (descriptor >= 0)

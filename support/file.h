@@ -5,7 +5,7 @@
 
 enum { FILE_SIZE_LIMIT = 256 << 20 }; /* bytes */
 
-/* The whole content of a file or pipe, followed by a NUL that its size does not count; or NULL,
+/* The whole content of a file or pipe, followed by a NUL that its size does not count; or nullptr,
  * with one `unreadable` error among the findings. */
 GBytes *file_read(const char *path, Findings *findings);
 

@@ -25,7 +25,7 @@ const char *severity_name(Severity severity)
     return names[severity];
 }
 
-Findings *findings_new(void)
+Findings *findings_new()
 {
     Findings *findings = g_new(Findings, 1);
     *findings = (Findings){
@@ -39,7 +39,7 @@ Findings *findings_new(void)
 
 void findings_free(Findings *findings)
 {
-    if (findings == NULL)
+    if (findings == nullptr)
         return;
     g_hash_table_unref(findings->assumed);
     g_ptr_array_unref(findings->assumptions);

@@ -4,7 +4,6 @@
 #include "support/arena.h"
 #include "support/rules.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -35,7 +34,7 @@ typedef struct {
 
 static inline Position step_position(const TraceStep *step, const char *otherwise)
 {
-    return (Position){step->file != NULL ? step->file : otherwise, step->line};
+    return (Position){step->file != nullptr ? step->file : otherwise, step->line};
 }
 
 typedef struct {
@@ -63,7 +62,7 @@ typedef struct {
     GHashTable *assumed;    /* the same, as a set */
 } Findings;
 
-Findings *findings_new(void);
+Findings *findings_new();
 void findings_free(Findings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
 

@@ -29,6 +29,6 @@ uint32_t sort_distinct(uint32_t *numbers, uint32_t count)
 uint32_t find_sorted(const uint32_t *numbers, uint32_t count, uint32_t wanted)
 {
     const uint32_t *found =
-        count > 0 ? bsearch(&wanted, numbers, count, sizeof wanted, compare_numbers) : NULL;
-    return found != NULL ? (uint32_t)(found - numbers) : count;
+        count > 0 ? bsearch(&wanted, numbers, count, sizeof wanted, compare_numbers) : nullptr;
+    return found != nullptr ? (uint32_t)(found - numbers) : count;
 }

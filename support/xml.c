@@ -52,7 +52,7 @@ static uint32_t current_line(const TreeBuilder *b)
 static void refuse(void *context, const char *reason)
 {
     TreeBuilder *b = builder_of(context);
-    if (b->error == NULL) {
+    if (b->error == nullptr) {
         b->error = reason;
         b->error_line = current_line(b);
     }
@@ -64,7 +64,7 @@ static bool charge(void *context, size_t bytes)
 {
     TreeBuilder *b = builder_of(context);
     b->expanded += bytes;
-    if (b->error == NULL && b->expanded <= XML_EXPANSION_LIMIT)
+    if (b->error == nullptr && b->expanded <= XML_EXPANSION_LIMIT)
         return true;
     refuse(context,
            arena_printf(b->arena,
@@ -77,7 +77,7 @@ static bool charge(void *context, size_t bytes)
 static void on_error(void *builder, xmlError *error)
 {
     TreeBuilder *b = builder;
-    if (b->error != NULL || error->level != XML_ERR_FATAL)
+    if (b->error != nullptr || error->level != XML_ERR_FATAL)
         return;
     g_autofree char *message = g_utf8_make_valid(error->message ? error->message : "", -1);
     g_strchomp(g_strdelimit(message, "\n", ' '));
@@ -87,7 +87,7 @@ static void on_error(void *builder, xmlError *error)
 
 static const char *keep_name(TreeBuilder *b, const xmlChar *name)
 {
-    if (name == NULL)
+    if (name == nullptr)
         return "";
     size_t slot = (uintptr_t)name % NAME_CACHE_SIZE;
     if (b->names[slot].theirs != name) {
@@ -114,8 +114,8 @@ static uint32_t start_tag_line(const TreeBuilder *b, const xmlParserCtxt *contex
     uint32_t line = current_line(b);
     if (is_in_entity(b, context))
         return line;
-    for (const xmlChar *c = context->input->cur; c > context->input->base && *--c != '<';)
-        line -= *c == '\n';
+    for (const xmlChar *c = context->input->cur; c > context->input->base && c[-1] != '<'; c--)
+        line -= c[-1] == '\n';
     return line;
 }
 
@@ -132,7 +132,7 @@ static const XmlBinding *bind(TreeBuilder *b, const XmlBinding *outer, const xml
 
 static const XmlAttribute *keep_attributes(TreeBuilder *b, const xmlChar **fields, size_t count)
 {
-    XmlAttribute *attributes = count > 0 ? ARENA_NEW(b->arena, XmlAttribute, count) : NULL;
+    XmlAttribute *attributes = count > 0 ? ARENA_NEW(b->arena, XmlAttribute, count) : nullptr;
     for (size_t i = 0; i < count; i++, fields += ATTRIBUTE_SIZE) {
         const xmlChar *space = fields[ATTRIBUTE_SPACE];
         attributes[i].name.space = keep_name(b, space ? space : fields[ATTRIBUTE_PREFIX]);
@@ -164,34 +164,34 @@ static void on_start(void *context, const xmlChar *local, const xmlChar *prefix,
                                      XML_NESTING_LIMIT));
         return;
     }
-    if (b->parser->attsDefault != NULL &&
+    if (b->parser->attsDefault != nullptr &&
         !charge(context, size_of_defaults(attributes, attribute_count, defaulted, binding_count)))
         return;
     OpenElement *outer = &b->open[b->depth];
     XmlElement *element = ARENA_NEW(b->arena, XmlElement, 1);
     element->name = (QName){keep_name(b, space ? space : prefix), keep_name(b, local)};
     element->parent = outer->element;
-    element->bindings =
-        bind(b, outer->element ? outer->element->bindings : NULL, bindings, (size_t)binding_count);
+    element->bindings = bind(b, outer->element ? outer->element->bindings : nullptr, bindings,
+                             (size_t)binding_count);
     element->attributes = keep_attributes(b, attributes, (size_t)attribute_count);
     element->attribute_count = (uint32_t)attribute_count;
     element->text = "";
     element->line = start_tag_line(b, context);
     element->tag_end = is_in_entity(b, context) ? 0 : current_offset(b);
 
-    if (outer->last_child != NULL)
+    if (outer->last_child != nullptr)
         outer->last_child->next = element;
-    else if (outer->element != NULL)
+    else if (outer->element != nullptr)
         outer->element->first_child = element;
     outer->last_child = element;
     b->open[++b->depth] = (OpenElement){.element = element, .text_start = b->text->len};
 }
 
-static void on_end(void *context, G_GNUC_UNUSED const xmlChar *local,
-                   G_GNUC_UNUSED const xmlChar *prefix, G_GNUC_UNUSED const xmlChar *space)
+static void on_end(void *context, [[maybe_unused]] const xmlChar *local,
+                   [[maybe_unused]] const xmlChar *prefix, [[maybe_unused]] const xmlChar *space)
 {
     TreeBuilder *b = builder_of(context);
-    if (b->error != NULL)
+    if (b->error != nullptr)
         return;
     const OpenElement *closed = &b->open[b->depth--];
     const char *text = b->text->str + closed->text_start;
@@ -216,14 +216,15 @@ static void on_entity_declared(void *context, const xmlChar *name, int type,
 
 static xmlEntity *charge_expansion(void *context, xmlEntity *entity)
 {
-    return charge(context, REFERENCE_COST + (entity ? (size_t)entity->length : 0)) ? entity : NULL;
+    return charge(context, REFERENCE_COST + (entity ? (size_t)entity->length : 0)) ? entity
+                                                                                   : nullptr;
 }
 
 static xmlEntity *on_entity_used(void *context, const xmlChar *name)
 {
     TreeBuilder *b = builder_of(context);
     xmlEntity *entity = xmlGetDocEntity(b->parser->myDoc, name);
-    if (entity == NULL && !((xmlParserCtxt *)context)->inSubset)
+    if (entity == nullptr && !((xmlParserCtxt *)context)->inSubset)
         refuse(context, arena_printf(b->arena,
                                      "entity '%s' is not defined in the file; external entities "
                                      "and DTDs are never loaded",
@@ -250,7 +251,7 @@ static const xmlSAXHandler HANDLER = {
     .cdataBlock = on_text,
 };
 
-static void initialize_libxml(void)
+static void initialize_libxml()
 {
     static gsize initialized;
     if (g_once_init_enter(&initialized)) {
@@ -267,20 +268,20 @@ static void build_tree(TreeBuilder *b, const char *data, int size)
     b->parser->_private = b;
     xmlSetStructuredErrorFunc(b, (xmlStructuredErrorFunc)on_error); /* for this thread only */
     /* HUGE lifts libxml2's own limits; ours take their place. */
-    xmlFreeDoc(xmlCtxtReadMemory(b->parser, data, size, NULL, NULL,
+    xmlFreeDoc(xmlCtxtReadMemory(b->parser, data, size, nullptr, nullptr,
                                  XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_HUGE));
-    xmlSetStructuredErrorFunc(NULL, NULL);
-    if (b->error == NULL && (!b->parser->wellFormed || b->depth > 0 || !b->open[0].last_child))
+    xmlSetStructuredErrorFunc(nullptr, nullptr);
+    if (b->error == nullptr && (!b->parser->wellFormed || b->depth > 0 || !b->open[0].last_child))
         b->error = "malformed XML";
     xmlFreeParserCtxt(b->parser);
 }
 
 /* libxml2 counts only line feeds. Gives a copy with those for a text whose lines end in carriage
- * returns alone, and NULL for any other. */
+ * returns alone, and nullptr for any other. */
 static char *with_line_feeds(const char *data, size_t size)
 {
-    if (size == 0 || memchr(data, '\n', size) != NULL || memchr(data, '\0', size) != NULL)
-        return NULL;
+    if (size == 0 || memchr(data, '\n', size) != nullptr || memchr(data, '\0', size) != nullptr)
+        return nullptr;
     return g_strdelimit(g_strndup(data, size), "\r", '\n');
 }
 
@@ -290,27 +291,28 @@ const XmlElement *xml_parse(Arena *arena, const char *file, GBytes *content, Fin
     const char *data = g_bytes_get_data(content, &size);
     g_autofree char *mended = with_line_feeds(data, size);
     g_autofree OpenElement *open = g_new(OpenElement, XML_NESTING_LIMIT + 1);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     TreeBuilder b = {.arena = arena, .open = open, .text = text};
-    open[0] = (OpenElement){0};
+    open[0] = (OpenElement){};
 
     if (size == 0 || size > INT_MAX)
         b.error = size == 0 ? "the file is empty" : "the file is too large";
     else
-        build_tree(&b, mended != NULL ? mended : data, (int)size);
-    if (b.error == NULL)
+        build_tree(&b, mended != nullptr ? mended : data, (int)size);
+    if (b.error == nullptr)
         return open[0].last_child;
     findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, b.error_line}, "%s",
                  b.error);
-    return NULL;
+    return nullptr;
 }
 
 /* The document starts once its declaration has been read. */
 static void note_encoding(void *context)
 {
     xmlParserCtxt *parser = context;
-    const xmlCharEncodingHandler *encoder = parser->input->buf ? parser->input->buf->encoder : NULL;
-    parser->_private = encoder != NULL ? g_strdup(encoder->name) : NULL;
+    const xmlCharEncodingHandler *encoder =
+        parser->input->buf ? parser->input->buf->encoder : nullptr;
+    parser->_private = encoder != nullptr ? g_strdup(encoder->name) : nullptr;
     xmlStopParser(parser);
 }
 
@@ -323,12 +325,12 @@ char *xml_encoding(GBytes *content)
     xmlParserCtxt *parser = xmlNewParserCtxt();
     *parser->sax = (xmlSAXHandler){.initialized = XML_SAX2_MAGIC, .startDocument = note_encoding};
     xmlSetStructuredErrorFunc(&(TreeBuilder){.error = ""}, (xmlStructuredErrorFunc)on_error);
-    xmlFreeDoc(xmlCtxtReadMemory(parser, data, (int)MIN(size, DECLARATION_BYTES), NULL, NULL,
+    xmlFreeDoc(xmlCtxtReadMemory(parser, data, (int)MIN(size, DECLARATION_BYTES), nullptr, nullptr,
                                  XML_PARSE_NONET));
-    xmlSetStructuredErrorFunc(NULL, NULL);
+    xmlSetStructuredErrorFunc(nullptr, nullptr);
     char *name = parser->_private;
     xmlFreeParserCtxt(parser);
-    return name != NULL ? name : g_strdup("UTF-8");
+    return name != nullptr ? name : g_strdup("UTF-8");
 }
 
 const char *xml_attribute(const XmlElement *element, const char *local)
@@ -338,7 +340,7 @@ const char *xml_attribute(const XmlElement *element, const char *local)
         if (name->local[0] == local[0] && name->space[0] == '\0' && strcmp(name->local, local) == 0)
             return element->attributes[i].value;
     }
-    return NULL;
+    return nullptr;
 }
 
 const XmlElement *xml_child(const XmlElement *element, const char *local)
@@ -346,33 +348,34 @@ const XmlElement *xml_child(const XmlElement *element, const char *local)
     FOR_ELEMENTS (child, element)
         if (xml_is(child, local))
             return child;
-    return NULL;
+    return nullptr;
 }
 
 const char *xml_namespace(const XmlElement *element, const char *prefix)
 {
-    for (const XmlBinding *binding = element->bindings; binding != NULL; binding = binding->outer)
+    for (const XmlBinding *binding = element->bindings; binding != nullptr;
+         binding = binding->outer)
         if (strcmp(binding->prefix, prefix) == 0)
             return binding->space;
-    return *prefix == '\0' ? "" : NULL;
+    return *prefix == '\0' ? "" : nullptr;
 }
 
 QName xml_qname(Arena *arena, const XmlElement *element, const char *text)
 {
-    if (text == NULL)
-        return (QName){"", NULL};
+    if (text == nullptr)
+        return (QName){"", nullptr};
     char *prefix = g_strstrip(arena_strdup(arena, text));
     char *colon = strchr(prefix, ':');
-    if (colon == NULL)
+    if (colon == nullptr)
         return (QName){xml_namespace(element, ""), prefix};
     *colon = '\0';
     const char *space = xml_namespace(element, prefix);
-    return (QName){space != NULL ? space : prefix, colon + 1};
+    return (QName){space != nullptr ? space : prefix, colon + 1};
 }
 
 bool qname_equal(QName a, QName b)
 {
-    return a.local != NULL && b.local != NULL && strcmp(a.local, b.local) == 0 &&
+    return a.local != nullptr && b.local != nullptr && strcmp(a.local, b.local) == 0 &&
            strcmp(a.space, b.space) == 0;
 }
 
@@ -384,7 +387,7 @@ QName xml_qname_attribute(Arena *arena, const XmlElement *element, const char *l
 const char *without_prefix(const char *name)
 {
     const char *colon = strchr(name, ':');
-    return colon != NULL ? colon + 1 : name;
+    return colon != nullptr ? colon + 1 : name;
 }
 
 const char *xml_qualified_attribute(const XmlElement *element, const char *local)
@@ -394,15 +397,15 @@ const char *xml_qualified_attribute(const XmlElement *element, const char *local
         if (attribute->name.space[0] != '\0' && strcmp(attribute->name.local, local) == 0)
             return attribute->value;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool xml_sees_namespace(const XmlElement *element, const char *text)
 {
     const XmlBinding *binding = element->bindings;
-    while (binding != NULL && strstr(binding->space, text) == NULL)
+    while (binding != nullptr && strstr(binding->space, text) == nullptr)
         binding = binding->outer;
-    return binding != NULL;
+    return binding != nullptr;
 }
 
 const char *xml_normalize_space(Arena *arena, const char *text)

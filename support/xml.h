@@ -35,15 +35,15 @@ typedef struct XmlElement {
 } XmlElement;
 
 #define FOR_ELEMENTS(child, element) \
-    for (const XmlElement *child = (element)->first_child; child != NULL; child = child->next)
+    for (const XmlElement *child = (element)->first_child; child != nullptr; child = child->next)
 
-/* The root element, in the arena; or NULL, with one `unreadable` error among the findings. */
+/* The root element, in the arena; or nullptr, with one `unreadable` error among the findings. */
 const XmlElement *xml_parse(Arena *arena, const char *file, GBytes *content, Findings *findings);
 
 /* The name of the encoding that the parser reads the file in. Free it with g_free. */
 char *xml_encoding(GBytes *content);
 
-/* The value of the attribute of that name in no namespace, or NULL. */
+/* The value of the attribute of that name in no namespace, or nullptr. */
 const char *xml_attribute(const XmlElement *element, const char *local);
 
 /* The same in any namespace but none: those of vendors and of XMI change with each version. */
@@ -52,13 +52,13 @@ const char *xml_qualified_attribute(const XmlElement *element, const char *local
 /* Does the name of a namespace that is in scope at the element contain this text? */
 bool xml_sees_namespace(const XmlElement *element, const char *text);
 
-/* The first child of that local name in any namespace, or NULL. */
+/* The first child of that local name in any namespace, or nullptr. */
 const XmlElement *xml_child(const XmlElement *element, const char *local);
 
-/* The namespace of a prefix at this element, or NULL. The prefix "" is the default namespace. */
+/* The namespace of a prefix at this element, or nullptr. The prefix "" is the default namespace. */
 const char *xml_namespace(const XmlElement *element, const char *prefix);
 
-/* Resolves "prefix:local" at this element. NULL text gives a NULL local. An undeclared prefix
+/* Resolves "prefix:local" at this element. nullptr text gives a nullptr local. An undeclared prefix
  * stands in for its namespace, so that names which are written alike stay equal. */
 QName xml_qname(Arena *arena, const XmlElement *element, const char *text);
 

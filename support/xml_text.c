@@ -25,8 +25,9 @@ static GString *decode_from(GBytes *content, const char *encoding)
     const char *bytes = g_bytes_get_data(content, &size);
     if (strcmp(encoding, "UTF-8") == 0)
         return g_string_new_len(bytes, (gssize)size);
-    g_autofree char *text = g_convert(bytes, (gssize)size, "UTF-8", encoding, NULL, &length, NULL);
-    return text != NULL ? g_string_new_len(text, (gssize)length) : NULL;
+    g_autofree char *text =
+        g_convert(bytes, (gssize)size, "UTF-8", encoding, nullptr, &length, nullptr);
+    return text != nullptr ? g_string_new_len(text, (gssize)length) : nullptr;
 }
 
 GString *xml_decode(GBytes *content)
@@ -49,7 +50,7 @@ static const XmlElement *parse_decoded(Arena *arena, GString *text)
 static bool binds_otherwise(const XmlElement *element, const char *prefix, const char *space)
 {
     const char *bound = xml_namespace(element, prefix);
-    if (bound != NULL && strcmp(bound, space) != 0)
+    if (bound != nullptr && strcmp(bound, space) != 0)
         return true;
     FOR_ELEMENTS (child, element) {
         if (binds_otherwise(child, prefix, space))
@@ -95,7 +96,7 @@ static void put_attribute(GString *out, const char *prefix, const char *local, c
 {
     g_string_append_printf(out, " %s:%s=\"", prefix, local);
     for (; *value != '\0'; value = g_utf8_next_char(value)) {
-        if (g_ascii_isprint(*value) && strchr("\"&<>", *value) == NULL)
+        if (g_ascii_isprint(*value) && strchr("\"&<>", *value) == nullptr)
             g_string_append_c(out, *value);
         else
             g_string_append_printf(out, "&#%u;", g_utf8_get_char(value));
@@ -110,16 +111,17 @@ static void edit_subtree(Editor *e, const XmlElement *element, const XmlElement 
         return;
     const char *end = remove_marks(e, decoded);
     const XmlAttribute *mark = g_hash_table_lookup(e->marks->by_element, element);
-    g_autoptr(GString) added = g_string_new(NULL);
-    if (element->parent == NULL && g_hash_table_size(e->marks->by_element) > 0)
+    g_autoptr(GString) added = g_string_new(nullptr);
+    if (element->parent == nullptr && g_hash_table_size(e->marks->by_element) > 0)
         put_attribute(added, "xmlns", e->prefix, e->marks->space);
-    if (mark != NULL)
+    if (mark != nullptr)
         put_attribute(added, e->prefix, mark->name.local, mark->value);
     if (added->len > 0)
         add_edit(e, end, end, arena_strdup(e->arena, added->str));
 
     const XmlElement *twin = decoded->first_child;
-    for (element = element->first_child; element != NULL && twin != NULL; element = element->next) {
+    for (element = element->first_child; element != nullptr && twin != nullptr;
+         element = element->next) {
         edit_subtree(e, element, twin);
         twin = twin->next;
     }
@@ -161,7 +163,8 @@ static GString *apply_edits(const Editor *e, GBytes *content, const char *encodi
         g_string_append_len(copy, kept, cursor.bytes - kept);
         advance(&cursor, edit.end);
         gsize length = 0;
-        g_autofree char *added = g_convert_with_iconv(edit.text, -1, encoder, NULL, &length, NULL);
+        g_autofree char *added =
+            g_convert_with_iconv(edit.text, -1, encoder, nullptr, &length, nullptr);
         g_string_append_len(copy, added, (gssize)length);
     }
     g_iconv_close(encoder);
@@ -174,9 +177,9 @@ GString *xml_mark(GBytes *content, const XmlElement *root, const XmlMarks *marks
     g_autoptr(Arena) arena = arena_new();
     g_autofree char *encoding = xml_encoding(content);
     g_autoptr(GString) text = decode_from(content, encoding);
-    const XmlElement *decoded = text != NULL ? parse_decoded(arena, text) : NULL;
-    if (decoded == NULL)
-        return NULL;
+    const XmlElement *decoded = text != nullptr ? parse_decoded(arena, text) : nullptr;
+    if (decoded == nullptr)
+        return nullptr;
     Editor e = {.arena = arena, .text = text->str, .marks = marks, .prefix = marks->prefix};
     for (uint32_t number = 2; binds_otherwise(decoded, e.prefix, marks->space); number++)
         e.prefix = arena_printf(arena, "%s%u", marks->prefix, number);

@@ -4,7 +4,7 @@
 
 #include "support/xml.h"
 
-/* The file in UTF-8; NULL if it cannot be converted. */
+/* The file in UTF-8; nullptr if it cannot be converted. */
 GString *xml_decode(GBytes *content);
 
 /* Attributes of one namespace, to be set on a file's elements. */
@@ -15,6 +15,6 @@ typedef struct {
 } XmlMarks;
 
 /* A copy of the file in which these replace all attributes of the namespace. `root` is what
- * xml_parse gave for it. Elements that come from an entity stay as they are. NULL if the encoding
- * is unknown to iconv. */
+ * xml_parse gave for it. Elements that come from an entity stay as they are. nullptr if the
+ * encoding is unknown to iconv. */
 GString *xml_mark(GBytes *content, const XmlElement *root, const XmlMarks *marks);

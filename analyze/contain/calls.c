@@ -1,6 +1,6 @@
 #include "analyze/contain/calls.h"
 
-enum { MOST_COPIED_NODES = 200000 };
+enum { MOST_COPIED_NODES = 200'000 };
 
 typedef struct {
     Piece piece;
@@ -10,7 +10,7 @@ typedef struct {
 void calls_open(Calls *calls)
 {
     calls->pending = g_array_new(FALSE, FALSE, sizeof(Call));
-    calls->copies = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    calls->copies = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
 }
 
 void calls_close(Calls *calls)
@@ -41,7 +41,7 @@ static Piece build_copy(Calls *calls, const void *body, uint32_t on_fault)
 
 static Piece piece_for(Calls *calls, const Call *call, const BodyCopy *latest)
 {
-    if (latest == NULL || (!latest->is_open && calls->copied < MOST_COPIED_NODES))
+    if (latest == nullptr || (!latest->is_open && calls->copied < MOST_COPIED_NODES))
         return build_copy(calls, call->body, call->on_fault);
     if (!latest->is_open)
         findings_assume(calls->findings,

@@ -3,7 +3,7 @@
 uint32_t check_model_add(CheckModel *model, CheckNode node)
 {
     if (node.kind == CHECK_PLUMBING)
-        node = (CheckNode){0};
+        node = (CheckNode){};
     const char **texts[] = {&node.element.tag, &node.element.name, &node.element.id, &node.type,
                             &node.detail};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -20,9 +20,9 @@ void check_model_connect(CheckModel *model, uint32_t from, uint32_t to)
 void check_model_guard(CheckModel *model, uint32_t from, uint32_t to, const char *guard,
                        uint32_t line)
 {
-    if (guard != NULL) {
+    if (guard != nullptr) {
         const uint32_t node = check_model_add(
-            model, (CheckNode){CHECK_GUARD, {"guard", guard, NULL, line}, .type = "guard"});
+            model, (CheckNode){CHECK_GUARD, {"guard", guard, nullptr, line}, .type = "guard"});
         check_model_connect(model, from, node);
         from = node;
     }
@@ -40,11 +40,11 @@ CheckModel check_model_of_net(Arena *arena, const Net *net)
 {
     CheckModel model = {arena, arena_strdup(arena, net->source->file), .notation = "net"};
     for (Place p = 0; p < net->place_count; p++)
-        check_model_add(&model, (CheckNode){0});
+        check_model_add(&model, (CheckNode){});
     for (Transition t = 0; t < net->transition_count; t++) {
         const TransitionInfo *info = &net->transitions[t];
         const CheckNode step = {
-            info->label != NULL ? CHECK_ACTIVITY : CHECK_PLUMBING,
+            info->label != nullptr ? CHECK_ACTIVITY : CHECK_PLUMBING,
             {"transition", info->label, info->id, net_origin(net, info->origin)->line},
             .type = "transition"};
         const uint32_t node = check_model_add(&model, step);

@@ -20,7 +20,7 @@ typedef struct {
     CheckKind kind;
     Element element;    /* a guard's name is its text */
     const char *type;   /* with the name and the detail, what a match in one notation shares */
-    const char *detail; /* a join's condition, or NULL */
+    const char *detail; /* a join's condition, or nullptr */
     bool decides;       /* its match must have its guards too */
     bool is_copy;       /* of a node in a body that is called more than once */
 } CheckNode;
@@ -48,7 +48,7 @@ CheckModel check_model_of_net(Arena *arena, const Net *net);
 uint32_t check_model_add(CheckModel *model, CheckNode node);
 void check_model_connect(CheckModel *model, uint32_t from, uint32_t to);
 
-/* Through a new guard node, unless the guard is NULL. */
+/* Through a new guard node, unless the guard is nullptr. */
 void check_model_guard(CheckModel *model, uint32_t from, uint32_t to, const char *guard,
                        uint32_t line);
 

@@ -4,8 +4,8 @@ enum { MOST_NAMED_ON_CYCLE = 8 };
 
 static const char *described(Arena *arena, const Element *element)
 {
-    return element->name != NULL ? arena_printf(arena, "%s '%s'", element->tag, element->name)
-                                 : arena_printf(arena, "nameless %s", element->tag);
+    return element->name != nullptr ? arena_printf(arena, "%s '%s'", element->tag, element->name)
+                                    : arena_printf(arena, "nameless %s", element->tag);
 }
 
 static const char *located(Arena *arena, const Element *element)
@@ -20,7 +20,7 @@ static void explain_node(const Containment *result, MissingNode missing, Finding
                                     (Position){result->high, missing.node->line}, "%s has no %s%s",
                                     result->low, described(arena, missing.node),
                                     missing.lacks_guard ? " with the same guards" : "");
-    if (missing.near_miss != NULL)
+    if (missing.near_miss != nullptr)
         finding->hint =
             arena_printf(arena, "the nearest there is %s%s", located(arena, missing.near_miss),
                          missing.lacks_guard ? "" : "; rename it, or use --map");
@@ -43,7 +43,7 @@ static void explain_path(const Containment *result, MissingPath path, Findings *
 
 static void explain_cycle(const Containment *result, MissingCycle cycle, Findings *findings)
 {
-    g_autoptr(GString) nodes = g_string_new(NULL);
+    g_autoptr(GString) nodes = g_string_new(nullptr);
     for (uint32_t i = 0; i < MIN(cycle.count, MOST_NAMED_ON_CYCLE); i++)
         g_string_append_printf(nodes, "%s%s", i > 0 ? ", " : "",
                                located(findings->arena, cycle.items[i]));
@@ -82,7 +82,7 @@ Containment containment_check(const CheckModel *high, const CheckModel *low,
                      "the model has no named activity to look for");
         return result;
     }
-    Reach reach = reach_new(low, NULL);
+    Reach reach = reach_new(low, nullptr);
     find_missing_nodes(&matching, &result);
     find_missing_paths(&matching, &reach, &result);
     find_missing_cycles(&matching, &reach, &result);

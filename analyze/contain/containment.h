@@ -6,7 +6,7 @@
 
 typedef struct {
     const Element *node;
-    const Element *near_miss; /* in LOW, or NULL */
+    const Element *near_miss; /* in LOW, or nullptr */
     bool lacks_guard;         /* the near miss is this decision, without one of its guards */
 } MissingNode;
 

@@ -6,7 +6,7 @@
 static Model load_quietly(const char *file, Findings *findings)
 {
     g_autoptr(Findings) own = findings_new();
-    const Model model = model_load(file, &(ReadOptions){0}, own);
+    const Model model = model_load(file, &(ReadOptions){}, own);
     for (guint i = 0; i < own->items->len; i++) {
         const Finding *finding = own->items->pdata[i];
         if (finding->rule == RULE_UNREADABLE || finding->rule == RULE_SCHEMA)
@@ -20,9 +20,9 @@ static Model load_quietly(const char *file, Findings *findings)
 static bool load_check_model(Arena *arena, const char *file, CheckModel *made, Findings *findings)
 {
     g_auto(Model) model = load_quietly(file, findings);
-    if (model.process != NULL)
+    if (model.process != nullptr)
         *made = check_model_of_process(arena, model.process, findings);
-    else if (model.net != NULL)
+    else if (model.net != nullptr)
         *made = check_model_of_net(arena, model.net);
     else if (model.graphs.count > 0)
         *made = check_model_of_graphs(arena, model.graphs, findings);
@@ -36,8 +36,8 @@ FileContainment file_containment(const char *high, const char *low, const char *
 {
     FileContainment files = {arena_new(), .result = {.high = high, .low = low}};
     ContainOptions options = {.is_loose = is_loose};
-    CheckModel design = {0}, implementation = {0};
-    files.is_readable = map == NULL || name_map_read(files.arena, map, &options.map, findings);
+    CheckModel design = {}, implementation = {};
+    files.is_readable = map == nullptr || name_map_read(files.arena, map, &options.map, findings);
     files.is_readable &= load_check_model(files.arena, high, &design, findings);
     files.is_readable &= load_check_model(files.arena, low, &implementation, findings);
     if (files.is_readable)

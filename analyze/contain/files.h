@@ -9,7 +9,7 @@ typedef struct {
     Containment result;
 } FileContainment;
 
-/* `map` is the file that maps names, or NULL. */
+/* `map` is the file that maps names, or nullptr. */
 FileContainment file_containment(const char *high, const char *low, const char *map, bool is_loose,
                                  Findings *findings);
 void file_containment_clear(FileContainment *containment);

@@ -25,7 +25,8 @@ bool matching_offers(const Matching *matching, const CheckNode *node)
 {
     if (!matching->is_loose)
         return node->kind != CHECK_PLUMBING;
-    return CHECK_ACTIVITY <= node->kind && node->kind <= CHECK_BLOCK && node->element.name != NULL;
+    return CHECK_ACTIVITY <= node->kind && node->kind <= CHECK_BLOCK &&
+           node->element.name != nullptr;
 }
 
 static bool needs_match(const Matching *matching, const CheckNode *node)
@@ -43,7 +44,7 @@ static const char *joined(Arena *arena, const char *first, const char *second)
 
 static const char *compared(const Matcher *m, const char *name)
 {
-    return m->matching->is_loose ? name_folded(m->arena, name) : name != NULL ? name : "";
+    return m->matching->is_loose ? name_folded(m->arena, name) : name != nullptr ? name : "";
 }
 
 /* Of the node, if it had this name. */
@@ -52,14 +53,14 @@ static const char *key_of(const Matcher *m, const CheckNode *node, const char *c
     if (m->matching->is_loose)
         return compared_name;
     const char *key = joined(m->arena, node->type, compared_name);
-    return node->detail != NULL ? joined(m->arena, key, node->detail) : key;
+    return node->detail != nullptr ? joined(m->arena, key, node->detail) : key;
 }
 
 /* Sorted; none unless it is a decision. */
 static Texts guards_of(const Matcher *m, const CheckModel *model, Neighbours successors,
                        NodeId node)
 {
-    Texts guards = {0};
+    Texts guards = {};
     if (m->matching->is_loose || !model->nodes.items[node].decides)
         return guards;
     FOR_NEIGHBOURS (next, successors, node) {
@@ -74,7 +75,7 @@ static Texts guards_of(const Matcher *m, const CheckModel *model, Neighbours suc
 static void offer(Matcher *m, const char *key, NodeId node)
 {
     NodeList *nodes = g_hash_table_lookup(m->offers, key);
-    if (nodes == NULL) {
+    if (nodes == nullptr) {
         nodes = ARENA_NEW(m->arena, NodeList, 1);
         g_hash_table_insert(m->offers, (void *)key, nodes);
     }
@@ -101,7 +102,7 @@ static void index_low(Matcher *m)
 static NodeList offered(const Matcher *m, const char *key)
 {
     const NodeList *nodes = g_hash_table_lookup(m->offers, key);
-    return nodes != NULL ? *nodes : (NodeList){0};
+    return nodes != nullptr ? *nodes : (NodeList){};
 }
 
 static bool is_listed(NodeList nodes, NodeId node)
@@ -115,7 +116,7 @@ static void add_matches(Matcher *m, Demand *demand, const char *key, Texts guard
     NodeList rarest = offered(m, key);
     if (rarest.count == 1)
         demand->other_guards = rarest.items[0];
-    NodeList *having = guards.count > 0 ? ARENA_NEW(m->arena, NodeList, guards.count) : NULL;
+    NodeList *having = guards.count > 0 ? ARENA_NEW(m->arena, NodeList, guards.count) : nullptr;
     for (uint32_t i = 0; i < guards.count; i++) {
         having[i] = offered(m, joined(m->arena, key, guards.items[i]));
         if (having[i].count < rarest.count)
@@ -133,11 +134,11 @@ static void add_matches(Matcher *m, Demand *demand, const char *key, Texts guard
 /* A decision's guards go by the names that the map gives them; those it waives fall away. */
 static Texts mapped_guards(const Matcher *m, Texts guards)
 {
-    Texts mapped = {0};
+    Texts mapped = {};
     FOR_EACH (guard, guards) {
         const Alias *alias = g_hash_table_lookup(m->aliases, guard);
-        if (alias == NULL || alias->matches.count == 1)
-            ARENA_PUSH(m->arena, mapped, alias == NULL ? guard : alias->matches.items[0]);
+        if (alias == nullptr || alias->matches.count == 1)
+            ARENA_PUSH(m->arena, mapped, alias == nullptr ? guard : alias->matches.items[0]);
     }
     return mapped;
 }
@@ -148,10 +149,10 @@ static Demand *demand_for(Matcher *m, NodeId id)
     const CheckNode *node = &matching->high->nodes.items[id];
     const char *name = compared(m, node->element.name);
     const Alias *alias = g_hash_table_lookup(m->aliases, name);
-    if (alias != NULL)
+    if (alias != nullptr)
         g_hash_table_add(m->used, (void *)alias);
-    if (alias != NULL && alias->matches.count == 0)
-        return NULL;
+    if (alias != nullptr && alias->matches.count == 0)
+        return nullptr;
 
     const char *key = key_of(m, node, name);
     const Texts guards = guards_of(m, matching->high, matching->successors, id);
@@ -159,14 +160,14 @@ static Demand *demand_for(Matcher *m, NodeId id)
     FOR_EACH (guard, guards)
         g_string_append(g_string_append(identity, SEPARATOR), guard);
     Demand *demand = g_hash_table_lookup(m->demands, identity->str);
-    if (demand != NULL)
+    if (demand != nullptr)
         return demand;
 
     demand = ARENA_NEW(m->arena, Demand, 1);
     *demand = (Demand){.is_activity = node->kind == CHECK_ACTIVITY, .other_guards = NO_ELEMENT};
     g_hash_table_insert(m->demands, arena_strdup(m->arena, identity->str), demand);
     ARENA_PUSH(m->arena, matching->demands, demand);
-    if (alias == NULL) {
+    if (alias == nullptr) {
         add_matches(m, demand, key, mapped_guards(m, guards));
         return demand;
     }
@@ -185,7 +186,7 @@ Matching matching_find(const CheckModel *high, const CheckModel *low, bool is_lo
     g_autoptr(GHashTable) offers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) demands = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) aliases = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) used = g_hash_table_new(nullptr, nullptr);
     Matcher m = {&matching, arena, offers, demands, aliases, used};
     for (uint32_t i = 0; i < map->count; i++)
         g_hash_table_insert(aliases, (void *)compared(&m, map->items[i].name), &map->items[i]);
@@ -194,9 +195,11 @@ Matching matching_find(const CheckModel *high, const CheckModel *low, bool is_lo
     uint32_t nameless = 0;
     for (NodeId id = 0; id < high->nodes.count; id++) {
         const CheckNode *node = &high->nodes.items[id];
-        if (!needs_match(&matching, node))
+        if (needs_match(&matching, node))
+            matching.demand_of[id] = demand_for(&m, id);
+        else
             nameless += node->kind == CHECK_ACTIVITY && !node->is_copy;
-        else if ((matching.demand_of[id] = demand_for(&m, id)) != NULL)
+        if (matching.demand_of[id] != nullptr)
             ARENA_PUSH(arena, matching.demand_of[id]->high, id);
     }
     if (nameless > 0)

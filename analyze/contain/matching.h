@@ -16,7 +16,7 @@ typedef struct {
     const CheckModel *high, *low;
     Neighbours successors; /* in HIGH */
     bool is_loose;
-    Demand **demand_of; /* by node of HIGH; NULL if it needs no match */
+    Demand **demand_of; /* by node of HIGH; nullptr if it needs no match */
     struct {
         Demand **items;
         uint32_t count;
@@ -34,5 +34,5 @@ bool matching_offers(const Matching *matching, const CheckNode *node);
 static inline const Demand *matching_met(const Matching *matching, NodeId node)
 {
     const Demand *demand = matching->demand_of[node];
-    return demand != NULL && demand->low.count > 0 ? demand : NULL;
+    return demand != nullptr && demand->low.count > 0 ? demand : nullptr;
 }

@@ -27,7 +27,7 @@ const char *name_folded(Arena *arena, const char *name)
 /* Levenshtein's. */
 static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, uint32_t b_length)
 {
-    uint32_t row[LONGEST_COMPARED + 1] = {0};
+    uint32_t row[LONGEST_COMPARED + 1] = {};
     for (uint32_t j = 0; j <= b_length; j++)
         row[j] = j;
     for (uint32_t i = 1; i <= a_length; i++) {
@@ -48,7 +48,7 @@ uint32_t name_distance(const char *wanted, const char *other, uint64_t *work)
     *work += (length + 1) * (other_length + 1);
     const uint32_t distance = edit_distance(wanted, length, other, other_length);
     const bool is_part = MIN(length, other_length) >= SHORTEST_PART &&
-                         (strstr(wanted, other) != NULL || strstr(other, wanted) != NULL);
+                         (strstr(wanted, other) != nullptr || strstr(other, wanted) != nullptr);
     return is_part || distance <= 2 * length / 5 ? distance : UINT32_MAX;
 }
 
@@ -58,7 +58,7 @@ static bool read_alias(Arena *arena, json_t *value, Alias *alias)
     for (size_t i = 0; i < count; i++) {
         const char *name =
             json_string_value(json_is_array(value) ? json_array_get(value, i) : value);
-        if (name == NULL)
+        if (name == nullptr)
             return false;
         ARENA_PUSH(arena, alias->matches, arena_strdup(arena, name));
     }
@@ -69,23 +69,23 @@ bool name_map_read(Arena *arena, const char *file, NameMap *map, Findings *findi
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     g_autoptr(GBytes) content = file_read(file, findings);
-    if (content == NULL)
+    if (content == nullptr)
         return false;
-    const char *text = g_bytes_get_data(content, NULL);
+    const char *text = g_bytes_get_data(content, nullptr);
     if (g_str_has_prefix(text, byte_order_mark))
         text += strlen(byte_order_mark);
     json_error_t error;
     json_auto_t *object = json_loads(text, JSON_REJECT_DUPLICATES, &error);
     if (!json_is_object(object)) {
         findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR,
-                     (Position){file, object == NULL ? (uint32_t)MAX(error.line, 0) : 0},
+                     (Position){file, object == nullptr ? (uint32_t)MAX(error.line, 0) : 0},
                      "the map is no JSON object like {\"Book car\": \"reserveCar\"}%s%s",
-                     object == NULL ? ": " : "", object == NULL ? error.text : "");
+                     object == nullptr ? ": " : "", object == nullptr ? error.text : "");
         return false;
     }
     *map = (NameMap){.file = file};
-    const char *name = NULL;
-    json_t *value = NULL;
+    const char *name = nullptr;
+    json_t *value = nullptr;
     json_object_foreach(object, name, value)
     {
         Alias alias = {.name = arena_strdup(arena, name)};

@@ -2,7 +2,7 @@
 #include "analyze/contain/containment.h"
 
 /* Steps spent on near misses; when all names differ, only the first ones get a suggestion. */
-enum { MOST_WORK = 20000000 };
+enum { MOST_WORK = 20'000'000 };
 
 typedef struct {
     const CheckNode *node;
@@ -23,11 +23,11 @@ static Spares find_spares(const Matching *matching)
         FOR_EACH (node, demand->low)
             is_matched[node] = true;
     }
-    Spares spares = {0};
+    Spares spares = {};
     for (NodeId id = 0; id < low->nodes.count; id++) {
         const CheckNode *node = &low->nodes.items[id];
         if (!is_matched[id] && !node->is_copy && matching_offers(matching, node) &&
-            node->element.name != NULL)
+            node->element.name != nullptr)
             ARENA_PUSH(matching->arena, spares,
                        ((Spare){node, name_folded(matching->arena, node->element.name)}));
     }
@@ -36,10 +36,10 @@ static Spares find_spares(const Matching *matching)
 
 static const Element *nearest(Arena *arena, const CheckNode *wanted, Spares spares, uint64_t *work)
 {
-    if (wanted->element.name == NULL || *work > MOST_WORK)
-        return NULL;
+    if (wanted->element.name == nullptr || *work > MOST_WORK)
+        return nullptr;
     const char *folded = name_folded(arena, wanted->element.name);
-    const Element *best = NULL;
+    const Element *best = nullptr;
     uint32_t least = UINT32_MAX;
     FOR_EACH (spare, spares) {
         ++*work;
@@ -56,12 +56,12 @@ static const Element *nearest(Arena *arena, const CheckNode *wanted, Spares spar
 
 void find_missing_nodes(const Matching *matching, Containment *result)
 {
-    Spares spares = {0};
+    Spares spares = {};
     uint64_t work = 0;
     for (NodeId id = 0; id < matching->high->nodes.count; id++) {
         const Demand *demand = matching->demand_of[id];
         const CheckNode *node = &matching->high->nodes.items[id];
-        if (demand == NULL || demand->low.count > 0 || node->is_copy)
+        if (demand == nullptr || demand->low.count > 0 || node->is_copy)
             continue;
         if (result->nodes.count == 0)
             spares = find_spares(matching);

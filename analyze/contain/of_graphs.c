@@ -23,13 +23,13 @@ static bool is_merge(const Graph *graph, const Node *node)
 {
     return node->join == LOGIC_ONE &&
            (node->out.count == 0 ||
-            (node->out.count == 1 && graph_edge(graph, node->out.items[0])->guard == NULL));
+            (node->out.count == 1 && graph_edge(graph, node->out.items[0])->guard == nullptr));
 }
 
 static CheckNode check_node_of(const Graph *graph, const Node *node)
 {
     CheckNode made = {.element = node->element, .type = node->element.tag};
-    const bool is_drawn = node->element.id != NULL || node->element.name != NULL;
+    const bool is_drawn = node->element.id != nullptr || node->element.name != nullptr;
     if (node->kind == NODE_TASK || node->kind == NODE_SUBPROCESS) {
         made.kind = is_parent(node) ? CHECK_LANDMARK : CHECK_ACTIVITY;
         made.type = "activity";
@@ -45,7 +45,7 @@ static CheckNode check_node_of(const Graph *graph, const Node *node)
 
 static uint32_t add_plumbing(Builder *b, uint32_t successor)
 {
-    const uint32_t node = check_model_add(&b->model, (CheckNode){0});
+    const uint32_t node = check_model_add(&b->model, (CheckNode){});
     if (successor != NO_ELEMENT)
         check_model_connect(&b->model, node, successor);
     return node;
@@ -73,10 +73,11 @@ static Placed place(Builder *b, const Graph *graph, const Node *node, uint32_t s
 {
     const uint32_t entry = check_model_add(&b->model, check_node_of(graph, node));
     Placed placed = {{entry, entry}, stopped, stopped};
-    const Graph *callee = node->calls != NULL ? g_hash_table_lookup(b->callees, node->calls) : NULL;
+    const Graph *callee =
+        node->calls != nullptr ? g_hash_table_lookup(b->callees, node->calls) : nullptr;
     if (stopped != NO_ELEMENT)
         check_model_connect(&b->model, entry, stopped);
-    if (is_parent(node) || callee != NULL) {
+    if (is_parent(node) || callee != nullptr) {
         placed.piece.exit = add_plumbing(b, NO_ELEMENT);
         check_model_connect(&b->model, entry, placed.piece.exit);
         if (node->handlers.count > 0)
@@ -87,7 +88,7 @@ static Placed place(Builder *b, const Graph *graph, const Node *node, uint32_t s
             interrupts_parent(graph, graph_node(graph, child)))
             placed.flow_stopped = add_plumbing(b, placed.all_stopped);
     }
-    if (callee != NULL)
+    if (callee != nullptr)
         calls_add(&b->calls, (Call){callee, placed.piece, placed.all_stopped});
     if (node->repeats && (node->kind == NODE_TASK || node->kind == NODE_SUBPROCESS))
         check_model_connect(&b->model, placed.piece.exit, entry);
@@ -160,10 +161,10 @@ CheckModel check_model_of_graphs(Arena *arena, Graphs graphs, Findings *findings
     g_autoptr(GHashTable) callees = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) called = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (graph, graphs) {
-        if (id_of(graph) != NULL)
+        if (id_of(graph) != nullptr)
             g_hash_table_insert(callees, (void *)id_of(graph), graph);
         FOR_EACH (node, graph->nodes) {
-            if (node.calls != NULL)
+            if (node.calls != nullptr)
                 g_hash_table_add(called, (void *)node.calls);
         }
     }
@@ -173,7 +174,7 @@ CheckModel check_model_of_graphs(Arena *arena, Graphs graphs, Findings *findings
     b.calls = (Calls){&b.model, findings, build_graph, .builder = &b};
     calls_open(&b.calls);
     FOR_EACH (graph, graphs) {
-        if (id_of(graph) == NULL || !g_hash_table_contains(called, id_of(graph)))
+        if (id_of(graph) == nullptr || !g_hash_table_contains(called, id_of(graph)))
             calls_build_root(&b.calls, graph);
     }
     FOR_EACH (graph, graphs)

@@ -20,12 +20,12 @@ static void connect(Builder *b, uint32_t from, uint32_t to)
 
 static uint32_t add_plumbing(Builder *b)
 {
-    return check_model_add(&b->model, (CheckNode){0});
+    return check_model_add(&b->model, (CheckNode){});
 }
 
 static void connect_if(Builder *b, uint32_t from, uint32_t to, const Expression *condition)
 {
-    if (condition == NULL || condition->element == NULL || condition->text[0] == '\0')
+    if (condition == nullptr || condition->element == nullptr || condition->text[0] == '\0')
         connect(b, from, to);
     else
         check_model_guard(&b->model, from, to, condition->text, condition->element->line);
@@ -33,13 +33,14 @@ static void connect_if(Builder *b, uint32_t from, uint32_t to, const Expression 
 
 static CheckNode check_node_of(const Activity *activity)
 {
-    CheckNode node = {.element = {activity->tag, activity->name, NULL, activity->line},
+    CheckNode node = {.element = {activity->tag, activity->name, nullptr, activity->line},
                       .type = activity->tag,
                       .decides = activity->kind == ACTIVITY_IF || activity->kind == ACTIVITY_WHILE};
-    if (activity->name == NULL && activity->message != NULL && activity->message->operation[0] != 0)
+    if (activity->name == nullptr && activity->message != nullptr &&
+        activity->message->operation[0] != 0)
         node.element.name = activity->message->operation;
 
-    if (activity->implicit || activity->parent == NULL || activity->kind == ACTIVITY_BRANCH)
+    if (activity->implicit || activity->parent == nullptr || activity->kind == ACTIVITY_BRANCH)
         node.kind = CHECK_PLUMBING;
     else if (activity->kind < ACTIVITY_SEQUENCE || activity->kind == ACTIVITY_ON_MESSAGE)
         node.kind = CHECK_ACTIVITY;
@@ -56,26 +57,27 @@ static const Activity *compensation_handler_of(const Activity *activity)
         if (child->kind == ACTIVITY_COMPENSATION_HANDLER)
             return child;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The outermost handlers of the target, or of the scope's body, run last to first. */
 static void build_compensate(Builder *b, const Activity *activity, Piece self, uint32_t on_fault)
 {
     const Activity *undone = activity->target;
-    if (activity->target_name == NULL && activity->handler != NULL)
+    if (activity->target_name == nullptr && activity->handler != nullptr)
         undone = activity->handler->parent->body;
     uint32_t after = self.exit;
-    for (uint32_t i = undone != NULL ? undone->index : 0; undone != NULL && i < undone->end;) {
+    for (uint32_t i = undone != nullptr ? undone->index : 0;
+         undone != nullptr && i < undone->end;) {
         const Activity *inner = b->process->activities[i];
         const Activity *handler = compensation_handler_of(inner);
-        if (handler != NULL) {
+        if (handler != nullptr) {
             const uint32_t before = add_plumbing(b);
             calls_add(&b->calls, (Call){handler, {before, after}, on_fault});
             connect(b, before, after);
             after = before;
         }
-        i = handler != NULL || activity_is_handler(inner) ? inner->end : i + 1;
+        i = handler != nullptr || activity_is_handler(inner) ? inner->end : i + 1;
     }
     connect(b, self.entry, after);
 }
@@ -101,7 +103,7 @@ static void build_basic(Builder *b, const Activity *activity, Piece self, uint32
         break;
     case ACTIVITY_CALL:
         calls_add(&b->calls, (Call){activity->target, self, on_fault});
-        G_GNUC_FALLTHROUGH;
+        [[fallthrough]];
     default:
         connect(b, self.entry, self.exit);
     }
@@ -125,10 +127,10 @@ static void build_branches(Builder *b, const Activity *activity, Piece self, uin
     bool may_do_nothing = true;
     FOR_CHILDREN (child, activity) {
         const Piece piece = build(b, child, on_fault);
-        const Expression *condition = child->kind == ACTIVITY_BRANCH ? child->condition : NULL;
+        const Expression *condition = child->kind == ACTIVITY_BRANCH ? child->condition : nullptr;
         connect_if(b, self.entry, piece.entry, condition);
         connect(b, piece.exit, self.exit);
-        may_do_nothing &= condition != NULL;
+        may_do_nothing &= condition != nullptr;
     }
     if (may_do_nothing)
         connect(b, self.entry, self.exit);

@@ -68,7 +68,7 @@ static void find_stations(Finder *f)
 /* Two activities that the map gives to one node of LOW need no path between them. */
 static Row reached_in_low(const Finder *f, const Station *station, const Station *slice)
 {
-    Row row = {0};
+    Row row = {};
     if (station->demand->is_activity) {
         FOR_EACH (node, station->demand->low)
             row_add(&row, &f->implements[node]);
@@ -94,7 +94,7 @@ static void spread_slice(Finder *f, const Station *slice, uint32_t count)
     reach_spread(&f->high, NO_ELEMENT);
     uint32_t last = 0;
     FOR_EACH (node, f->high.reached) {
-        if (f->station_of[node] != NULL)
+        if (f->station_of[node] != nullptr)
             last = MAX(last, f->station_of[node]->component);
     }
     reach_spread(f->low, last);
@@ -108,7 +108,7 @@ static bool check_slice(Finder *f, uint32_t first)
     spread_slice(f, slice, count);
     FOR_EACH (node, f->high.reached) {
         Station *station = f->station_of[node];
-        if (station == NULL)
+        if (station == nullptr)
             continue;
         if (station->slice != first + 1)
             station->reaches = reached_in_low(f, station, slice);
@@ -123,7 +123,7 @@ static bool check_slice(Finder *f, uint32_t first)
     }
     for (uint32_t bit = 0; bit < count; bit++) {
         FOR_EACH (node, slice[bit].demand->low)
-            f->implements[node] = (Row){0};
+            f->implements[node] = (Row){};
     }
     return true;
 }
@@ -201,7 +201,7 @@ static void report_causes(Finder *f, Containment *result)
     const CheckNode *high = f->matching->high->nodes.items, *low = f->matching->low->nodes.items;
     qsort(f->missing, f->missing_count, sizeof *f->missing, compare_hops);
     const Relations *relations = relate(f);
-    Row dropped = {0};
+    Row dropped = {};
     for (uint32_t i = 0; i < f->missing_count; i++) {
         if (follows_from_others(relations, i, dropped)) {
             row_set(&dropped, i);

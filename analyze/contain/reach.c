@@ -15,7 +15,7 @@ static const uint32_t *components_of(const CheckModel *model, const bool *stops)
     g_autofree DirectedEdge *edges = g_new(DirectedEdge, model->edges.count + 1);
     uint32_t count = 0;
     FOR_EACH (edge, model->edges) {
-        if (stops == NULL || !stops[edge.to])
+        if (stops == nullptr || !stops[edge.to])
             edges[count++] = edge;
     }
     return strong_components(model->arena, model->nodes.count, edges, count);
@@ -63,7 +63,7 @@ static Row *touch(Reach *reach, uint32_t component)
 void reach_clear(Reach *reach)
 {
     for (uint32_t c = next_touched(reach, 0); c != NO_ELEMENT; c = next_touched(reach, c + 1))
-        reach->rows[c] = (Row){0};
+        reach->rows[c] = (Row){};
     memset(reach->touched, 0, (reach->node_count / 64 + 1) * sizeof *reach->touched);
     reach->reached.count = 0;
 }
@@ -83,7 +83,7 @@ void reach_spread(Reach *reach, uint32_t last)
         for (NodeId node = reach->first_member[c]; node != NO_ELEMENT;
              node = reach->next_member[node]) {
             reach->reached.items[reach->reached.count++] = node;
-            if (reach->stops != NULL && reach->stops[node])
+            if (reach->stops != nullptr && reach->stops[node])
                 continue;
             FOR_NEIGHBOURS (earlier, reach->predecessors, node) {
                 const uint32_t component = reach->component[earlier];
@@ -96,7 +96,7 @@ void reach_spread(Reach *reach, uint32_t last)
 
 Row reach_union(const Reach *reach, NodeList nodes)
 {
-    Row row = {0};
+    Row row = {};
     FOR_EACH (node, nodes)
         row_add(&row, reach_row(reach, node));
     return row;

@@ -33,7 +33,7 @@ uint32_t row_next(const Row *row, const Row *except, uint32_t bit);
 typedef struct {
     uint32_t node_count;
     Neighbours predecessors;
-    const bool *stops; /* or NULL */
+    const bool *stops; /* or nullptr */
     /* Strongly connected; an edge never leads to a higher number, unless it leads to a stop. */
     const uint32_t *component;
     NodeId *first_member, *next_member; /* each component as a list that ends with NO_ELEMENT */

@@ -112,21 +112,21 @@ static Net *skeleton_of(const Fold *fold, const Moves *moves)
 
 static Net *fold_net(const Net *net, const Answer *firable, Budget *budget)
 {
-    g_auto(Fold) fold = {0};
-    g_auto(Moves) moves = {0};
+    g_auto(Fold) fold = {};
+    g_auto(Moves) moves = {};
     if (!fold_init(&fold, net, firable) || !moves_init(&moves, &fold, budget))
-        return NULL;
+        return nullptr;
     return skeleton_of(&fold, &moves);
 }
 
 bool folding_proves_completion(const Net *net, const Answer *firable, Budget *budget, Methods *used)
 {
     g_autoptr(Net) skeleton = fold_net(net, firable, budget);
-    if (skeleton == NULL)
+    if (skeleton == nullptr)
         return false;
     Methods methods = METHOD_FOLDING;
     g_auto(Completion) completion =
-        decide_completion(skeleton, &(CheckOptions){0}, budget, &methods);
+        decide_completion(skeleton, &(CheckOptions){}, budget, &methods);
     const bool proven = completion.completes == ANSWER_YES && completion.proper == ANSWER_YES;
     if (proven)
         *used |= methods;

@@ -44,8 +44,8 @@ static Verdict check_model(const Graph *graph, Semantics semantics, const CheckO
     if (!judgement_explain(judgement, outcome, dead) ||
         (judgement->graph != graph && dead->len > 0))
         g_clear_pointer(&outcome->dead, g_ptr_array_unref);
-    if (outcome->dead != NULL)
-        g_ptr_array_extend(outcome->dead, dead, NULL, NULL);
+    if (outcome->dead != nullptr)
+        g_ptr_array_extend(outcome->dead, dead, nullptr, nullptr);
     outcome->completes = answer_and(outcome->completes, diagnosis->completes);
     outcome->proper = answer_and(outcome->proper, diagnosis->proper);
     outcome->methods |= diagnosis->methods;

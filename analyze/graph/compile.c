@@ -11,10 +11,10 @@ static bool *transitions_to_keep(const Net *net, const Answer *firable)
     g_autofree bool *is_shown = g_new0(bool, net->source->origins->len);
     for (Transition t = 0; t < net->transition_count; t++) {
         keep[t] = firable[t] != ANSWER_NO;
-        is_shown[net->transitions[t].origin] |= keep[t] && net->transitions[t].label != NULL;
+        is_shown[net->transitions[t].origin] |= keep[t] && net->transitions[t].label != nullptr;
     }
     for (Transition t = 0; t < net->transition_count; t++) {
-        if (net->transitions[t].label != NULL && !is_shown[net->transitions[t].origin])
+        if (net->transitions[t].label != nullptr && !is_shown[net->transitions[t].origin])
             keep[t] = is_shown[net->transitions[t].origin] = true;
     }
     return keep;
@@ -60,8 +60,8 @@ Net *graphs_compile(Graphs models, Semantics semantics, Findings *findings)
     g_auto(GraphNet) compiled =
         graph_net((const Graph *const *)models.items, models.count, semantics, SINKS_ONE);
     g_autofree Answer *firable = g_new0(Answer, compiled.net->transition_count);
-    Budget budget = budget_for_details(&(Budget){0}, compiled.net->transition_count);
-    search_firable(compiled.net, NULL, firable, SEARCH_STUBBORN, &budget);
+    Budget budget = budget_for_details(&(Budget){}, compiled.net->transition_count);
+    search_firable(compiled.net, nullptr, firable, SEARCH_STUBBORN, &budget);
     note_undecided(compiled.net, firable, findings);
     name_overflows(models, &compiled, firable, findings);
     g_autofree bool *keep = transitions_to_keep(compiled.net, firable);

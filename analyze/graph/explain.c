@@ -21,9 +21,9 @@ static Sense step_sense(const Explainer *explainer, const Run *run, uint32_t ind
 static const char *branch_taken(const Graph *graph, const Edge *flow)
 {
     const char *target = element_label(graph->arena, &graph_node(graph, flow->target)->element);
-    const char *name = flow->element.name != NULL ? flow->element.name : flow->guard;
-    return name == NULL ? arena_printf(graph->arena, "to %s", target)
-                        : arena_printf(graph->arena, "'%s', to %s", name, target);
+    const char *name = flow->element.name != nullptr ? flow->element.name : flow->guard;
+    return name == nullptr ? arena_printf(graph->arena, "to %s", target)
+                           : arena_printf(graph->arena, "'%s', to %s", name, target);
 }
 
 static void set_trace(const Explainer *explainer, Finding *finding, const Run *run, uint32_t length)
@@ -41,7 +41,7 @@ static void set_trace(const Explainer *explainer, Finding *finding, const Run *r
                         .line = node->element.line,
                         .element = element_number(sense.node),
                         .detail = sense.edge == NO_ELEMENT
-                                      ? NULL
+                                      ? nullptr
                                       : branch_taken(graph, graph_edge(graph, sense.edge))};
     }
     findings_set_trace(explainer->findings, finding, steps, count);
@@ -73,7 +73,7 @@ static Finding *report_clash(const Explainer *explainer, Sense place)
 /* Reports the first clash of the run, if it has one. */
 static bool report_run_to_clash(const Explainer *explainer, const Run *run)
 {
-    for (uint32_t i = 0; run != NULL && i < run->len; i++) {
+    for (uint32_t i = 0; run != nullptr && i < run->len; i++) {
         if (step_sense(explainer, run, i).kind == SENSE_CLASH) {
             set_trace(explainer, report_clash(explainer, step_sense(explainer, run, i)), run, i);
             return true;
@@ -106,8 +106,8 @@ static void report_any_clash(const Explainer *explainer)
         if (sense_at(judgement->compiled.transitions, t).kind != SENSE_CLASH ||
             judgement->diagnosis.firable[t] != ANSWER_YES)
             continue;
-        g_autoptr(Run) run = NULL;
-        Budget budget = budget_for_details(&(Budget){0}, net->transition_count);
+        g_autoptr(Run) run = nullptr;
+        Budget budget = budget_for_details(&(Budget){}, net->transition_count);
         search_witness(net, t, &run, &budget);
         report_run_to_clash(explainer, run);
         return;
@@ -129,14 +129,14 @@ static int blame_of(const Graph *graph, NodeId id)
 static NodeList culprits_of(const Explainer *explainer, const Defect *defect)
 {
     const Graph *graph = explainer->graph;
-    NodeList culprits = {0};
+    NodeList culprits = {};
     int most = 0;
     for (uint32_t i = 0; i < defect->places->len && culprits.count <= OTHERS_SHOWN; i++) {
         const Sense sense = sense_at(explainer->judgement->compiled.places,
                                      g_array_index(defect->places, Place, i));
         const int blame = sense.kind == SENSE_TOKEN ? blame_of(graph, sense.node) : -1;
         if (most == 0 && blame > 0)
-            culprits = (NodeList){0};
+            culprits = (NodeList){};
         bool is_new = blame >= MIN(most, 1);
         FOR_EACH (known, culprits)
             is_new &= known != sense.node;
@@ -172,7 +172,7 @@ static Wording wording_of(const Graph *graph, Rule rule, const Node *node)
                          "look for a path on which the sender does not send it, or add a timer"};
     if (rule == RULE_LIVELOCK)
         return (Wording){"can be in a loop that never ends", "give the loop a way out"};
-    return (Wording){"can keep its token for ever", NULL};
+    return (Wording){"can keep its token for ever", nullptr};
 }
 
 static Finding *report_stuck(const Explainer *explainer, const Defect *defect)
@@ -182,7 +182,7 @@ static Finding *report_stuck(const Explainer *explainer, const Defect *defect)
     if (culprits.count == 0)
         return report_node(graph, 0, defect->rule, explainer->severity, explainer->findings,
                            "can fail to end");
-    g_autoptr(GString) others = g_string_new(NULL);
+    g_autoptr(GString) others = g_string_new(nullptr);
     for (uint32_t i = 1; i < culprits.count; i++)
         g_string_append_printf(others, "%s%s", i == 1 ? "; tokens are also at " : ", ",
                                node_describe(graph, culprits.items[i]));
@@ -198,11 +198,11 @@ static void report_defect(const Explainer *explainer, const Defect *defect, GHas
 {
     const GraphNet *compiled = &explainer->judgement->compiled;
     const Run *run = defect->flaw.run;
-    uint32_t length = run == NULL ? 0 : run->len;
+    uint32_t length = run == nullptr ? 0 : run->len;
     Place crowded = NO_NODE;
     if (defect->rule == RULE_LACK_OF_SYNCHRONIZATION) {
         crowded = g_array_index(defect->places, Place, 0);
-    } else if (run != NULL && defect->rule != RULE_DEADLOCK) {
+    } else if (run != nullptr && defect->rule != RULE_DEADLOCK) {
         Place place = NO_NODE;
         const uint32_t steps = steps_to_two_tokens(compiled->net, run, &place);
         if (steps > 0 && sense_at(compiled->places, place).kind == SENSE_TOKEN) {
@@ -218,14 +218,14 @@ static void report_defect(const Explainer *explainer, const Defect *defect, GHas
     Finding *finding = crowded == NO_NODE
                            ? report_stuck(explainer, defect)
                            : report_clash(explainer, sense_at(compiled->places, crowded));
-    if (run != NULL)
+    if (run != nullptr)
         set_trace(explainer, finding, run, length);
 }
 
 static void report_defects(const Explainer *explainer)
 {
     const GArray *defects = explainer->judgement->diagnosis.defects;
-    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) reported = g_hash_table_new(nullptr, nullptr);
     for (uint32_t i = 0; i < defects->len; i++) {
         const Defect *defect = &g_array_index(defects, Defect, i);
         if (report_run_to_clash(explainer, defect->flaw.run))
@@ -269,7 +269,7 @@ static bool report_dead(const Explainer *explainer, Outcome *outcome, GPtrArray 
                 (node->in.count > 0 || node_is_initial(node)))
                 report_node(graph, n, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, findings,
                             "can never run");
-        } else if (judgement->completes != NULL && judgement->completes[n] == ANSWER_NO) {
+        } else if (judgement->completes != nullptr && judgement->completes[n] == ANSWER_NO) {
             report_node(graph, n, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, findings,
                         "is on no run that completes");
         }
@@ -316,7 +316,8 @@ void name_overflow(const Graph *graph, EdgeId message, Findings *findings)
 bool judgement_explain(const Judgement *judgement, Outcome *outcome, GPtrArray *dead)
 {
     const Explainer explainer = {judgement, judgement->graph, outcome->findings,
-                                 judgement->completes != NULL ? SEVERITY_WARNING : SEVERITY_ERROR};
+                                 judgement->completes != nullptr ? SEVERITY_WARNING
+                                                                 : SEVERITY_ERROR};
     report_defects(&explainer);
     const bool all_known = report_dead(&explainer, outcome, dead);
     report_leftovers(&explainer);

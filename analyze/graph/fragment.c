@@ -87,7 +87,8 @@ Graph *fragment_graph(const Graph *graph, const Outline *outline, uint32_t fragm
     const Fragment *self = &tree->fragments[fragment];
     const GateEdge *edges = outline->gates.edges;
     Cutter cutter = {graph, outline, fragment,
-                     graph_begin(graph->arena, graph->notation, graph->file, graph->element), NULL};
+                     graph_begin(graph->arena, graph->notation, graph->file, graph->element),
+                     nullptr};
     cutter.copies = scratch;
     graph_add_node(cutter.part, blank(&cutter, NODE_PROCESS));
     for (uint32_t c = self->first_child; c != NO_INDEX; c = tree->fragments[c].next_sibling)

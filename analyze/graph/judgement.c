@@ -4,7 +4,7 @@
 #include "petri/workflow.h"
 
 /* In the budget's steps: about a tenth of a second, and more for a large model. */
-enum { DETAIL_WORK = 20 * 1000 * 1000, DETAIL_WORK_PER_ELEMENT = 2000 };
+enum { DETAIL_WORK = 20'000'000, DETAIL_WORK_PER_ELEMENT = 2000 };
 
 Budget budget_for_details(const Budget *budget, uint64_t size)
 {
@@ -80,7 +80,7 @@ static void find_firable(Judgement *judgement, Budget *budget)
         return;
     g_autofree Answer *happens = by_node(judgement, diagnosis->firable);
     for (Transition t = 0; t < net->transition_count; t++)
-        wanted[t] = net->transitions[t].label != NULL &&
+        wanted[t] = net->transitions[t].label != nullptr &&
                     happens[sense_at(judgement->compiled.transitions, t).node] == ANSWER_UNKNOWN;
     search_firable(net, wanted, diagnosis->firable, SEARCH_STUBBORN, budget);
 }

@@ -8,8 +8,9 @@ typedef struct {
     const Graph *graph;
     GraphNet compiled;
     Diagnosis diagnosis;
-    Answer *happens;   /* by node */
-    Answer *completes; /* by node, for relaxed soundness: is it on a run that completes? Or NULL */
+    Answer *happens; /* by node */
+    Answer
+        *completes; /* by node, for relaxed soundness: is it on a run that completes? Or nullptr */
 } Judgement;
 
 Judgement *graph_judge(const Graph *graph, Semantics semantics, const CheckOptions *options,

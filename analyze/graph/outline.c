@@ -14,7 +14,7 @@ static bool is_outlined(const Sketch *sketch, NodeId id)
 {
     const Node *node = graph_node(sketch->graph, id);
     return !node->on_event && !node_is_left_out(node) &&
-           (sketch->hidden == NULL || !sketch->hidden->nodes[id]);
+           (sketch->hidden == nullptr || !sketch->hidden->nodes[id]);
 }
 
 static Gate gate_for(Logic logic)
@@ -78,7 +78,7 @@ static void add_edges(Sketch *sketch, NodeId id)
     while (last + 1 < outline->gates.node_count && outline->sources[last + 1].node == id)
         last++;
     FOR_EACH (flow, node->out) {
-        if (sketch->hidden == NULL || !sketch->hidden->flows[flow])
+        if (sketch->hidden == nullptr || !sketch->hidden->flows[flow])
             add_edge(sketch, last, sketch->gate_of[graph_edge(sketch->graph, flow)->target], flow);
     }
     if (node->kind == NODE_BOUNDARY && node->attached != NO_ELEMENT &&
@@ -92,8 +92,8 @@ static uint32_t add_frame(Sketch *sketch, NodeId scope, const GArray *gates, Gat
     const bool is_start = gather != GATE_ENDS;
     const uint32_t only = gates->len == 1 ? g_array_index(gates, uint32_t, 0) : NO_INDEX;
     const Node *node =
-        only == NO_INDEX ? NULL : graph_node(sketch->graph, sketch->outline.sources[only].node);
-    if (node != NULL && node->kind == (is_start ? NODE_START : NODE_END) &&
+        only == NO_INDEX ? nullptr : graph_node(sketch->graph, sketch->outline.sources[only].node);
+    if (node != nullptr && node->kind == (is_start ? NODE_START : NODE_END) &&
         node->in.count + node->out.count == 1 && node->out.count == is_start)
         return only;
     const uint32_t outer = add_gate(sketch, GATE_EXCLUSIVE, scope, PART_FRAME);

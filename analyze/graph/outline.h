@@ -21,7 +21,7 @@ typedef struct {
     GateGraph gates;
     GateSource *sources; /* by gate */
     EdgeId *flows;       /* by edge of the gates; NO_ELEMENT inside a node and in the frame */
-    StructureTree *tree; /* NULL if some node is on no path from a start to an end */
+    StructureTree *tree; /* nullptr if some node is on no path from a start to an end */
     NodeId stray;        /* such a node */
 } Outline;
 
@@ -31,7 +31,7 @@ typedef struct {
 } Hidden;
 
 /* Of the scope `id`. `scratch` has an entry for each node of the graph. Event subprocesses are no
- * part of it. `hidden` may be NULL. */
+ * part of it. `hidden` may be nullptr. */
 Outline outline_of(const Graph *graph, NodeId id, const Hidden *hidden, uint32_t *scratch);
 void outline_clear(Outline *outline);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outline, outline_clear)

@@ -193,7 +193,7 @@ static void hide_escape(const Settler *settler, EdgeId flow, Traits *escapes)
 static Traits hide_escapes(const Settler *settler, const Node *scope)
 {
     const Graph *graph = settler->graph;
-    Traits escapes = {0};
+    Traits escapes = {};
     FOR_EACH (id, scope->children) {
         const Node *node = graph_node(graph, id);
         const bool is_event = node->kind == NODE_BOUNDARY;
@@ -224,7 +224,7 @@ static Traits traits_without_escapes(const Settler *settler, NodeId id)
     if (!traits.leaves)
         return (Traits){.is_tied = true};
     g_auto(Outline) outline = outline_of(settler->graph, id, &settler->hidden, settler->scratch);
-    if (outline.tree == NULL)
+    if (outline.tree == nullptr)
         return (Traits){.is_tied = true};
     g_autofree Traits *fragments = traits_of_fragments(settler, &outline);
     add_traits(&traits, fragments[0]);
@@ -264,10 +264,10 @@ static Traits traits_of_body(const Settler *settler, NodeId id, Traits main_flow
 
 static void settle_scope(const Settler *settler, NodeId id)
 {
-    g_auto(Outline) outline = outline_of(settler->graph, id, NULL, settler->scratch);
+    g_auto(Outline) outline = outline_of(settler->graph, id, nullptr, settler->scratch);
     Traits *body = &settler->bodies[id];
     body->is_tied = true;
-    if (outline.tree == NULL)
+    if (outline.tree == nullptr)
         return;
     g_autofree Traits *traits = traits_of_fragments(settler, &outline);
     *body = traits_of_body(settler, id, traits[0]);

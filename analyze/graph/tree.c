@@ -90,8 +90,8 @@ static Landmark landmark_of(Arena *arena, const Element *element)
 static Tree scope_tree(Arena *arena, const Graph *graph, const Outline *outline,
                        Semantics semantics, Budget *budget)
 {
-    Tree tree = {0};
-    if (outline->tree == NULL) {
+    Tree tree = {};
+    if (outline->tree == nullptr) {
         tree.why_none = arena_printf(arena, "%s is on no path from a start to an end",
                                      node_describe(graph, outline->stray));
         return tree;
@@ -110,7 +110,7 @@ static Tree scope_tree(Arena *arena, const Graph *graph, const Outline *outline,
         if (category_is_sound(outline->tree->fragments[f].category))
             continue;
         const Graph *part = graph_condense(fragment_graph(graph, outline, f, scratch));
-        g_autoptr(Judgement) judgement = graph_judge(part, semantics, &(CheckOptions){0}, budget);
+        g_autoptr(Judgement) judgement = graph_judge(part, semantics, &(CheckOptions){}, budget);
         survey.verdicts[f] = judgement->diagnosis.verdict;
     }
     describe_tree(arena, &survey, &tree);
@@ -124,7 +124,7 @@ static void add_graph_trees(Forest *forest, const Graph *graph, Semantics semant
     for (NodeId n = 0; n < graph->nodes.count; n++) {
         if (!node_is_scope(graph_node(graph, n)))
             continue;
-        g_auto(Outline) outline = outline_of(graph, n, NULL, scratch);
+        g_auto(Outline) outline = outline_of(graph, n, nullptr, scratch);
         Tree tree = scope_tree(arena, graph, &outline, semantics, budget);
         tree.owner = landmark_of(arena, &graph_node(graph, n)->element);
         ARENA_PUSH(arena, forest->trees, tree);
@@ -143,9 +143,10 @@ static Landmark landmark_in_net(Arena *arena, const Net *net, uint32_t node)
 static Tree net_tree(Arena *arena, const Net *net, bool known_to_complete, Budget *budget)
 {
     Tree tree = {
-        .owner = {arena_strdup(arena, net->source->name != NULL ? net->source->name : "net"), 0}};
+        .owner = {arena_strdup(arena, net->source->name != nullptr ? net->source->name : "net"),
+                  0}};
     g_autoptr(NetTree) parts = net_tree_new(net);
-    if (parts == NULL) {
+    if (parts == nullptr) {
         tree.why_none = "it is no workflow net with weights of 1 that ends in its sinks";
         return tree;
     }
@@ -159,7 +160,7 @@ static Tree net_tree(Arena *arena, const Net *net, bool known_to_complete, Budge
         if (known_to_complete || category_is_sound(parts->tree->fragments[f].category))
             continue;
         g_auto(FragmentNet) part = fragment_net(parts, f);
-        g_auto(Diagnosis) diagnosis = diagnose(part.net, &(CheckOptions){0}, budget);
+        g_auto(Diagnosis) diagnosis = diagnose(part.net, &(CheckOptions){}, budget);
         survey.verdicts[f] = diagnosis.verdict;
     }
     describe_tree(arena, &survey, &tree);
@@ -171,15 +172,15 @@ Forest model_forest(const char *file, const ModelOptions *options, Budget *budge
     Forest forest = {.outcome = outcome_new(file)};
     Findings *findings = forest.outcome->findings;
     g_auto(Model) model = model_load(file, &options->read, findings);
-    model_judge(&model, options, &(CheckOptions){0}, budget, forest.outcome);
+    model_judge(&model, options, &(CheckOptions){}, budget, forest.outcome);
     if (forest.outcome->verdict == VERDICT_INVALID)
         return forest;
     FOR_EACH (graph, model.graphs)
         add_graph_trees(&forest, graph, options->semantics, budget);
-    if (model.process != NULL)
+    if (model.process != nullptr)
         model.net = process_compile(model.process, options->semantics, findings);
-    if (model.net != NULL) {
-        const bool is_sound = model.process != NULL && forest.outcome->verdict == VERDICT_SOUND;
+    if (model.net != nullptr) {
+        const bool is_sound = model.process != nullptr && forest.outcome->verdict == VERDICT_SOUND;
         const Tree tree = net_tree(findings->arena, model.net, is_sound, budget);
         ARENA_PUSH(findings->arena, forest.trees, tree);
     }
@@ -207,7 +208,7 @@ void find_unsound_nodes(const Model *model, Semantics semantics, Budget *budget,
         add_graph_trees(&forest, graph, semantics, budget);
     FOR_EACH (tree, forest.trees)
         add_unsound_nodes(&tree, outcome);
-    if (model->net != NULL) {
+    if (model->net != nullptr) {
         const Tree tree = net_tree(outcome->findings->arena, model->net, false, budget);
         add_unsound_nodes(&tree, outcome);
     }

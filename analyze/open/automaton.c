@@ -114,19 +114,19 @@ static const State *silent_components(const Folder *f, Arena *scratch)
     return components_of(scratch, f->space->store.count, silent);
 }
 
-/* The one edge of a state that takes an urgent step; else NULL. */
+/* The one edge of a state that takes an urgent step; else nullptr. */
 static const Edge *urgent_edge(const Folder *f, State state)
 {
     const EdgeRange range = space_edges_of(f->space, state);
     const Edge *edge = space_edge(f->space, range.begin);
-    return range.end > range.begin && f->urgent[edge->via] ? edge : NULL;
+    return range.end > range.begin && f->urgent[edge->via] ? edge : nullptr;
 }
 
 /* A state that only hurries on in silence has the phase of its successor. */
 static const Edge *passing_edge(const Folder *f, State state)
 {
     const Edge *edge = urgent_edge(f, state);
-    return edge != NULL && is_silent(&f->automaton->exchanges[edge->via]) ? edge : NULL;
+    return edge != nullptr && is_silent(&f->automaton->exchanges[edge->via]) ? edge : nullptr;
 }
 
 static void number_phases(Folder *f)
@@ -135,7 +135,7 @@ static void number_phases(Folder *f)
     g_autofree uint32_t *numbered = g_new0(uint32_t, count);
     for (State s = 0; s < count; s++) {
         f->phase_of[s] = NO_NODE;
-        if (passing_edge(f, s) != NULL)
+        if (passing_edge(f, s) != nullptr)
             continue;
         if (numbered[f->component[s]] == 0)
             numbered[f->component[s]] = ++f->automaton->phase_count;
@@ -160,7 +160,7 @@ static void count_edges(const Folder *f, State state)
 {
     Phase *phase = &f->automaton->phases[f->phase_of[state]];
     phase->final |= f->finals->data[state] != 0;
-    phase->hurries = urgent_edge(f, state) != NULL;
+    phase->hurries = urgent_edge(f, state) != nullptr;
     FOR_STATE_EDGES (edge, f->space, state) {
         if (stays_silently(f, state, edge))
             phase->spins = true;
@@ -179,7 +179,7 @@ static void fold(Folder *f)
     automaton->phases = phases;
     automaton->start = f->phase_of[0];
     for (State s = 0; s < count; s++) {
-        if (passing_edge(f, s) == NULL)
+        if (passing_edge(f, s) == nullptr)
             count_edges(f, s);
     }
     for (uint32_t p = 1; p <= automaton->phase_count; p++)
@@ -189,7 +189,7 @@ static void fold(Folder *f)
     automaton->bytes = automaton->phase_count * sizeof(Phase) + edge_count * sizeof(Edge);
     for (State s = count; s-- > 0;) {
         const EdgeRange range = space_edges_of(f->space, s);
-        for (uint32_t e = range.end; e-- > range.begin && passing_edge(f, s) == NULL;) {
+        for (uint32_t e = range.end; e-- > range.begin && passing_edge(f, s) == nullptr;) {
             const Edge *edge = space_edge(f->space, e);
             if (!stays_silently(f, s, edge))
                 automaton->edges[--phases[f->phase_of[s]].first_edge] =
@@ -256,13 +256,13 @@ Automaton *automaton_new(const OpenNet *open, const Letter *letters, Criterion c
     if (!explore(&folder)) {
         if (space->pump.kind != FLAW_NONE)
             note_unbounded(open, &space->pump, findings);
-        return NULL;
+        return nullptr;
     }
     folder.component = silent_components(&folder, scratch);
     folder.phase_of = ARENA_NEW(scratch, uint32_t, space->store.count);
     number_phases(&folder);
     fold(&folder);
-    return look_ahead_everywhere(automaton, budget) ? g_steal_pointer(&automaton) : NULL;
+    return look_ahead_everywhere(automaton, budget) ? g_steal_pointer(&automaton) : nullptr;
 }
 
 void automaton_free(Automaton *automaton)

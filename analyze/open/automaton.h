@@ -44,7 +44,7 @@ typedef struct {
     uint64_t bytes;
 } Automaton;
 
-/* `letters` has one for each channel, or NO_NODE where somebody else serves it at any time. NULL
+/* `letters` has one for each channel, or NO_NODE where somebody else serves it at any time. nullptr
  * at a limit, and with a note among the findings if the inner net is unbounded. */
 Automaton *automaton_new(const OpenNet *open, const Letter *letters, Criterion criterion,
                          Budget *budget, Findings *findings);

@@ -4,7 +4,7 @@
 #include "analyze/open/blame.h"
 
 /* What the explanation may cost beyond the answer. */
-enum { EXPLAINING_WORK = 200 * 1000 * 1000, MOST_ALTERNATIVES = 3, MOST_VISITS = 3 };
+enum { EXPLAINING_WORK = 200'000'000, MOST_ALTERNATIVES = 3, MOST_VISITS = 3 };
 
 typedef struct {
     Knowledge *knowledge;
@@ -52,12 +52,12 @@ static void describe(GString *text, const Walk *walk, const Edge *edge)
     const TraceStep step = open_net_step(walk->open, edge->via);
     const Origin *origin = origin_of(walk, edge);
     const char *detail =
-        step.name != NULL ? step.detail : walk->open->inner->transitions[edge->via].role;
+        step.name != nullptr ? step.detail : walk->open->inner->transitions[edge->via].role;
     g_string_append(text, origin->kind);
-    if (origin->name != NULL)
+    if (origin->name != nullptr)
         g_string_append_printf(text, " '%s'", origin->name);
-    g_string_append_printf(text, " (line %u%s%s)", origin->line, detail != NULL ? ": " : "",
-                           detail != NULL ? detail : "");
+    g_string_append_printf(text, " (line %u%s%s)", origin->line, detail != nullptr ? ": " : "",
+                           detail != nullptr ? detail : "");
 }
 
 static bool is_own_step(const Walk *walk, const Edge *edge)
@@ -99,7 +99,7 @@ static uint32_t describe_rivals(GString *text, const Walk *walk, const Edge *edg
 
 static bool blame_silence(Walk *walk, const Edge *first)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     FOR_PHASE_EDGES (edge, walk->all->automaton, situation_phase(walk->all, walk->at)) {
         if (is_own_step(walk, edge) &&
             describe_rivals(g_string_truncate(text, 0), walk, edge) > 1) {
@@ -122,7 +122,7 @@ static bool blame_silence(Walk *walk, const Edge *first)
 static void take_edge(Walk *walk, const Edge *edge)
 {
     const TraceStep step = open_net_step(walk->open, edge->via);
-    if (step.name != NULL)
+    if (step.name != nullptr)
         g_array_append_val(walk->trace, step);
     walk->line = origin_of(walk, edge)->line;
     walk->at = situation_after_edge(walk->all, walk->at, edge);
@@ -132,7 +132,7 @@ static void take_letter(Walk *walk, Letter letter)
 {
     const TraceStep step = turn_step(&walk->all->alphabet.items[letter]);
     g_array_append_val(walk->trace, step);
-    g_auto(Numbers) next = {0};
+    g_auto(Numbers) next = {};
     if (walk->all->alphabet.items[letter].kind == CHANNEL_SYNCHRONOUS)
         return;
     situation_after_letter(walk->all, walk->at, letter, &next);
@@ -153,7 +153,7 @@ static Letter first_pending(const Walk *walk, ChannelKind kind)
 static const Edge *most_promising_edge(const Walk *walk)
 {
     const Automaton *automaton = walk->all->automaton;
-    const Edge *best = NULL;
+    const Edge *best = nullptr;
     int best_rank = -1;
     FOR_PHASE_EDGES (edge, automaton, situation_phase(walk->all, walk->at)) {
         const int rank =
@@ -176,11 +176,11 @@ static bool take_turn(Walk *walk)
         take_letter(walk, output);
         return true;
     }
-    if (edge == NULL && input != NO_NODE)
-        return conclude(walk, RULE_UNCONSUMED_MESSAGE, NULL, "the service never consumes '%s'",
+    if (edge == nullptr && input != NO_NODE)
+        return conclude(walk, RULE_UNCONSUMED_MESSAGE, nullptr, "the service never consumes '%s'",
                         walk->all->alphabet.items[input].name);
-    if (edge == NULL)
-        return conclude(walk, RULE_DEADLOCK, NULL,
+    if (edge == nullptr)
+        return conclude(walk, RULE_DEADLOCK, nullptr,
                         "the service gets stuck, whatever a partner does");
     const Exchange *exchange = &walk->all->automaton->exchanges[edge->via];
     FOR_EACH (take, exchange->takes) {
@@ -199,22 +199,22 @@ static bool take_turn(Walk *walk)
  * the choice between them is the cause. */
 static bool follow_service(Walk *walk, uint32_t visits)
 {
-    const Edge *winning = NULL, *losing = NULL;
+    const Edge *winning = nullptr, *losing = nullptr;
     uint32_t losses = 0;
     FOR_PHASE_EDGES (edge, walk->all->automaton, situation_phase(walk->all, walk->at)) {
         if (losses > visits || !is_own_step(walk, edge))
             continue;
         const Situation next = situation_after_edge(walk->all, walk->at, edge);
         if (knowledge_decide(walk->knowledge, next) == ANSWER_YES) {
-            winning = winning != NULL ? winning : edge;
+            winning = winning != nullptr ? winning : edge;
         } else {
             losing = edge;
             losses++;
         }
     }
-    if (losses <= visits && winning != NULL)
+    if (losses <= visits && winning != nullptr)
         return blame_silence(walk, winning);
-    if (losing == NULL)
+    if (losing == nullptr)
         return take_turn(walk);
     take_edge(walk, losing);
     return true;
@@ -230,17 +230,17 @@ static bool step_on(Walk *walk)
     const uint32_t phase = situation_phase(walk->all, walk->at);
     const Phase *info = &walk->all->automaton->phases[phase];
     if (!info->finishes && (info->halts || walk->all->terms.criterion == CRITERION_LIVELOCK_FREE))
-        return conclude(walk, info->halts ? RULE_DEADLOCK : RULE_LIVELOCK, NULL,
+        return conclude(walk, info->halts ? RULE_DEADLOCK : RULE_LIVELOCK, nullptr,
                         "from here the service cannot reach its end, whatever a partner does");
     const guint visits =
         GPOINTER_TO_UINT(g_hash_table_lookup(walk->met, GUINT_TO_POINTER(walk->at)));
     if (visits == MOST_VISITS && walk->all->terms.criterion == CRITERION_DEADLOCK_FREE)
         return conclude(
-            walk, RULE_DEADLOCK, NULL,
+            walk, RULE_DEADLOCK, nullptr,
             "in this loop, whatever a partner does risks a deadlock or breaks the bound");
     if (visits == MOST_VISITS)
         return conclude(
-            walk, RULE_LIVELOCK, NULL,
+            walk, RULE_LIVELOCK, nullptr,
             "no partner can be sure to lead the service out of this loop within the bound");
     g_hash_table_insert(walk->met, GUINT_TO_POINTER(walk->at), GUINT_TO_POINTER(visits + 1));
     walk->visited[phase] = true;
@@ -256,7 +256,7 @@ void explain_uncontrollable(Knowledge *knowledge, Findings *findings)
     allowance.started = budget->started;
     all->store.budget = &allowance;
     g_autoptr(GArray) trace = g_array_new(FALSE, FALSE, sizeof(TraceStep));
-    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) met = g_hash_table_new(nullptr, nullptr);
     g_autofree bool *visited = g_new0(bool, all->automaton->phase_count);
     Walk walk = {knowledge, all,     all->automaton->open,   findings, trace,
                  met,       visited, situation_initial(all), 0};

@@ -2,7 +2,7 @@
 
 #include "analyze/folding/folding.h"
 
-enum { FOLDING_WORK = 20 * 1000 * 1000, WORK_PER_TRANSITION = 1000 };
+enum { FOLDING_WORK = 20'000'000, WORK_PER_TRANSITION = 1000 };
 
 /* What can fire if the partner sends no fault, and nothing to an event handler. */
 static Answer *firable_when_obliged(const Subject *subject)
@@ -11,7 +11,7 @@ static Answer *firable_when_obliged(const Subject *subject)
     Answer *firable = ARENA_NEW(subject->arena, Answer, net->transition_count);
     for (Transition t = 0; t < net->transition_count; t++) {
         const Meaning *meaning = &subject->meanings[t];
-        if ((meaning->event == EVENT_ANSWER && meaning->signal != NULL) ||
+        if ((meaning->event == EVENT_ANSWER && meaning->signal != nullptr) ||
             (meaning->event == EVENT_PERFORM && meaning->step->kind == ACTIVITY_ON_MESSAGE &&
              step_is_event_handler(meaning->step)))
             firable[t] = ANSWER_NO;
@@ -22,9 +22,9 @@ static Answer *firable_when_obliged(const Subject *subject)
 
 static bool runs_at_most_once(const Step *step)
 {
-    while (step != NULL && !step->repeats)
+    while (step != nullptr && !step->repeats)
         step = step->parent;
-    return step == NULL;
+    return step == nullptr;
 }
 
 /* Every run takes it, before anything else. */
@@ -32,7 +32,7 @@ static bool is_sure_start(const Step *receive)
 {
     if (receive->end_raises.count > 0)
         return false;
-    for (const Step *at = receive; at->parent != NULL; at = at->parent) {
+    for (const Step *at = receive; at->parent != nullptr; at = at->parent) {
         const Step *around = at->parent;
         const bool leads = around->kind == ACTIVITY_SCOPE
                                ? at == around->body
@@ -43,8 +43,9 @@ static bool is_sure_start(const Step *receive)
     return true;
 }
 
-/* NULL unless no channel is used twice, and the only request to the process starts it. Then nothing
- * overflows, an answer is there when it is awaited, and one that comes too late is discarded. */
+/* nullptr unless no channel is used twice, and the only request to the process starts it. Then
+ * nothing overflows, an answer is there when it is awaited, and one that comes too late is
+ * discarded. */
 static const Uses *list_responses(const Plan *plan, const StepChannels *channels,
                                   const OpenNet *open)
 {
@@ -58,7 +59,7 @@ static const Uses *list_responses(const Plan *plan, const StepChannels *channels
             continue;
         const bool receives = open->channels.items[uses.own].kind == CHANNEL_INPUT;
         if (used[uses.own] || !runs_at_most_once(step) || (receives && !is_sure_start(step)))
-            return NULL;
+            return nullptr;
         used[uses.own] = true;
         if (receives)
             ARENA_PUSH(arena, responses[start], ((Arc){uses.own, 1}));
@@ -75,8 +76,9 @@ const Uses *prove_responses(const Subject *subject, const StepChannels *channels
     const uint64_t for_size = (uint64_t)WORK_PER_TRANSITION * subject->net->transition_count;
     Budget budget = budget_start((Limits){.work = FOLDING_WORK + for_size});
     Methods methods = 0;
-    return responses != NULL && folding_proves_completion(
-                                    subject->net, firable_when_obliged(subject), &budget, &methods)
+    return responses != nullptr &&
+                   folding_proves_completion(subject->net, firable_when_obliged(subject), &budget,
+                                             &methods)
                ? responses
-               : NULL;
+               : nullptr;
 }

@@ -11,6 +11,6 @@ typedef struct {
     uint32_t own, answer;
 } StepChannels;
 
-/* What `open->responses` may be set to. NULL says nothing. */
+/* What `open->responses` may be set to. nullptr says nothing. */
 const Uses *prove_responses(const Subject *subject, const StepChannels *channels,
                             const OpenNet *open);

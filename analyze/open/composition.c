@@ -36,7 +36,7 @@ static void add_channels(Composer *c, uint32_t m)
         Channel channel = member->open->channels.items[i];
         if (member->letters[i] != NO_NODE) {
             Wire *wire = &c->whole->wires[member->letters[i]];
-            if (wire->channel == NULL || channel.kind == CHANNEL_OUTPUT)
+            if (wire->channel == nullptr || channel.kind == CHANNEL_OUTPUT)
                 *wire = (Wire){member, &member->open->channels.items[i], NO_NODE};
             continue;
         }
@@ -124,7 +124,7 @@ static void add_transition(Composer *c, Share own, Share other)
     info.id = qualified(c, own.member, placement->ids.transitions[own.transition].start);
     info.origin += placement->first_origin;
     const Transition t = builder_add_transition(c->builder, info);
-    ARENA_PUSH(c->arena, c->whole->open->uses, (Uses){0});
+    ARENA_PUSH(c->arena, c->whole->open->uses, (Uses){});
     ARENA_PUSH(c->arena, c->whole->shares, own);
     ARENA_PUSH(c->arena, c->whole->shares, other);
     add_arcs(c, t, own);
@@ -148,7 +148,7 @@ static void add_transitions(Composer *c)
         Share *items;
         uint32_t count;
     } *labelled = arena_alloc(c->arena, wiring->wire_count * sizeof *labelled);
-    for (Share own = {0}; own.member < wiring->members.count; own.member++) {
+    for (Share own = {}; own.member < wiring->members.count; own.member++) {
         const Member *member = &c->members[own.member];
         for (own.transition = 0; own.transition < member->open->uses.count; own.transition++) {
             const Letter label = label_of(member, own.transition);

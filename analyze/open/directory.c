@@ -7,7 +7,7 @@ struct Directory {
 
 typedef struct {
     Terminal port;
-    const char *word; /* NULL for all channels of the port */
+    const char *word; /* nullptr for all channels of the port */
     Terminals channels;
 } Entry;
 
@@ -15,7 +15,7 @@ static guint hash_entry(const void *key)
 {
     const Entry *entry = key;
     const guint port = entry->port.member * 65599 + entry->port.index;
-    return port * 65599 + (entry->word != NULL ? g_str_hash(entry->word) : 0);
+    return port * 65599 + (entry->word != nullptr ? g_str_hash(entry->word) : 0);
 }
 
 static gboolean same_entry(const void *left, const void *right)
@@ -27,9 +27,9 @@ static gboolean same_entry(const void *left, const void *right)
 
 static void enter(Directory *directory, Terminal port, const char *word, Terminal channel)
 {
-    const Entry key = {port, word, {0}};
+    const Entry key = {port, word, {}};
     Entry *entry = g_hash_table_lookup(directory->entries, &key);
-    if (entry == NULL) {
+    if (entry == nullptr) {
         entry = arena_copy(directory->arena, &key, sizeof key);
         g_hash_table_add(directory->entries, entry);
     }
@@ -41,12 +41,12 @@ Directory *directory_new(const Wiring *wiring)
     Arena *arena = arena_new();
     Directory *directory = ARENA_NEW(arena, Directory, 1);
     *directory = (Directory){arena, g_hash_table_new(hash_entry, same_entry)};
-    for (Terminal at = {0}; at.member < wiring->members.count; at.member++) {
+    for (Terminal at = {}; at.member < wiring->members.count; at.member++) {
         const OpenNet *open = wiring->members.items[at.member].open;
         for (at.index = 0; at.index < open->channels.count; at.index++) {
             const Channel *channel = &open->channels.items[at.index];
             const Terminal port = {at.member, channel->port};
-            enter(directory, port, NULL, at);
+            enter(directory, port, nullptr, at);
             enter(directory, port, channel->name, at);
             enter(directory, ANY_PORT, channel->name, at);
             if (has_second_word(channel)) {
@@ -66,11 +66,11 @@ void directory_free(Directory *directory)
 
 Terminals directory_look_up(const Directory *directory, Terminal port, const char *word)
 {
-    const Entry *entry = g_hash_table_lookup(directory->entries, &(Entry){port, word, {0}});
-    return entry != NULL ? entry->channels : (Terminals){0};
+    const Entry *entry = g_hash_table_lookup(directory->entries, &(Entry){port, word, {}});
+    return entry != nullptr ? entry->channels : (Terminals){};
 }
 
 Terminals directory_channels(const Directory *directory, Terminal port)
 {
-    return directory_look_up(directory, port, NULL);
+    return directory_look_up(directory, port, nullptr);
 }

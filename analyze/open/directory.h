@@ -13,12 +13,12 @@ typedef struct {
     uint32_t count;
 } Terminals;
 
-#define ANY_PORT ((Terminal){NO_NODE, NO_NODE})
+constexpr Terminal ANY_PORT = {NO_NODE, NO_NODE};
 
 /* Does it go by its message as well as by its name? */
 static inline bool has_second_word(const Channel *channel)
 {
-    return channel->message != NULL && strcmp(channel->message, channel->name) != 0;
+    return channel->message != nullptr && strcmp(channel->message, channel->name) != 0;
 }
 
 typedef struct Directory Directory;

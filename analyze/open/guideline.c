@@ -10,7 +10,7 @@ Guideline *guideline_new(Alphabet alphabet)
 
 void guideline_free(Guideline *guideline)
 {
-    if (guideline == NULL)
+    if (guideline == nullptr)
         return;
     g_array_unref(guideline->nodes);
     g_array_unref(guideline->turns);
@@ -57,7 +57,7 @@ static uint32_t *number_reachable(const Guideline *guideline)
     const uint32_t count = guideline->nodes->len;
     uint32_t *numbers =
         memset(g_new(uint32_t, count + 1), UINT8_MAX, (count + 1) * sizeof *numbers);
-    g_auto(Numbers) pending = {0};
+    g_auto(Numbers) pending = {};
     if (count > 0 && is_good(guideline, 0))
         numbers_add(&pending, numbers[0] = 0);
     while (pending.count > 0) {
@@ -105,7 +105,7 @@ uint32_t guideline_edge_count(const Guideline *guideline)
 OpenNet *partner_begin(NetBuilder *builder, const OpenNet *service)
 {
     Arena *arena = builder_arena(builder);
-    builder_add_origin(builder, (Origin){"partner", NULL, 0, NO_NODE});
+    builder_add_origin(builder, (Origin){"partner", nullptr, 0, NO_NODE});
     OpenNet *partner = g_new0(OpenNet, 1);
     FOR_EACH (port, service->ports)
         ARENA_PUSH(arena, partner->ports, ((Port){.name = arena_strdup(arena, port.name)}));
@@ -129,14 +129,14 @@ static void add_turn(OpenNet *partner, NetBuilder *builder, uint32_t node, Turn 
         builder_add_transition(builder, (TransitionInfo){.id = id, .label = channel->name});
     builder_add_input(builder, t, node, 1);
     builder_add_output(builder, t, turn.target, 1);
-    Uses uses = {0};
+    Uses uses = {};
     ARENA_PUSH(arena, uses, ((Arc){turn.letter, 1}));
     ARENA_PUSH(arena, partner->uses, uses);
 }
 
 OpenNet *guideline_partner(const Guideline *guideline, const OpenNet *service)
 {
-    g_autofree char *name = g_strconcat(open_net_name(service), "-partner", NULL);
+    g_autofree char *name = g_strconcat(open_net_name(service), "-partner", nullptr);
     NetBuilder *builder = builder_new(service->inner->source->file, name);
     Arena *arena = builder_arena(builder);
     OpenNet *partner = partner_begin(builder, service);

@@ -6,9 +6,9 @@
 #include "analyze/tuples.h"
 
 /* In place of a node: after this move no partner can complete. */
-#define FORBIDDEN NO_NODE
+constexpr uint32_t FORBIDDEN = NO_NODE;
 /* In place of a node: the service never offers this, so a partner may be ready for it or not. */
-#define UNREACHED (NO_NODE - 1)
+constexpr uint32_t UNREACHED = NO_NODE - 1;
 
 /* What the partner does: it sends an input of the service, receives an output, or meets it. */
 typedef struct {
@@ -51,7 +51,7 @@ static inline Turns guideline_turns(const Guideline *guideline, uint32_t node)
 {
     const GuidelineNode *info = guideline_node(guideline, node);
     if (info->turn_count == 0)
-        return (Turns){0};
+        return (Turns){};
     return (Turns){&g_array_index(guideline->turns, Turn, info->first_turn), info->turn_count};
 }
 

@@ -13,7 +13,7 @@ static uint32_t port_named(Interface *in, const char *name, const Declaration *l
     if (symbol->value != NO_NODE)
         return symbol->value;
     Port port = {.name = arena_strdup(in->arena, name)};
-    if (link != NULL) {
+    if (link != nullptr) {
         port.type = copy_name(in->arena, partner_link_type(in->arena, link));
         port.own_role = arena_strdup(in->arena, xml_attribute(link->element, "myRole"));
         port.partner_role = arena_strdup(in->arena, xml_attribute(link->element, "partnerRole"));
@@ -48,16 +48,16 @@ static const char *id_of(const Activity *activity)
         if (g_ascii_strcasecmp(element->attributes[i].name.local, "id") == 0)
             return element->attributes[i].value;
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *operation_of(Interface *in, const Activity *activity)
 {
     const char *operation = activity->message->operation;
     if (operation[0] == '\0' || strcmp(operation, "##opaque") == 0)
-        operation = id_of(activity) != NULL ? id_of(activity) : activity->name;
-    return operation != NULL ? arena_strdup(in->arena, operation)
-                             : arena_printf(in->arena, "%s_L%u", activity->tag, activity->line);
+        operation = id_of(activity) != nullptr ? id_of(activity) : activity->name;
+    return operation != nullptr ? arena_strdup(in->arena, operation)
+                                : arena_printf(in->arena, "%s_L%u", activity->tag, activity->line);
 }
 
 static const char *unique_name(Interface *in, const char *wanted)
@@ -76,23 +76,23 @@ static const char *unique_name(Interface *in, const char *wanted)
 static QName port_type_of(Interface *in, const Activity *activity)
 {
     const Definition *known = activity->message->port_type;
-    return copy_name(in->arena,
-                     known != NULL ? known->name
-                                   : xml_qname_attribute(in->arena, activity->element, "portType"));
+    return copy_name(in->arena, known != nullptr ? known->name
+                                                 : xml_qname_attribute(in->arena, activity->element,
+                                                                       "portType"));
 }
 
 static const char *message_of(Arena *arena, const Channel *channel)
 {
     static const char *const endings[] = {"", ".reply", ".fault"};
     return arena_printf(arena, "%s%s%s%s", channel->operation, endings[channel->cargo],
-                        channel->fault != NULL ? "." : "",
-                        channel->fault != NULL ? channel->fault : "");
+                        channel->fault != nullptr ? "." : "",
+                        channel->fault != nullptr ? channel->fault : "");
 }
 
 static uint32_t enter(Interface *in, const Activity *activity, Channel channel)
 {
     const char *link = activity->message->partner_link;
-    channel.port = port_named(in, link, NULL);
+    channel.port = port_named(in, link, nullptr);
     channel.operation = operation_of(in, activity);
     channel.fault = arena_strdup(in->arena, channel.fault);
     const char *message = channel.message = message_of(in->arena, &channel);
@@ -110,7 +110,7 @@ static uint32_t enter(Interface *in, const Activity *activity, Channel channel)
     entered->dispensable &= channel.dispensable;
     const char *names[] = {id_of(activity), activity->name};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (names[i] != NULL)
+        if (names[i] != nullptr)
             ARENA_PUSH(in->arena, entered->users, arena_strdup(in->arena, names[i]));
     }
     return symbol->value;
@@ -122,7 +122,7 @@ static bool is_dispensable(const Activity *activity)
     if (activity->kind != ACTIVITY_ON_MESSAGE)
         return false;
     const Activity *rival = activity->parent->first_child;
-    while (rival->next != NULL && rival->kind != ACTIVITY_ON_ALARM)
+    while (rival->next != nullptr && rival->kind != ACTIVITY_ON_ALARM)
         rival = rival->next;
     return activity->parent->kind != ACTIVITY_PICK || rival->kind == ACTIVITY_ON_ALARM;
 }
@@ -138,8 +138,8 @@ uint32_t interface_channel(Interface *in, const Activity *activity)
     const char *fault = xml_attribute(activity->element, "faultName");
     return enter(in, activity,
                  (Channel){.kind = CHANNEL_OUTPUT,
-                           .cargo = fault != NULL ? CARRIES_FAULT : CARRIES_ANSWER,
-                           .fault = fault != NULL ? without_prefix(fault) : NULL});
+                           .cargo = fault != nullptr ? CARRIES_FAULT : CARRIES_ANSWER,
+                           .fault = fault != nullptr ? without_prefix(fault) : nullptr});
 }
 
 uint32_t interface_answer(Interface *in, const Activity *invoke, Cargo cargo, const char *fault)

@@ -20,6 +20,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Interface, interface_clear)
 /* The channel on which a message activity takes place. */
 uint32_t interface_channel(Interface *interface, const Activity *activity);
 
-/* The channel on which an invoke gets its answer, or a fault: NULL for any without a name. */
+/* The channel on which an invoke gets its answer, or a fault: nullptr for any without a name. */
 uint32_t interface_answer(Interface *interface, const Activity *invoke, Cargo cargo,
                           const char *fault);

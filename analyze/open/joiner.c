@@ -13,7 +13,7 @@ static const Port *port_of(const Joiner *joiner, Terminal port)
 
 /* Over the `ports` or `channels` of all members. */
 #define FOR_TERMINALS(terminal, joiner, list)                                                    \
-    for (Terminal terminal = {0}; terminal.member < (joiner)->wiring->members.count;             \
+    for (Terminal terminal = {}; terminal.member < (joiner)->wiring->members.count;              \
          terminal.member++)                                                                      \
         for (terminal.index = 0; terminal.index < member_of(joiner, terminal)->open->list.count; \
              terminal.index++)
@@ -28,7 +28,7 @@ static bool carry_the_same(const Channel *a, const Channel *b)
 {
     if (!are_opposite(a, b))
         return false;
-    if (a->message != NULL && b->message != NULL)
+    if (a->message != nullptr && b->message != nullptr)
         return strcmp(a->message, b->message) == 0;
     return strcmp(a->name, b->name) == 0 || g_strcmp0(a->message, b->name) == 0 ||
            g_strcmp0(a->name, b->message) == 0;
@@ -66,12 +66,12 @@ static uint32_t find_catcher(const Joiner *joiner, Terminal port, const Channel 
 {
     if (sender->kind != CHANNEL_OUTPUT || sender->cargo != CARRIES_FAULT)
         return NO_NODE;
-    g_autofree char *message = g_strconcat(sender->operation, ".fault", NULL);
+    g_autofree char *message = g_strconcat(sender->operation, ".fault", nullptr);
     const Terminals namesakes = directory_look_up(joiner->directory, port, message);
     FOR_EACH (theirs, namesakes) {
         const Channel *catcher = joiner_channel(joiner, theirs);
         if (catcher->kind == CHANNEL_INPUT && catcher->cargo == CARRIES_FAULT &&
-            catcher->fault == NULL && strcmp(catcher->operation, sender->operation) == 0)
+            catcher->fault == nullptr && strcmp(catcher->operation, sender->operation) == 0)
             return theirs.index;
     }
     return NO_NODE;
@@ -189,12 +189,12 @@ static Candidates namesakes_of(const Joiner *joiner, Terminal own)
 {
     const Channel *channel = joiner_channel(joiner, own);
     const Likes likes = likes_of(joiner, ANY_PORT, channel);
-    Candidates found = {0};
+    Candidates found = {};
     for (size_t i = 0; i < G_N_ELEMENTS(likes.by) && !is_matched(joiner, own); i++) {
         FOR_EACH (theirs, likes.by[i]) {
             const Channel *other = joiner_channel(joiner, theirs);
             if (theirs.member != own.member && !is_matched(joiner, theirs) &&
-                (channel->message == NULL || other->message == NULL) &&
+                (channel->message == nullptr || other->message == nullptr) &&
                 carry_the_same(channel, other))
                 propose(&found, theirs);
         }
@@ -230,9 +230,10 @@ static bool have_mirrored_roles(const Joiner *joiner, Terminal one, Terminal oth
     const char *pairs[][2] = {{a->own_role, b->partner_role}, {a->partner_role, b->own_role}};
     bool agree = false;
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
-        if (pairs[i][0] != NULL && pairs[i][1] != NULL && strcmp(pairs[i][0], pairs[i][1]) != 0)
+        if (pairs[i][0] != nullptr && pairs[i][1] != nullptr &&
+            strcmp(pairs[i][0], pairs[i][1]) != 0)
             return false;
-        agree |= pairs[i][0] != NULL && pairs[i][1] != NULL;
+        agree |= pairs[i][0] != nullptr && pairs[i][1] != nullptr;
     }
     return agree && qname_equal(a->type, b->type);
 }
@@ -240,18 +241,18 @@ static bool have_mirrored_roles(const Joiner *joiner, Terminal one, Terminal oth
 /* Where a port type is not known, the operation's name must do, unless the links have types. */
 static bool share_an_operation(const Joiner *joiner, Terminal one, Terminal other)
 {
-    const bool typed =
-        port_of(joiner, one)->type.local != NULL && port_of(joiner, other)->type.local != NULL;
+    const bool typed = port_of(joiner, one)->type.local != nullptr &&
+                       port_of(joiner, other)->type.local != nullptr;
     const bool same_type = qname_equal(port_of(joiner, one)->type, port_of(joiner, other)->type);
     const Terminals channels = directory_channels(joiner->directory, one);
     FOR_EACH (own, channels) {
         const Channel *channel = joiner_channel(joiner, own);
         const uint32_t found =
-            channel->message != NULL ? find_in_port(joiner, other, channel) : NO_NODE;
+            channel->message != nullptr ? find_in_port(joiner, other, channel) : NO_NODE;
         if (found == NO_NODE)
             continue;
         const QName theirs = joiner_channel(joiner, (Terminal){other.member, found})->port_type;
-        const bool known = channel->port_type.local != NULL && theirs.local != NULL;
+        const bool known = channel->port_type.local != nullptr && theirs.local != nullptr;
         if (known ? qname_equal(channel->port_type, theirs) : !typed || same_type)
             return true;
     }
@@ -263,7 +264,7 @@ typedef bool Affinity(const Joiner *joiner, Terminal one, Terminal other);
 /* Among several, a single link of the same name wins. */
 static Candidates counterparts_of(const Joiner *joiner, Terminal own, Affinity *belong_together)
 {
-    Candidates found = {0}, namesakes = {0};
+    Candidates found = {}, namesakes = {};
     FOR_TERMINALS (theirs, joiner, ports) {
         if (theirs.member == own.member || joiner->joined[own.member][own.index] ||
             joiner->joined[theirs.member][theirs.index] || !belong_together(joiner, own, theirs))
@@ -299,11 +300,11 @@ static bool join_links(Joiner *joiner, Affinity *belong_together)
 
 bool joiner_join_all(Joiner *joiner, const WiringOptions *options)
 {
-    for (char **wire = options->wires; wire != NULL && *wire != NULL; wire++) {
+    for (char **wire = options->wires; wire != nullptr && *wire != nullptr; wire++) {
         if (!follow_wire(joiner, *wire))
             return false;
     }
-    return (options->topology == NULL || joiner_follow_topology(joiner, options->topology)) &&
+    return (options->topology == nullptr || joiner_follow_topology(joiner, options->topology)) &&
            join_namesakes(joiner) && join_links(joiner, have_mirrored_roles) &&
            join_links(joiner, share_an_operation);
 }

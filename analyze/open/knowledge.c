@@ -56,7 +56,8 @@ bool knowledge_affords(Knowledge *k, uint64_t bytes)
 static Tuple successors_of(const Situations *all, Situation situation)
 {
     const SituationInfo *info = &all->infos[situation];
-    return (Tuple){info->successor_count > 0 ? all->successors.items + info->first_successor : NULL,
+    return (Tuple){info->successor_count > 0 ? all->successors.items + info->first_successor
+                                             : nullptr,
                    info->successor_count};
 }
 

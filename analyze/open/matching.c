@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     const Guideline *guideline;
-    const Automaton *partner; /* or NULL, and then: */
+    const Automaton *partner; /* or nullptr, and then: */
     const Guideline *old;
     const char *file;
     Findings *findings;
@@ -79,14 +79,14 @@ static void spell(const Exchange *exchange, Numbers *turns)
 static void add_turns_backward(const Walk *walk, uint32_t via, GArray *steps)
 {
     const Channel *letters = walk->guideline->alphabet.items;
-    if (walk->partner == NULL) {
+    if (walk->partner == nullptr) {
         const TraceStep step = turn_step(&letters[via]);
         g_array_append_val(steps, step);
         return;
     }
     const Exchange *exchange = &walk->partner->exchanges[via];
     const guint first = steps->len;
-    g_auto(Numbers) turns = {0};
+    g_auto(Numbers) turns = {};
     spell(exchange, &turns);
     FOR_EACH (letter, turns) {
         TraceStep step = turn_step(&letters[letter]);
@@ -110,7 +110,7 @@ static bool refute(const Walk *walk, uint32_t line, const char *message)
     if (line == 0 && steps->len > 0)
         line = forward[steps->len - 1].line;
     Finding *finding =
-        findings_add(walk->findings, walk->partner != NULL ? RULE_MISFIT : RULE_LOST_PARTNER,
+        findings_add(walk->findings, walk->partner != nullptr ? RULE_MISFIT : RULE_LOST_PARTNER,
                      SEVERITY_ERROR, (Position){walk->file, line}, "%s", message);
     findings_set_trace(walk->findings, finding, forward, steps->len);
     return false;
@@ -120,7 +120,7 @@ static bool refute(const Walk *walk, uint32_t line, const char *message)
 static const char *describe_need(const Walk *walk, uint32_t clause)
 {
     const Guideline *guideline = walk->guideline;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     FOR_EACH (turn, guideline_turns(guideline, walk->at.node)) {
         if (guideline_sends(guideline, turn.letter))
             g_string_append_printf(text, " or send '%s'",
@@ -182,7 +182,7 @@ static bool partner_keeps_to_guideline(Walk *walk)
                       "message may be left over, a channel may overflow, or both may get stuck");
     bool moves_alone = false;
     uint32_t line = 0;
-    g_auto(Numbers) turns = {0};
+    g_auto(Numbers) turns = {};
     FOR_PHASE_EDGES (edge, walk->partner, walk->at.other) {
         const Exchange *exchange = &walk->partner->exchanges[edge->via];
         moves_alone |= !exchange_needs_partner(exchange);

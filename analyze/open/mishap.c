@@ -39,13 +39,13 @@ static const char *traffic_of(const Scene *scene, Share share)
 {
     static const char *const verbs[] = {"receives", "sends", "meets"};
     const OpenNet *open = member_of(scene, share)->open;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     FOR_EACH (use, open->uses.items[share.transition]) {
         const Channel *channel = &open->channels.items[use.node];
         g_string_append_printf(text, "%s%s %s", text->len > 0 ? ", " : "", verbs[channel->kind],
                                channel->name);
     }
-    return text->len > 0 ? arena_strdup(scene->findings->arena, text->str) : NULL;
+    return text->len > 0 ? arena_strdup(scene->findings->arena, text->str) : nullptr;
 }
 
 static void attach_run(const Scene *scene, Finding *finding)
@@ -59,8 +59,8 @@ static void attach_run(const Scene *scene, Finding *finding)
         TraceStep step = open_net_step(member->open, share.transition);
         step.process = member->name;
         step.file = member_file(member);
-        step.detail = step.detail != NULL ? step.detail : traffic_of(scene, share);
-        if (step.name != NULL)
+        step.detail = step.detail != nullptr ? step.detail : traffic_of(scene, share);
+        if (step.name != nullptr)
             g_array_append_val(steps, step);
     }
     findings_set_trace(scene->findings, finding, (const TraceStep *)steps->data, steps->len);
@@ -73,7 +73,7 @@ static const Wire *wire_above(const Scene *scene, uint32_t tokens)
         if (wire->place != NO_NODE && scene->marking[wire->place] > tokens)
             return wire;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Where the last message on the wire was sent. */
@@ -117,8 +117,8 @@ static Position describe_wait(GString *text, const Scene *scene, uint32_t m)
 static Finding *report_stuck(const Scene *scene)
 {
     const Wiring *wiring = scene->whole->wiring;
-    g_autoptr(GString) text = g_string_new(NULL);
-    Position first = {0};
+    g_autoptr(GString) text = g_string_new(nullptr);
+    Position first = {};
     for (uint32_t m = 0; m < wiring->members.count; m++) {
         if (ending_holds(wiring->members.items[m].open->ending,
                          scene->marking + scene->whole->first_places[m]))
@@ -133,7 +133,7 @@ static Finding *report_stuck(const Scene *scene)
                             position_of_sender(scene, left),
                             "all have ended, and the message '%s' of %s is never consumed",
                             left->channel->name, left->member->name);
-    if (left != NULL)
+    if (left != nullptr)
         g_string_append_printf(text, ", while the message '%s' of %s is not consumed",
                                left->channel->name, left->member->name);
     return findings_add(scene->findings, RULE_DEADLOCK, SEVERITY_ERROR,
@@ -155,9 +155,9 @@ void report_mishap(const Composition *composition, Mishap mishap, uint32_t bound
                    Findings *findings)
 {
     g_autofree uint32_t *marking = run_replay(composition->open->inner, mishap.run);
-    g_assert(marking != NULL);
+    g_assert(marking != nullptr);
     const Scene scene = {composition, mishap.run, marking, findings};
-    Finding *finding = NULL;
+    Finding *finding = nullptr;
     if (mishap.kind == MISHAP_STUCK)
         finding = report_stuck(&scene);
     else if (mishap.kind == MISHAP_OVERFLOW)

@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     MishapKind kind;
-    Run *run; /* of the composition; NULL for the first two kinds */
+    Run *run; /* of the composition; nullptr for the first two kinds */
 } Mishap;
 
 /* Replays the run, and adds a finding that shows it. */

@@ -23,7 +23,7 @@ static void reach(Survey *s, Place place, Cue cue)
     }
 }
 
-/* The first channel of the kind that the transition uses, or NULL. */
+/* The first channel of the kind that the transition uses, or nullptr. */
 static const Arc *first_use(const OpenNet *open, Transition t, ChannelKind kind)
 {
     const Uses uses = open->uses.items[t];
@@ -31,7 +31,7 @@ static const Arc *first_use(const OpenNet *open, Transition t, ChannelKind kind)
         if (open->channels.items[uses.items[i].node].kind == kind)
             return &uses.items[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 static void respond(Survey *s, Cue cue, Arc messages)
@@ -63,7 +63,7 @@ static void pass(Survey *s, Transition t)
     }
     const Arc *sent = first_use(s->service, t, CHANNEL_OUTPUT);
     FOR_ARCS (arc, net_outputs(s->service->inner, t))
-        reach(s, arc->node, sent != NULL ? sent->node : cue);
+        reach(s, arc->node, sent != nullptr ? sent->node : cue);
 }
 
 /* Where the service waits for one of several messages, it gets the first. */
@@ -74,10 +74,10 @@ static void leave(Survey *s, Place place)
         if (--s->lacking[arc->node] > 0)
             continue;
         const Arc *awaited = first_use(s->service, arc->node, CHANNEL_INPUT);
-        if (awaited != NULL && chosen == NO_NODE &&
+        if (awaited != nullptr && chosen == NO_NODE &&
             !s->service->channels.items[awaited->node].dispensable)
             chosen = awaited->node;
-        if (awaited == NULL || awaited->node == chosen)
+        if (awaited == nullptr || awaited->node == chosen)
             pass(s, arc->node);
     }
 }
@@ -88,7 +88,7 @@ static Uses *guess_responses(const OpenNet *service)
     const Cue start = service->channels.count;
     g_autofree Cue *cues = g_new(Cue, net->place_count + 1);
     g_autofree uint32_t *lacking = g_new(uint32_t, net->transition_count + 1);
-    Survey s = {service, ARENA_NEW(open_net_arena(service), Uses, start + 1), cues, lacking, {0}};
+    Survey s = {service, ARENA_NEW(open_net_arena(service), Uses, start + 1), cues, lacking, {}};
     for (Transition t = 0; t < net->transition_count; t++)
         lacking[t] = arcs_count(net_inputs(net, t));
     for (Place p = 0; p < net->place_count; p++) {
@@ -114,7 +114,7 @@ static OpenNet *stateless_partner(const OpenNet *service, const Uses *responses)
     for (Cue cue = 0; cue < service->channels.count; cue++) {
         if (service->channels.items[cue].kind == CHANNEL_INPUT)
             continue;
-        Uses uses = {0};
+        Uses uses = {};
         ARENA_PUSH(arena, uses, ((Arc){cue, 1}));
         FOR_EACH (messages, responses[cue])
             ARENA_PUSH(arena, uses, messages);
@@ -136,7 +136,7 @@ static bool works(const OpenNet *service, const Uses *responses, Terms terms, Bu
                            .wire_count = service->channels.count};
     g_autoptr(Composition) composition = composition_new(&wiring);
     g_autoptr(Findings) unheard = findings_new();
-    return composition_check(composition, terms, NULL, budget, unheard) == ANSWER_YES;
+    return composition_check(composition, terms, nullptr, budget, unheard) == ANSWER_YES;
 }
 
 /* Adds a chain of nodes that sends the messages and leads to `end`. Gives where it begins. */
@@ -159,8 +159,8 @@ static uint32_t add_sending(Guideline *partner, Uses response, uint32_t end)
 /* Between responses, any message may come or the service may have ended. Gives that formula. */
 static uint32_t enter_formulas(Guideline *partner)
 {
-    tuples_enter(&partner->formulas, (Tuple){0}); /* formula 0: a node that sends needs nothing */
-    g_auto(Numbers) clauses = {0};
+    tuples_enter(&partner->formulas, (Tuple){}); /* formula 0: a node that sends needs nothing */
+    g_auto(Numbers) clauses = {};
     for (Letter letter = 0; letter <= partner->alphabet.count; letter++) {
         if (letter == partner->alphabet.count || !guideline_sends(partner, letter))
             numbers_add(&clauses, tuples_enter(&partner->clauses, (Tuple){&letter, 1}));
@@ -196,8 +196,9 @@ static Guideline *as_state_machine(const OpenNet *service, const Uses *responses
 
 Guideline *find_obliging_partner(const OpenNet *service, Terms terms, Budget *budget)
 {
-    if (service->responses != NULL)
+    if (service->responses != nullptr)
         return as_state_machine(service, service->responses);
     const Uses *responses = guess_responses(service);
-    return works(service, responses, terms, budget) ? as_state_machine(service, responses) : NULL;
+    return works(service, responses, terms, budget) ? as_state_machine(service, responses)
+                                                    : nullptr;
 }

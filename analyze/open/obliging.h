@@ -7,5 +7,5 @@
 #include "analyze/open/guideline.h"
 #include "support/budget.h"
 
-/* That partner. NULL if it is none, or at a limit: that says nothing. */
+/* That partner. nullptr if it is none, or at a limit: that says nothing. */
 Guideline *find_obliging_partner(const OpenNet *service, Terms terms, Budget *budget);

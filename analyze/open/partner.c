@@ -6,12 +6,12 @@
 #include "analyze/open/together.h"
 
 /* A guideline can be exponentially larger than the composition with one partner. */
-enum { MATCHING_WORK = 300 * 1000 * 1000 };
+enum { MATCHING_WORK = 300'000'000 };
 
 /* The exact search comes first, as its partner follows the service step by step and reads better.
  */
-enum { FIRST_WORK = 20 * 1000 * 1000, FIRST_WORK_PER_TRANSITION = 200 };
-enum { GUESS_WORK = 200 * 1000 * 1000, GUESS_WORK_PER_TRANSITION = 5000 };
+enum { FIRST_WORK = 20'000'000, FIRST_WORK_PER_TRANSITION = 200 };
+enum { GUESS_WORK = 200'000'000, GUESS_WORK_PER_TRANSITION = 5000 };
 
 static Answer decide(Knowledge *knowledge)
 {
@@ -24,15 +24,15 @@ static Guideline *take_guideline(Knowledge *knowledge)
     return g_steal_pointer(&knowledge->guideline);
 }
 
-/* NULL at a limit, or without an automaton. It has no node if there is no partner. */
+/* nullptr at a limit, or without an automaton. It has no node if there is no partner. */
 static Guideline *full_guideline(const Automaton *automaton, Alphabet alphabet, Terms terms,
                                  Budget *budget)
 {
-    if (automaton == NULL)
-        return NULL;
+    if (automaton == nullptr)
+        return nullptr;
     g_autoptr(Knowledge) knowledge =
         knowledge_new(automaton, alphabet, terms, BREADTH_FULL, budget);
-    return decide(knowledge) != ANSWER_UNKNOWN ? take_guideline(knowledge) : NULL;
+    return decide(knowledge) != ANSWER_UNKNOWN ? take_guideline(knowledge) : nullptr;
 }
 
 static void note_limit(const OpenNet *open, const char *what, const Budget *budget,
@@ -48,7 +48,7 @@ static Answer search_partner(const OpenNet *service, Terms terms, Guideline **gu
 {
     g_autoptr(Automaton) automaton =
         automaton_new(service, own_letters(service), terms.criterion, budget, findings);
-    Answer answer = automaton != NULL ? ANSWER_NO : ANSWER_UNKNOWN;
+    Answer answer = automaton != nullptr ? ANSWER_NO : ANSWER_UNKNOWN;
     for (Breadth breadth = BREADTH_HASTY; breadth != BREADTH_FULL && answer == ANSWER_NO;
          breadth++) {
         g_autoptr(Knowledge) knowledge =
@@ -73,14 +73,14 @@ static Answer find_small_partner(const OpenNet *service, Terms terms, Guideline 
         return answer;
     share = budget_share(budget, GUESS_WORK + GUESS_WORK_PER_TRANSITION * size);
     *guideline = find_obliging_partner(service, terms, &share);
-    return *guideline != NULL ? ANSWER_YES
-                              : search_partner(service, terms, guideline, budget, findings);
+    return *guideline != nullptr ? ANSWER_YES
+                                 : search_partner(service, terms, guideline, budget, findings);
 }
 
 Answer service_has_partner(const OpenNet *service, Terms terms, Synthesis synthesis,
                            Guideline **guideline, Budget *budget, Findings *findings)
 {
-    *guideline = NULL;
+    *guideline = nullptr;
     const Answer answer = find_small_partner(service, terms, guideline, budget, findings);
     if (answer == ANSWER_YES && synthesis == SYNTHESIS_FULL) {
         guideline_free(*guideline);
@@ -88,7 +88,7 @@ Answer service_has_partner(const OpenNet *service, Terms terms, Synthesis synthe
             automaton_new(service, own_letters(service), terms.criterion, budget, findings);
         *guideline = full_guideline(automaton, alphabet_of(service), terms, budget);
     }
-    if (answer != ANSWER_NO && *guideline == NULL)
+    if (answer != ANSWER_NO && *guideline == nullptr)
         note_limit(service, answer == ANSWER_YES ? "the most permissive partner" : "a partner",
                    budget, findings);
     return answer;
@@ -125,7 +125,7 @@ static Answer match(const Wiring *wiring, Terms terms, const Budget *whole, Find
         full_guideline(served, alphabet_of_wires(wiring), terms, &budget);
     g_autoptr(Automaton) serving =
         automaton_new(partner->open, partner->letters, CRITERION_LIVELOCK_FREE, &budget, unheard);
-    if (guideline == NULL || guideline->nodes->len == 0 || serving == NULL)
+    if (guideline == nullptr || guideline->nodes->len == 0 || serving == nullptr)
         return ANSWER_UNKNOWN;
     const Answer answer = guideline_matches(guideline, serving, &budget, findings);
     return answer == ANSWER_YES && may_livelock(served, terms) ? ANSWER_UNKNOWN : answer;
@@ -136,7 +136,7 @@ Answer partner_fits(const Wiring *wiring, Terms terms, Budget *budget, Findings 
     Answer answer = match(wiring, terms, budget, findings);
     if (answer == ANSWER_UNKNOWN) {
         g_autoptr(Composition) composition = composition_new(wiring);
-        answer = composition_check(composition, terms, NULL, budget, findings);
+        answer = composition_check(composition, terms, nullptr, budget, findings);
     }
     return wiring_qualify(wiring, answer, findings);
 }
@@ -154,7 +154,7 @@ static Alphabet merge_alphabets(const OpenNet *new, const OpenNet *old, Letter *
                                 Findings *findings)
 {
     Arena *arena = open_net_arena(new);
-    Alphabet alphabet = {0};
+    Alphabet alphabet = {};
     g_auto(Symbols) names = symbols_new(old->channels.count);
     g_autofree bool *shared = g_new0(bool, old->channels.count + 1);
     FOR_EACH (channel, old->channels) {
@@ -190,10 +190,11 @@ Answer service_replaces(const OpenNet *new, const OpenNet *old, Terms terms, Bud
         automaton_new(old, own_letters(old), terms.criterion, budget, findings);
     g_autoptr(Guideline) promised = full_guideline(before, alphabet_of(old), terms, budget);
     g_autoptr(Automaton) after =
-        promised != NULL ? automaton_new(new, letters, terms.criterion, budget, findings) : NULL;
+        promised != nullptr ? automaton_new(new, letters, terms.criterion, budget, findings)
+                            : nullptr;
     g_autoptr(Guideline) kept = full_guideline(after, alphabet, terms, budget);
     const Position position = {new->inner->source->file, 0};
-    const Answer answer = kept != NULL
+    const Answer answer = kept != nullptr
                               ? guideline_includes(kept, promised, position.file, budget, findings)
                               : ANSWER_UNKNOWN;
     if (answer == ANSWER_UNKNOWN)

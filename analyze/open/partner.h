@@ -12,7 +12,7 @@ typedef enum {
 } Synthesis;
 
 /* Is there a partner? A no comes with its cause. With a yes, `guideline` receives the partner,
- * or NULL if a limit was reached on the way to the full one. The service must outlive it. */
+ * or nullptr if a limit was reached on the way to the full one. The service must outlive it. */
 Answer service_has_partner(const OpenNet *service, Terms terms, Synthesis synthesis,
                            Guideline **guideline, Budget *budget, Findings *findings);
 

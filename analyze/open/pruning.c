@@ -47,7 +47,7 @@ typedef struct {
 
 static Neighbours predecessors_in(Region *region)
 {
-    if (region->predecessors.first != NULL)
+    if (region->predecessors.first != nullptr)
         return region->predecessors;
     const Guideline *guideline = region->knowledge->guideline;
     const uint32_t first = region->first;
@@ -72,7 +72,7 @@ static void update_until_stable(Region *region, bool (*update)(void *, uint32_t 
     Knowledge *k = region->knowledge;
     const uint32_t count = k->guideline->nodes->len - region->first;
     g_autofree bool *done = g_new0(bool, count + 1);
-    g_auto(Numbers) queue = {0};
+    g_auto(Numbers) queue = {};
     for (uint32_t i = count; i-- > 0;)
         numbers_add(&queue, i);
     for (uint32_t next = 0; next < queue.count && goes_on(k, VISIT_WORK); next++) {
@@ -171,7 +171,7 @@ static bool find_ending_pairs(void *context, uint32_t node)
 {
     Pairs *pairs = context;
     const uint32_t *start = &pairs->starts.items[node - pairs->first];
-    g_assert(pairs->situations.items != NULL); /* a good node has a situation */
+    g_assert(pairs->situations.items != nullptr); /* a good node has a situation */
     bool any = false;
     for (bool news = true; news && goes_on(pairs->knowledge, start[1] - start[0]); any |= news) {
         news = false;
@@ -193,7 +193,7 @@ static bool prune_livelocks(Region *region, Pairs *pairs)
     for (uint32_t node = pairs->first; node < guideline->nodes->len; node++) {
         const uint32_t *start = &pairs->starts.items[node - pairs->first];
         GuidelineNode *info = guideline_node(guideline, node);
-        if (info->good && memchr(pairs->ends + start[0], false, start[1] - start[0]) != NULL) {
+        if (info->good && memchr(pairs->ends + start[0], false, start[1] - start[0]) != nullptr) {
             info->good = false;
             changed = true;
         }
@@ -205,7 +205,7 @@ void prune_nodes(Knowledge *k, uint32_t first)
 {
     const Situations *all = k->situations;
     g_autoptr(Arena) arena = arena_new();
-    Region region = {k, first, arena, {0}};
+    Region region = {k, first, arena, {}};
     update_until_stable(&region, remove_if_deadlocked, k->guideline);
     if (all->stopped || !may_livelock(all->automaton, all->terms))
         return;

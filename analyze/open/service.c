@@ -30,7 +30,7 @@ typedef struct {
 
 static const Meaning *meaning_of(const Opener *o, Transition t)
 {
-    static const Meaning none = {0};
+    static const Meaning none = {};
     return o->sources[t] != NO_NODE ? &o->subject->meanings[o->sources[t]] : &none;
 }
 
@@ -41,10 +41,10 @@ static const char *fault_of(const Signal *signal)
 
 static bool catches_unnamed_faults(const Activity *activity)
 {
-    for (const Activity *scope = activity->scope; scope != NULL; scope = scope->scope) {
+    for (const Activity *scope = activity->scope; scope != nullptr; scope = scope->scope) {
         FOR_CHILDREN (part, scope) {
             if (part->kind == ACTIVITY_CATCH_ALL ||
-                (part->kind == ACTIVITY_CATCH && part->fault->name.local == NULL))
+                (part->kind == ACTIVITY_CATCH && part->fault->name.local == nullptr))
                 return true;
         }
     }
@@ -53,9 +53,9 @@ static bool catches_unnamed_faults(const Activity *activity)
 
 static bool is_unforeseen(const Meaning *meaning)
 {
-    return meaning->event == EVENT_ANSWER && meaning->signal != NULL &&
-           fault_of(meaning->signal) == NULL &&
-           meaning->step->activity->message->definition == NULL &&
+    return meaning->event == EVENT_ANSWER && meaning->signal != nullptr &&
+           fault_of(meaning->signal) == nullptr &&
+           meaning->step->activity->message->definition == nullptr &&
            !catches_unnamed_faults(meaning->step->activity);
 }
 
@@ -73,9 +73,9 @@ static Uses answer_channels(Opener *o, const Meaning *meaning)
 {
     const Activity *invoke = meaning->step->activity;
     const Message *message = invoke->message;
-    const char *fault = meaning->signal != NULL ? fault_of(meaning->signal) : NULL;
-    Uses channels = {0};
-    if (meaning->signal != NULL && fault == NULL && message->definition != NULL) {
+    const char *fault = meaning->signal != nullptr ? fault_of(meaning->signal) : nullptr;
+    Uses channels = {};
+    if (meaning->signal != nullptr && fault == nullptr && message->definition != nullptr) {
         for (uint32_t i = 0; i < message->fault_count; i++) {
             fault = message->faults[i].name.local;
             if (!has_own_signal(meaning->step, fault))
@@ -87,7 +87,7 @@ static Uses answer_channels(Opener *o, const Meaning *meaning)
     }
     const uint32_t known = o->open->channels.count;
     const uint32_t channel = interface_answer(
-        &o->interface, invoke, meaning->signal != NULL ? CARRIES_FAULT : CARRIES_ANSWER, fault);
+        &o->interface, invoke, meaning->signal != nullptr ? CARRIES_FAULT : CARRIES_ANSWER, fault);
     bool *optional = &o->open->channels.items[channel].optional;
     *optional = (channel == known || *optional) && is_unforeseen(meaning);
     ARENA_PUSH(o->arena, channels, ((Arc){channel, 1}));
@@ -96,8 +96,8 @@ static Uses answer_channels(Opener *o, const Meaning *meaning)
 
 static Transition add_transition(Opener *o, TransitionInfo info, const Arc *use, TraceStep step)
 {
-    Uses uses = {0};
-    if (use != NULL)
+    Uses uses = {};
+    if (use != nullptr)
         ARENA_PUSH(o->arena, uses, *use);
     ARENA_PUSH(o->arena, o->open->uses, uses);
     step.name = arena_strdup(o->arena, step.name);
@@ -109,7 +109,7 @@ static Transition add_transition(Opener *o, TransitionInfo info, const Arc *use,
 static Transition copy_transition(Opener *o, Transition t, const Arc *use)
 {
     const TraceStep step =
-        o->sources[t] != NO_NODE ? trace_step(o->subject, o->sources[t]) : (TraceStep){0};
+        o->sources[t] != NO_NODE ? trace_step(o->subject, o->sources[t]) : (TraceStep){};
     const Transition copy = add_transition(o, o->closed->transitions[t], use, step);
     FOR_ARCS (arc, net_inputs(o->closed, t))
         builder_add_input(o->builder, copy, arc->node, arc->weight);
@@ -133,7 +133,7 @@ static void find_waits(Opener *o)
 {
     const Net *net = o->closed;
     for (Transition t = 0; t < net->transition_count; t++) {
-        if (meaning_of(o, t)->event != EVENT_ANSWER || o->waits[thread_of(net, t)] != NULL)
+        if (meaning_of(o, t)->event != EVENT_ANSWER || o->waits[thread_of(net, t)] != nullptr)
             continue;
         bool can_be_stopped = false;
         FOR_ARCS (arc, net_consumers(net, thread_of(net, t)))
@@ -154,25 +154,25 @@ static void find_waits(Opener *o)
 static void open_transition(Opener *o, Transition t)
 {
     const Meaning *meaning = meaning_of(o, t);
-    Wait *wait = o->sources[t] != NO_NODE ? o->waits[thread_of(o->closed, t)] : NULL;
+    Wait *wait = o->sources[t] != NO_NODE ? o->waits[thread_of(o->closed, t)] : nullptr;
     if (meaning->event == EVENT_ANSWER) {
         const Uses channels = answer_channels(o, meaning);
         FOR_EACH (use, channels) {
             copy_transition(o, t, &use);
-            if (meaning->signal == NULL)
+            if (meaning->signal == nullptr)
                 o->channels[meaning->step->index].answer = use.node;
-            if (wait != NULL)
+            if (wait != nullptr)
                 ARENA_PUSH(o->arena, wait->answers, use);
         }
-    } else if (wait != NULL) {
-        add_move(o, copy_transition(o, t, NULL), wait->calm, wait->abandoned);
-        add_move(o, copy_transition(o, t, NULL), wait->abandoned, wait->abandoned);
-    } else if (meaning->event == EVENT_PERFORM && meaning->step->activity->message != NULL) {
+    } else if (wait != nullptr) {
+        add_move(o, copy_transition(o, t, nullptr), wait->calm, wait->abandoned);
+        add_move(o, copy_transition(o, t, nullptr), wait->abandoned, wait->abandoned);
+    } else if (meaning->event == EVENT_PERFORM && meaning->step->activity->message != nullptr) {
         const uint32_t channel = interface_channel(&o->interface, meaning->step->activity);
         o->channels[meaning->step->index].own = channel;
         copy_transition(o, t, &(Arc){channel, 1});
     } else {
-        copy_transition(o, t, NULL);
+        copy_transition(o, t, nullptr);
     }
 }
 
@@ -185,7 +185,7 @@ static void discard_late_answers(Opener *o, Findings *findings)
         const Wait *wait = o->waits[p];
         if (net->places[p].final_tokens > 0)
             ending_add(o->arena, ending, ending_between(o->arena, p, 1, 1));
-        if (wait == NULL)
+        if (wait == nullptr)
             continue;
         const OriginId origin = net->places[p].origin;
         const Activity *invoke = o->subject->process->activities[origin];
@@ -206,13 +206,13 @@ static void discard_late_answers(Opener *o, Findings *findings)
 
 static bool creates_instance(const Meaning *meaning)
 {
-    if (meaning->event != EVENT_PERFORM || meaning->step->activity->message == NULL)
+    if (meaning->event != EVENT_PERFORM || meaning->step->activity->message == nullptr)
         return false;
     const Activity *activity = meaning->step->activity;
     return (activity->kind == ACTIVITY_ON_MESSAGE ? activity->parent : activity)->creates_instance;
 }
 
-/* The marking in which the net waits for the message that creates the instance. NULL if anything
+/* The marking in which the net waits for the message that creates the instance. nullptr if anything
  * visible can happen before that. */
 static uint32_t *marking_before_start(const Opener *o)
 {
@@ -224,8 +224,8 @@ static uint32_t *marking_before_start(const Opener *o)
         for (Transition t = 0; t < net->transition_count; t++) {
             if (!marking_enables(net, marking, t) || creates_instance(meaning_of(o, t)))
                 continue;
-            if (net->transitions[t].label != NULL || fired[t])
-                return NULL;
+            if (net->transitions[t].label != nullptr || fired[t])
+                return nullptr;
             marking_fire(net, marking, t);
             moved = fired[t] = true;
         }
@@ -236,7 +236,7 @@ static uint32_t *marking_before_start(const Opener *o)
 static void find_unborn(Opener *o)
 {
     g_autofree uint32_t *marking = marking_before_start(o);
-    if (marking == NULL)
+    if (marking == nullptr)
         return;
     bool waits = false;
     for (Transition t = 0; t < o->closed->transition_count; t++) {
@@ -253,7 +253,7 @@ static void find_unborn(Opener *o)
         if (tokens > 0)
             ending_add(o->arena, unborn, ending_between(o->arena, p, tokens, tokens));
     }
-    o->open->unborn = waits ? ending_close(o->arena, unborn, place_count) : NULL;
+    o->open->unborn = waits ? ending_close(o->arena, unborn, place_count) : nullptr;
 }
 
 /* Builds the open net from the closed one. */
@@ -280,8 +280,8 @@ OpenNet *process_open(const Process *process, Semantics semantics, Company compa
 {
     semantics.open = true;
     g_autoptr(Subject) subject = subject_new(process, semantics, findings);
-    if (subject == NULL)
-        return NULL;
+    if (subject == nullptr)
+        return nullptr;
     for (Transition t = 0; t < subject->net->transition_count; t++) {
         if (company != COMPANY_GIVEN && is_unforeseen(&subject->meanings[t]))
             subject->firable[t] = ANSWER_NO;

@@ -13,6 +13,6 @@ typedef enum {
     COMPANY_GIVEN,
 } Company;
 
-/* NULL, with an `unreadable` error, past a limit. The net outlives the process. */
+/* nullptr, with an `unreadable` error, past a limit. The net outlives the process. */
 OpenNet *process_open(const Process *process, Semantics semantics, Company company,
                       Findings *findings);

@@ -7,15 +7,15 @@ OpenNet *service_load(const char *file, const ModelOptions *options, Company com
 {
     const guint known = findings->items->len;
     g_auto(Model) model = model_load(file, &options->read, findings);
-    if (model.process != NULL)
+    if (model.process != nullptr)
         return process_open(model.process, options->semantics, company, findings);
     Net *net = g_steal_pointer(&model.net);
-    if (net != NULL)
-        return model.open != NULL ? g_steal_pointer(&model.open) : open_net_of(net);
+    if (net != nullptr)
+        return model.open != nullptr ? g_steal_pointer(&model.open) : open_net_of(net);
     if (model.graphs.count > 0 || findings->items->len == known)
         findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, 0},
                      "the file is neither a BPEL process nor a net, and only those are services");
-    return NULL;
+    return nullptr;
 }
 
 Wiring *services_load(const char *const *files, const ModelOptions *options,
@@ -23,15 +23,15 @@ Wiring *services_load(const char *const *files, const ModelOptions *options,
 {
     g_autoptr(GPtrArray) nets = g_ptr_array_new();
     bool all_read = true;
-    for (const char *const *file = files; *file != NULL; file++) {
+    for (const char *const *file = files; *file != nullptr; file++) {
         g_ptr_array_add(nets, service_load(*file, options, COMPANY_GIVEN, findings));
-        all_read &= nets->pdata[nets->len - 1] != NULL;
+        all_read &= nets->pdata[nets->len - 1] != nullptr;
     }
     if (all_read)
         return wiring_new((OpenNet **)nets->pdata, nets->len, wiring, findings);
     for (guint i = 0; i < nets->len; i++)
         open_net_free(nets->pdata[i]);
-    return NULL;
+    return nullptr;
 }
 
 static void conclude(Outcome *outcome, Answer holds, Criterion criterion)
@@ -41,8 +41,8 @@ static void conclude(Outcome *outcome, Answer holds, Criterion criterion)
     if (holds == ANSWER_UNKNOWN)
         return;
     const GPtrArray *items = outcome->findings->items;
-    const Finding *cause = holds == ANSWER_NO ? items->pdata[items->len - 1] : NULL;
-    if (cause == NULL) {
+    const Finding *cause = holds == ANSWER_NO ? items->pdata[items->len - 1] : nullptr;
+    if (cause == nullptr) {
         outcome->completes = criterion == CRITERION_LIVELOCK_FREE ? ANSWER_YES : ANSWER_UNKNOWN;
         outcome->proper = ANSWER_YES;
     } else if (cause->rule != RULE_BUFFER_OVERFLOW) {
@@ -57,14 +57,14 @@ Outcome *services_check(const char *const *files, const ModelOptions *options,
     g_autofree char *title = g_strjoinv(" + ", (char **)files);
     Outcome *outcome = outcome_new(title);
     g_autoptr(Wiring) wired = services_load(files, options, wiring, outcome->findings);
-    if (wired == NULL) {
+    if (wired == nullptr) {
         outcome->verdict = VERDICT_INVALID;
         return outcome;
     }
     if (terms.criterion == CRITERION_DEADLOCK_FREE)
         findings_assume(outcome->findings, "a conversation that never ends is no fault");
     g_autoptr(Composition) composition = composition_new(wired);
-    const Answer holds = composition_check(composition, terms, NULL, budget, outcome->findings);
+    const Answer holds = composition_check(composition, terms, nullptr, budget, outcome->findings);
     conclude(outcome, wiring_qualify(wired, holds, outcome->findings), terms.criterion);
     return outcome;
 }

@@ -1,4 +1,4 @@
-/* From files to services. What gives NULL has added an error to the findings. */
+/* From files to services. What gives nullptr has added an error to the findings. */
 #pragma once
 
 #include "analyze/model.h"
@@ -9,11 +9,11 @@
 OpenNet *service_load(const char *file, const ModelOptions *options, Company company,
                       Findings *findings);
 
-/* `files` ends with NULL. */
+/* `files` ends with nullptr. */
 Wiring *services_load(const char *const *files, const ModelOptions *options,
                       const WiringOptions *wiring, Findings *findings);
 
-/* Sound means that together they meet the terms. Never NULL. */
+/* Sound means that together they meet the terms. Never nullptr. */
 Outcome *services_check(const char *const *files, const ModelOptions *options,
                         const WiringOptions *wiring, Terms terms, Budget *budget);
 

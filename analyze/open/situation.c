@@ -104,7 +104,7 @@ static Situation enter_key(Situations *all)
         all->infos = g_renew(SituationInfo, all->infos, all->info_room);
     }
     if (situation == all->info_count)
-        all->infos[all->info_count++] = (SituationInfo){0};
+        all->infos[all->info_count++] = (SituationInfo){};
     return all->stopped ? OVERFLOW : situation;
 }
 
@@ -136,7 +136,7 @@ Situation situation_initial(Situations *all)
         if (messages.node != NO_NODE && !add_to_key(all, messages))
             return OVERFLOW;
     }
-    return arrive(all, (Uses){0}, automaton->start);
+    return arrive(all, (Uses){}, automaton->start);
 }
 
 Situation situation_adopt(Situations *all, const Situations *other, Situation situation)

@@ -6,8 +6,9 @@
 #include "support/numbers.h"
 
 typedef uint32_t Situation;
-#define NO_SITUATION NO_NODE
-#define OVERFLOW (NO_NODE - 1) /* in place of a situation past the bound, or past a limit */
+constexpr uint32_t NO_SITUATION = NO_NODE;
+constexpr uint32_t OVERFLOW =
+    NO_NODE - 1; /* in place of a situation past the bound, or past a limit */
 
 typedef enum { OUTLOOK_UNKNOWN, OUTLOOK_OPEN, OUTLOOK_HOPEFUL, OUTLOOK_LOST } Outlook;
 

@@ -24,7 +24,7 @@ static Net *with_watchers(const Composition *composition, uint32_t bound)
 static bool ends_for_good(const OpenNet *open)
 {
     g_autofree bool *may_end = ending_may_enable(open->ending, open->inner);
-    return memchr(may_end, true, open->inner->transition_count) == NULL;
+    return memchr(may_end, true, open->inner->transition_count) == nullptr;
 }
 
 /* A pump that fills a wire will soon break the bound. Any other never ends. */
@@ -46,11 +46,11 @@ static Mishap find_livelock(const Space *space, const GArray *finals, bool *fire
 {
     g_autofree bool *completes = space_reaching(space, finals);
     const bool *doomed = memchr(completes, false, space->store.count);
-    if (doomed != NULL)
+    if (doomed != nullptr)
         return (Mishap){MISHAP_LIVELOCK, space_run_to(space, (State)(doomed - completes))};
-    for (guint e = 0; fired != NULL && e < space->edges->len; e++)
+    for (guint e = 0; fired != nullptr && e < space->edges->len; e++)
         fired[g_array_index(space->edges, Edge, e).via] = true;
-    return (Mishap){MISHAP_NONE, NULL};
+    return (Mishap){MISHAP_NONE, nullptr};
 }
 
 /* So it is where a member is a large state machine. Each stubborn set would visit most of it. */
@@ -81,7 +81,7 @@ static Mishap search(const Composition *composition, const Net *watched, SearchM
     const OpenNet *open = composition->open;
     const bool crowded = has_crowded_wire(composition);
     g_autoptr(Space) space = space_new(watched, crowded ? SPACE_CROWDED : SPACE_WITH_EDGES, budget);
-    Stubborn *stubborn = crowded ? NULL : stubborn_new(space, mode);
+    Stubborn *stubborn = crowded ? nullptr : stubborn_new(space, mode);
     g_autoptr(GArray) finals = g_array_new(FALSE, FALSE, sizeof(State));
     bool pump_seen = false;
     while (space_next(space)) {
@@ -102,7 +102,7 @@ static Mishap search(const Composition *composition, const Net *watched, SearchM
             return (Mishap){MISHAP_UNBOUNDED, g_array_ref(space->pump.run)};
         pump_seen = space->pump.kind != FLAW_NONE;
     }
-    return space->stopped ? (Mishap){MISHAP_LIMIT, NULL} : find_livelock(space, finals, fired);
+    return space->stopped ? (Mishap){MISHAP_LIMIT, nullptr} : find_livelock(space, finals, fired);
 }
 
 Answer composition_check(const Composition *composition, Terms terms, bool *fired, Budget *budget,
@@ -120,7 +120,7 @@ Answer composition_check(const Composition *composition, Terms terms, bool *fire
     g_autoptr(Run) run = mishap.run;
     if (mishap.kind == MISHAP_NONE || (mishap.kind == MISHAP_LIVELOCK && may_loop))
         return ANSWER_YES;
-    if (run == NULL) {
+    if (run == nullptr) {
         findings_add(findings, RULE_LIMIT, SEVERITY_NOTE,
                      (Position){composition->open->inner->source->file, 0},
                      "the search ended at the %s limit", limit_name(budget->reached));

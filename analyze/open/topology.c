@@ -13,14 +13,15 @@ static bool fail(const Topology *topology, const XmlElement *at, const char *cau
                  const char *name)
 {
     findings_add(topology->joiner->findings, RULE_WIRING, SEVERITY_ERROR,
-                 (Position){topology->file, at->line}, "%s '%s'", cause, name != NULL ? name : "");
+                 (Position){topology->file, at->line}, "%s '%s'", cause,
+                 name != nullptr ? name : "");
     return false;
 }
 
 static void note(GHashTable *table, const XmlElement *element, const char *value)
 {
     const char *name = xml_attribute(element, "name");
-    if (name != NULL && value != NULL)
+    if (name != nullptr && value != nullptr)
         g_hash_table_insert(table, (char *)name, (char *)without_prefix(value));
 }
 
@@ -28,7 +29,7 @@ static void read_participants(Topology *topology, const XmlElement *parent, cons
 {
     FOR_ELEMENTS (element, parent) {
         const char *type = xml_attribute(element, "type");
-        type = type != NULL ? type : inherited;
+        type = type != nullptr ? type : inherited;
         if (xml_is(element, "participantType"))
             note(topology->behaviours, element,
                  xml_attribute(element, "participantBehaviorDescription"));
@@ -53,8 +54,9 @@ static bool find_end(const Topology *topology, const XmlElement *link, const cha
                      const char *activity, ChannelKind kind, Terminal *end)
 {
     const char *type = g_hash_table_lookup(topology->participants, participant);
-    const char *process = type != NULL ? g_hash_table_lookup(topology->behaviours, type) : NULL;
-    if (process == NULL)
+    const char *process =
+        type != nullptr ? g_hash_table_lookup(topology->behaviours, type) : nullptr;
+    if (process == nullptr)
         return fail(topology, link, "the topology gives no behaviour for the participant",
                     participant);
     const Wiring *wiring = topology->joiner->wiring;
@@ -85,14 +87,14 @@ static bool follow_link(const Topology *topology, const XmlElement *link)
     const char *receiver = xml_attribute(link, "receiver");
     const char *sending = xml_attribute(link, "sendActivity");
     const char *receiving = xml_attribute(link, "receiveActivity");
-    if (senders == NULL || receiver == NULL || sending == NULL || receiving == NULL)
+    if (senders == nullptr || receiver == nullptr || sending == nullptr || receiving == nullptr)
         return fail(topology, link, "a participant or activity is missing in the message link",
                     xml_attribute(link, "name"));
     Terminal from, to;
     if (!find_end(topology, link, receiver, receiving, CHANNEL_INPUT, &to))
         return false;
     g_auto(GStrv) names = g_strsplit_set(senders, " \t\n", -1);
-    for (char **sender = names; *sender != NULL; sender++) {
+    for (char **sender = names; *sender != nullptr; sender++) {
         if (**sender == '\0')
             continue;
         if (!find_end(topology, link, *sender, sending, CHANNEL_OUTPUT, &from))
@@ -107,17 +109,17 @@ bool joiner_follow_topology(Joiner *joiner, const char *file)
     g_autoptr(GBytes) content = file_read(file, joiner->findings);
     g_autoptr(Arena) arena = arena_new();
     const XmlElement *root =
-        content != NULL ? xml_parse(arena, file, content, joiner->findings) : NULL;
-    if (root == NULL)
+        content != nullptr ? xml_parse(arena, file, content, joiner->findings) : nullptr;
+    if (root == nullptr)
         return false;
     g_autoptr(GHashTable) behaviours = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) participants = g_hash_table_new(g_str_hash, g_str_equal);
     Topology topology = {joiner, file, behaviours, participants};
     const XmlElement *links = xml_child(root, "messageLinks");
-    if (!xml_is(root, "topology") || links == NULL)
+    if (!xml_is(root, "topology") || links == nullptr)
         return fail(&topology, root, "expected a topology with messageLinks, not",
                     root->name.local);
-    read_participants(&topology, root, NULL);
+    read_participants(&topology, root, nullptr);
     FOR_ELEMENTS (link, links) {
         if (xml_is(link, "messageLink") && !follow_link(&topology, link))
             return false;

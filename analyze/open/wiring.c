@@ -85,7 +85,7 @@ static void warn_of_loners(const Joiner *joiner)
     for (uint32_t m = 0; wiring->members.count > 1 && m < wiring->members.count; m++) {
         const Member *member = &wiring->members.items[m];
         const uint32_t count = member->open->channels.count;
-        if (count > 0 && memchr(joiner->matched + joiner->first_channel[m], true, count) == NULL)
+        if (count > 0 && memchr(joiner->matched + joiner->first_channel[m], true, count) == nullptr)
             findings_add(joiner->findings, RULE_UNMATCHED_CHANNEL, SEVERITY_WARNING,
                          (Position){member_file(member), 0},
                          "%s shares no channel with the other services", member->name)
@@ -95,7 +95,7 @@ static void warn_of_loners(const Joiner *joiner)
 
 static bool waits_for_members(const Member *member)
 {
-    bool waits = member->open->unborn != NULL;
+    bool waits = member->open->unborn != nullptr;
     for (uint32_t c = 0; c < member->open->channels.count; c++)
         waits &= !member->open->channels.items[c].creates_instance || member->letters[c] != NO_NODE;
     return waits;
@@ -129,7 +129,7 @@ Wiring *wiring_new(OpenNet **nets, uint32_t count, const WiringOptions *options,
     g_autoptr(Directory) directory = directory_new(wiring);
     Joiner joiner = joiner_start(wiring, directory, findings);
     if (!joiner_join_all(&joiner, options))
-        return NULL;
+        return nullptr;
     number_wires(&joiner, options->leaves_open);
     warn_of_loners(&joiner);
     excuse_unborn(wiring);

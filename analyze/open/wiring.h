@@ -5,8 +5,8 @@
 #include "support/answer.h"
 
 typedef struct {
-    char **wires;         /* "A.link=B.link" or "A.channel=B.channel" up to a NULL; or NULL */
-    const char *topology; /* a BPEL4Chor topology's file, or NULL */
+    char **wires;         /* "A.link=B.link" or "A.channel=B.channel" up to a nullptr; or nullptr */
+    const char *topology; /* a BPEL4Chor topology's file, or nullptr */
     bool leaves_open;     /* no channel is closed for want of a counterpart */
 } WiringOptions;
 
@@ -28,8 +28,8 @@ typedef struct {
     bool has_crowd; /* one member stands for a set of participants */
 } Wiring;
 
-/* Takes the nets. Lists the channels that match nothing among the findings. NULL, with a `wiring`
- * or `unreadable` error, if the options are wrong or leave a doubt. */
+/* Takes the nets. Lists the channels that match nothing among the findings. nullptr, with a
+ * `wiring` or `unreadable` error, if the options are wrong or leave a doubt. */
 Wiring *wiring_new(OpenNet **nets, uint32_t count, const WiringOptions *options,
                    Findings *findings);
 void wiring_free(Wiring *wiring);

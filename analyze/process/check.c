@@ -10,8 +10,8 @@
 static Completion seek_flaw(const Net *net, const CheckOptions *options, Budget *budget,
                             Methods *used)
 {
-    enum { BRIEF_WORK = 2 * 1000 * 1000 };
-    g_auto(Flaw) trap = options->method == 0 ? search_trap(net, budget) : (Flaw){0};
+    enum { BRIEF_WORK = 2'000'000 };
+    g_auto(Flaw) trap = options->method == 0 ? search_trap(net, budget) : (Flaw){};
     if (trap.kind == FLAW_NONE)
         return decide_completion(net, options, budget, used);
     Budget brief = budget_share(budget, BRIEF_WORK);
@@ -113,7 +113,7 @@ void process_check(const Process *process, Semantics semantics, const CheckOptio
 {
     process_check_rules(process, outcome->findings);
     g_autoptr(Subject) subject = subject_new(process, semantics, outcome->findings);
-    if (subject == NULL) {
+    if (subject == nullptr) {
         outcome->verdict = VERDICT_INVALID;
         return;
     }

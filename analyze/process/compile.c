@@ -7,7 +7,7 @@
 /* The work that may go into proving transitions dead or live. Walks, and searches of small parts,
  * get enough to cover a net of any size. A search gets about a fifth of a second on a small net,
  * and less on a larger one, where it costs more and seldom ends. */
-enum { WALK_WORK_PER_TRANSITION = 250, SEARCH_WORK = 50 * 1000 * 1000, SMALL_NET = 600 };
+enum { WALK_WORK_PER_TRANSITION = 250, SEARCH_WORK = 50'000'000, SMALL_NET = 600 };
 enum { PAIR_BYTES = 2 << 20 }; /* about 4,000 places */
 
 static void decide_firable(Subject *subject)
@@ -18,18 +18,18 @@ static void decide_firable(Subject *subject)
     const uint64_t for_walks = WALK_WORK_PER_TRANSITION * size;
     const uint64_t for_search = SEARCH_WORK / size * SMALL_NET / size * SMALL_NET;
     Budget budget = budget_start((Limits){.work = for_walks});
-    search_walks(net, NULL, subject->firable, NULL, &budget);
+    search_walks(net, nullptr, subject->firable, nullptr, &budget);
     if (count_undecided(net, subject->firable) > 0) {
         budget = budget_start((Limits){.work = SEARCH_WORK, .bytes = PAIR_BYTES});
-        search_exclusive(net, NULL, subject->firable, &budget);
+        search_exclusive(net, nullptr, subject->firable, &budget);
     }
     if (count_undecided(net, subject->firable) > 0) {
         budget = budget_start((Limits){.work = for_walks});
-        refute_in_fragments(subject, NULL, &budget);
+        refute_in_fragments(subject, nullptr, &budget);
     }
     if (count_undecided(net, subject->firable) > 0 && for_search >= for_walks) {
         budget = budget_start((Limits){.work = for_walks + for_search});
-        search_firable(net, NULL, subject->firable, SEARCH_STUBBORN, &budget);
+        search_firable(net, nullptr, subject->firable, SEARCH_STUBBORN, &budget);
     }
 }
 
@@ -41,7 +41,7 @@ static bool *transitions_to_keep(const Subject *subject)
     bool *keep = g_new0(bool, net->transition_count);
     for (Transition t = 0; t < net->transition_count; t++) {
         keep[t] = subject->firable[t] != ANSWER_NO;
-        if (net->transitions[t].label == NULL)
+        if (net->transitions[t].label == nullptr)
             continue;
         Life *life = &lives[net->transitions[t].origin];
         if (life->runs == ANSWER_NO && life->expected != ANSWER_NO && !life->handler) {
@@ -69,7 +69,7 @@ Net *subject_compile(Subject *subject, Transition *sources, Findings *findings)
     note_undecided(net, subject->firable, findings);
 
     g_autofree bool *transitions = transitions_to_keep(subject);
-    if (sources != NULL)
+    if (sources != nullptr)
         list_sources(net, transitions, sources);
     return net_trim(net, transitions);
 }
@@ -77,5 +77,5 @@ Net *subject_compile(Subject *subject, Transition *sources, Findings *findings)
 Net *process_compile(const Process *process, Semantics semantics, Findings *findings)
 {
     g_autoptr(Subject) subject = subject_new(process, semantics, findings);
-    return subject != NULL ? subject_compile(subject, NULL, findings) : NULL;
+    return subject != nullptr ? subject_compile(subject, nullptr, findings) : nullptr;
 }

@@ -78,7 +78,7 @@ static bool add_local(Refuter *r, NetBuilder *builder, GArray *seen, Extent exte
     return true;
 }
 
-/* NULL if compensation enters or leaves it. Its place 0 is never marked. */
+/* nullptr if compensation enters or leaves it. Its place 0 is never marked. */
 static Net *net_of_part(Refuter *r, Extent extent)
 {
     g_autoptr(NetBuilder) builder = builder_derive(r->subject->net);
@@ -89,7 +89,7 @@ static Net *net_of_part(Refuter *r, Extent extent)
         closed = add_local(r, builder, seen, extent, t);
     for (guint i = 0; i < seen->len; i++)
         r->local[g_array_index(seen, Place, i)] = NO_NODE;
-    return closed ? builder_finish(g_steal_pointer(&builder)) : NULL;
+    return closed ? builder_finish(g_steal_pointer(&builder)) : nullptr;
 }
 
 static void search_part(Refuter *r, Extent extent)
@@ -100,9 +100,9 @@ static void search_part(Refuter *r, Extent extent)
     bool any = false;
     for (uint32_t i = 0; i < size; i++)
         any |= open[i] =
-            firable[i] == ANSWER_UNKNOWN && (r->wanted == NULL || r->wanted[extent.first + i]);
-    g_autoptr(Net) part = any && budget_spend(r->budget, size) ? net_of_part(r, extent) : NULL;
-    if (part == NULL)
+            firable[i] == ANSWER_UNKNOWN && (r->wanted == nullptr || r->wanted[extent.first + i]);
+    g_autoptr(Net) part = any && budget_spend(r->budget, size) ? net_of_part(r, extent) : nullptr;
+    if (part == nullptr)
         return;
     g_autofree Answer *answers = g_new0(Answer, size);
     Budget budget = budget_start((Limits){.work = (uint64_t)WORK_PER_TRANSITION * size});

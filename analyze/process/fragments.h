@@ -7,5 +7,5 @@
 
 #include "analyze/process/subject.h"
 
-/* Searches the parts around the `wanted` transitions (NULL: all) that are still unknown. */
+/* Searches the parts around the `wanted` transitions (nullptr: all) that are still unknown. */
 void refute_in_fragments(Subject *subject, const bool *wanted, Budget *budget);

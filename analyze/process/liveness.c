@@ -3,7 +3,7 @@
 #include "analyze/process/fragments.h"
 
 /* What the last search may cost once the verdict stands: a few seconds. */
-enum { DETAIL_WORK = 500 * 1000 * 1000 };
+enum { DETAIL_WORK = 500'000'000 };
 
 static Answer either(Answer a, Answer b)
 {
@@ -22,15 +22,15 @@ static bool is_visible(const Activity *activity)
 static bool is_handler(const Activity *activity)
 {
     const Activity *scope = activity->parent;
-    return scope != NULL && scope->kind == ACTIVITY_SCOPE && scope->body != activity;
+    return scope != nullptr && scope->kind == ACTIVITY_SCOPE && scope->body != activity;
 }
 
-/* The step that has run if the transition fires, or NULL. */
+/* The step that has run if the transition fires, or nullptr. */
 static const Step *witnessed(const Subject *subject, Transition t)
 {
     const Meaning meaning = subject->meanings[t];
     const bool starts_handler = meaning.event == EVENT_HANDLE && !meaning.step->implicit;
-    return starts_handler || subject->net->transitions[t].label != NULL ? meaning.step : NULL;
+    return starts_handler || subject->net->transitions[t].label != nullptr ? meaning.step : nullptr;
 }
 
 static void note_steps(const Subject *subject, Life *lives, const Answer *step_runs)
@@ -38,7 +38,7 @@ static void note_steps(const Subject *subject, Life *lives, const Answer *step_r
     const Steps steps = subject->plan->steps;
     g_autofree Answer *expected = g_new(Answer, steps.count);
     FOR_EACH (step, steps) {
-        const Answer around = step->parent == NULL ? ANSWER_YES : expected[step->parent->index];
+        const Answer around = step->parent == nullptr ? ANSWER_YES : expected[step->parent->index];
         const bool handler =
             !step->implicit && (step_is_handler(step) || step_is_event_handler(step));
         expected[step->index] = handler ? answer_and(around, step_runs[step->index]) : around;
@@ -47,7 +47,7 @@ static void note_steps(const Subject *subject, Life *lives, const Answer *step_r
         life->visible |= step->kind == ACTIVITY_EXTENSION;
         if (!step->implicit)
             life->expected = either(life->expected, around);
-        if (step->activity->kind == ACTIVITY_CALL && step->activity->target != NULL)
+        if (step->activity->kind == ACTIVITY_CALL && step->activity->target != nullptr)
             lives[step->activity->target->index].runs = ANSWER_YES;
     }
 }
@@ -66,7 +66,7 @@ Life *lives_of(const Subject *subject)
         step_runs[i] = ANSWER_NO;
     for (Transition t = 0; t < subject->net->transition_count; t++) {
         const Step *step = witnessed(subject, t);
-        if (step != NULL)
+        if (step != nullptr)
             step_runs[step->index] = either(step_runs[step->index], subject->firable[t]);
     }
     note_steps(subject, lives, step_runs);
@@ -74,7 +74,7 @@ Life *lives_of(const Subject *subject)
 }
 
 /* One transition of an activity is enough. Those on which it fails are harder to reach, and get
- * their turn only with `failing`. NULL if there is nothing to ask. */
+ * their turn only with `failing`. nullptr if there is nothing to ask. */
 static bool *open_questions(const Subject *subject, bool failing)
 {
     g_autofree Life *lives = lives_of(subject);
@@ -82,12 +82,12 @@ static bool *open_questions(const Subject *subject, bool failing)
     bool any = false;
     for (Transition t = 0; t < subject->net->transition_count; t++) {
         const Step *step = witnessed(subject, t);
-        wanted[t] = step != NULL && subject->firable[t] == ANSWER_UNKNOWN &&
+        wanted[t] = step != nullptr && subject->firable[t] == ANSWER_UNKNOWN &&
                     lives[step->activity->index].runs == ANSWER_UNKNOWN &&
                     (failing || subject->meanings[t].event != EVENT_FAIL);
         any |= wanted[t];
     }
-    return any ? g_steal_pointer(&wanted) : NULL;
+    return any ? g_steal_pointer(&wanted) : nullptr;
 }
 
 static bool has_dead_activity(const Subject *subject)
@@ -104,18 +104,18 @@ Life *decide_lives(Subject *subject, const CheckOptions *options, bool unsound, 
                    Methods *used)
 {
     const bool plain = options->method == METHOD_SEARCH;
-    g_autofree bool *likely = plain ? NULL : open_questions(subject, false);
-    if (likely != NULL) {
-        search_walks(subject->net, likely, subject->firable, NULL, budget);
+    g_autofree bool *likely = plain ? nullptr : open_questions(subject, false);
+    if (likely != nullptr) {
+        search_walks(subject->net, likely, subject->firable, nullptr, budget);
         *used |= METHOD_RANDOM_RUNS;
     }
-    g_autofree bool *unreached = plain ? NULL : open_questions(subject, true);
-    if (unreached != NULL) {
+    g_autofree bool *unreached = plain ? nullptr : open_questions(subject, true);
+    if (unreached != nullptr) {
         refute_in_fragments(subject, unreached, budget);
         *used |= METHOD_SEARCH;
     }
     g_autofree bool *rest = open_questions(subject, true);
-    if (rest != NULL) {
+    if (rest != nullptr) {
         Budget brief = budget_share(budget, DETAIL_WORK);
         const bool stands = !plain && (unsound || has_dead_activity(subject));
         search_firable(subject->net, rest, subject->firable, plain ? SEARCH_FULL : SEARCH_STUBBORN,

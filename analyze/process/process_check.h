@@ -6,7 +6,7 @@
 #include "frontend/process.h"
 
 /* Its workflow net, without the plumbing and the handlers that a fixed amount of work proves dead.
- * NULL, with an `unreadable` error, past a limit. The net outlives the process. */
+ * nullptr, with an `unreadable` error, past a limit. The net outlives the process. */
 Net *process_compile(const Process *process, Semantics semantics, Findings *findings);
 
 /* Its verdict and findings, added to `outcome`. */

@@ -2,14 +2,14 @@
 
 #include "analyze/process/trace.h"
 
-/* The first step that has its turn and lacks a link, or NULL. */
+/* The first step that has its turn and lacks a link, or nullptr. */
 static const Step *waiting_step(const Subject *subject, const uint32_t *marking)
 {
-    const Step *first = NULL;
+    const Step *first = nullptr;
     for (Transition t = 0; t < subject->net->transition_count; t++) {
         const Meaning meaning = subject->meanings[t];
         if (meaning.event == EVENT_JOIN && marking[net_inputs(subject->net, t).begin->node] > 0 &&
-            (first == NULL || meaning.step->index < first->index))
+            (first == nullptr || meaning.step->index < first->index))
             first = meaning.step;
     }
     return first;
@@ -28,9 +28,9 @@ static const Link *missing_link(const Subject *subject, const Step *step, const 
                 has_value[origin - first_link] = true;
         }
     }
-    const Link *missing = NULL;
+    const Link *missing = nullptr;
     FOR_EACH (link, step->targets->links) {
-        if (link != NULL && (missing == NULL || has_value[missing->index]))
+        if (link != nullptr && (missing == nullptr || has_value[missing->index]))
             missing = link->link;
     }
     return missing;
@@ -43,7 +43,7 @@ static bool is_endless(const Activity *activity)
     return condition_value(activity->condition) == answer_of(activity->kind == ACTIVITY_WHILE);
 }
 
-/* The innermost loop with a constant condition around a token, or NULL. */
+/* The innermost loop with a constant condition around a token, or nullptr. */
 static const Activity *endless_loop(const Subject *subject, const uint32_t *marking)
 {
     const Process *process = subject->process;
@@ -53,13 +53,13 @@ static const Activity *endless_loop(const Subject *subject, const uint32_t *mark
             continue;
         FOR_ARCS (arc, net_consumers(subject->net, p)) {
             const Activity *at = process->activities[subject->net->transitions[arc->node].origin];
-            while (at != NULL && !is_endless(at))
+            while (at != nullptr && !is_endless(at))
                 at = at->parent;
-            if (at != NULL)
+            if (at != nullptr)
                 return at;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static const Activity *first_replay(const Subject *subject)
@@ -68,7 +68,7 @@ static const Activity *first_replay(const Subject *subject)
         if (step->kind == ACTIVITY_REPLAY)
             return step->activity;
     }
-    return NULL;
+    return nullptr;
 }
 
 static Finding *add_error(const Subject *subject, Findings *findings, Rule rule, const Activity *at,
@@ -86,16 +86,16 @@ static Finding *explain(const Subject *subject, const Flaw *flaw, Findings *find
     const Activity *root = subject->process->root;
     if (flaw->kind == FLAW_IMPROPER || flaw->kind == FLAW_UNBOUNDED)
         return add_error(subject, findings, RULE_IMPROPER_COMPLETION, root,
-                         "can end with work left", NULL);
+                         "can end with work left", nullptr);
 
-    const Activity *loop = flaw->kind == FLAW_LIVELOCK ? endless_loop(subject, marking) : NULL;
-    if (loop != NULL)
+    const Activity *loop = flaw->kind == FLAW_LIVELOCK ? endless_loop(subject, marking) : nullptr;
+    if (loop != nullptr)
         return add_error(
             subject, findings, RULE_LIVELOCK, loop,
             "never ends: its condition is constant, and nothing leaves it",
             "let the condition depend on data, or leave the loop by a fault or an exit");
     const Step *waiting = waiting_step(subject, marking);
-    if (waiting != NULL) {
+    if (waiting != nullptr) {
         const Link *link = missing_link(subject, waiting, flaw->run);
         const char *what =
             arena_printf(subject->arena, "waits for ever for the link '%s' from %s at line %u",
@@ -103,12 +103,12 @@ static Finding *explain(const Subject *subject, const Flaw *flaw, Findings *find
         return add_error(subject, findings, RULE_DEADLOCK, waiting->activity, what,
                          "look for a cycle of links, sequences and nesting");
     }
-    const Activity *replay = flaw->kind == FLAW_LIVELOCK ? first_replay(subject) : NULL;
-    if (replay != NULL)
+    const Activity *replay = flaw->kind == FLAW_LIVELOCK ? first_replay(subject) : nullptr;
+    if (replay != nullptr)
         return add_error(subject, findings, RULE_LIVELOCK, replay,
                          "restarts a scope that can never end", "replay under a condition");
     return add_error(subject, findings, flaw->kind == FLAW_LIVELOCK ? RULE_LIVELOCK : RULE_DEADLOCK,
-                     root, "can get to where it never ends", NULL);
+                     root, "can get to where it never ends", nullptr);
 }
 
 void report_flaw(const Subject *subject, const Flaw *flaw, Severity severity, Findings *findings)

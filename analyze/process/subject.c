@@ -6,8 +6,8 @@ Subject *subject_new(const Process *process, Semantics semantics, Findings *find
     subject->arena = arena_new();
     subject->process = process;
     subject->plan = plan_process(subject->arena, process, semantics, findings);
-    if (subject->plan == NULL)
-        return NULL;
+    if (subject->plan == nullptr)
+        return nullptr;
     subject->translation = translate_process(subject->plan);
     subject->net = subject->translation.net;
     subject->meanings = subject->translation.meanings;

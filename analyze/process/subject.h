@@ -14,7 +14,8 @@ typedef struct {
     Answer *firable;
 } Subject;
 
-/* NULL, with an `unreadable` error, past a limit. At first only what the arcs rule out is known. */
+/* nullptr, with an `unreadable` error, past a limit. At first only what the arcs rule out is known.
+ */
 Subject *subject_new(const Process *process, Semantics semantics, Findings *findings);
 void subject_free(Subject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
@@ -22,8 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 /* Spare transitions, and what only they lead to, count as dead from here on. */
 void subject_drop_spares(Subject *subject);
 
-/* The net that process_compile gives. `sources`, if not NULL, receives for each of its transitions
- * the subject's, or NO_NODE; it has room for one more than the subject has. */
+/* The net that process_compile gives. `sources`, if not nullptr, receives for each of its
+ * transitions the subject's, or NO_NODE; it has room for one more than the subject has. */
 Net *subject_compile(Subject *subject, Transition *sources, Findings *findings);
 
 static inline Position subject_position(const Subject *subject, const Activity *activity)

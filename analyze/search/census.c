@@ -55,17 +55,17 @@ static uint64_t cut_chunks(Census *census, uint32_t *chunk_of)
     const Layout *layout = census->store.layout;
     census->chunks = ARENA_NEW(census->tables, Chunk, layout->place_count);
     census->chunk_count = 0;
-    Chunk *chunk = NULL;
+    Chunk *chunk = nullptr;
     for (uint32_t i = 0; i < layout->place_count; i++) {
         const Slot *slot = &layout->slots[layout->members[i]];
         if (slot->mask >> WIDEST_FIELD != 0)
             return UINT64_MAX;
         const bool joins =
-            chunk != NULL && chunk->word == slot->word &&
+            chunk != nullptr && chunk->word == slot->word &&
             (slot->shift == chunk->shift ||
              (uint64_t)slot->mask << (slot->shift - chunk->shift) >> CHUNK_BITS == 0);
         if (!joins) {
-            const uint32_t first_row = chunk == NULL ? 0 : chunk->first_row + chunk->mask + 1;
+            const uint32_t first_row = chunk == nullptr ? 0 : chunk->first_row + chunk->mask + 1;
             if (first_row > MOST_TABLE_BYTES)
                 return UINT64_MAX;
             chunk = &census->chunks[census->chunk_count++];
@@ -74,10 +74,10 @@ static uint64_t cut_chunks(Census *census, uint32_t *chunk_of)
         chunk->mask |= slot->mask << (slot->shift - chunk->shift);
         chunk_of[layout->members[i]] = census->chunk_count - 1;
     }
-    return chunk == NULL ? 0 : chunk->first_row + chunk->mask + 1;
+    return chunk == nullptr ? 0 : chunk->first_row + chunk->mask + 1;
 }
 
-/* Fires the transition on the places of one chunk, or on all if `chunk_of` is NULL. */
+/* Fires the transition on the places of one chunk, or on all if `chunk_of` is nullptr. */
 typedef struct {
     bool enabled, fits;
     Holding refused;
@@ -88,19 +88,19 @@ static Trial try_firing(const Census *census, uint64_t *words, Transition transi
 {
     const Layout *layout = census->store.layout;
     FOR_ARCS (arc, net_inputs(census->net, transition)) {
-        if ((chunk_of == NULL || chunk_of[arc->node] == chunk) &&
+        if ((chunk_of == nullptr || chunk_of[arc->node] == chunk) &&
             layout_get(layout, words, arc->node) < arc->weight)
-            return (Trial){0};
+            return (Trial){};
     }
     FOR_ARCS (arc, adjacent(&census->effects.losses, transition)) {
-        if (chunk_of == NULL || chunk_of[arc->node] == chunk)
+        if (chunk_of == nullptr || chunk_of[arc->node] == chunk)
             layout_put(layout, words,
                        (Holding){arc->node, layout_get(layout, words, arc->node) - arc->weight});
     }
     FOR_ARCS (arc, adjacent(&census->effects.gains, transition)) {
         const uint64_t tokens = (uint64_t)layout_get(layout, words, arc->node) + arc->weight;
         const Holding holding = {arc->node, (uint32_t)MIN(tokens, UINT32_MAX)};
-        if ((chunk_of == NULL || chunk_of[arc->node] == chunk) &&
+        if ((chunk_of == nullptr || chunk_of[arc->node] == chunk) &&
             !layout_put(layout, words, holding))
             return (Trial){.enabled = true, .refused = holding};
     }
@@ -158,7 +158,7 @@ static bool build_tables(Census *census)
         return false;
     const size_t cell_bytes = rows * census->row_length * sizeof(Cell);
     census->cells = memset(arena_alloc(arena, cell_bytes), UINT8_MAX, cell_bytes);
-    census->deltas = ARENA_NEW(arena, uint64_t, transitions * width);
+    census->deltas = ARENA_NEW(arena, uint64_t, transitions *width);
     census->batch = ARENA_NEW(arena, uint64_t, (BATCH + transitions) * width);
     census->hashes = ARENA_NEW(arena, uint64_t, BATCH + transitions);
     census->doubtful = ARENA_NEW(arena, uint32_t, BATCH + transitions);
@@ -285,7 +285,7 @@ static Flaw seek_pump(Census *census)
     uint32_t pumped = 0;
     for (State state = census->next; state != 0;) {
         if (!budget_spend(store->budget, (uint64_t)census->net->transition_count * store->width))
-            return (Flaw){0};
+            return (Flaw){};
         const Transition step = step_back(census, &state);
         g_array_append_val(backwards, step);
         if (pumped == 0 && layout_covers(store->layout, store_words(store, census->next),
@@ -293,7 +293,7 @@ static Flaw seek_pump(Census *census)
             pumped = backwards->len;
     }
     if (pumped == 0)
-        return (Flaw){0};
+        return (Flaw){};
     const Flaw flaw = {FLAW_UNBOUNDED, run_new(), backwards->len - pumped};
     for (uint32_t i = backwards->len; i-- > 0;)
         g_array_append_val(flaw.run, g_array_index(backwards, Transition, i));
@@ -304,7 +304,7 @@ static bool make_room(Census *census, Transition misfit)
 {
     Store *store = &census->store;
     memcpy(census->batch, store_words(store, census->next), store->width * sizeof(uint64_t));
-    return store_widen(store, try_firing(census, census->batch, misfit, NULL, 0).refused);
+    return store_widen(store, try_firing(census, census->batch, misfit, nullptr, 0).refused);
 }
 
 /* Explores until all is done, a limit is reached, or `misfit` is set. False at a limit. */
@@ -360,7 +360,7 @@ bool census_take(const Net *net, StateCount *count, Budget *budget)
 {
     g_autoptr(Arena) arena = arena_new();
     g_auto(Census) census = census_start(net, UINT64_MAX, arena, budget);
-    *count = (StateCount){0};
+    *count = (StateCount){};
     const bool applies = count_states(&census, count);
     count->states = census.store.count;
     count->edges = census.edges;
@@ -373,7 +373,7 @@ Answer census_firable(const Net *net, Answer *answers, uint64_t work, Budget *bu
         return ANSWER_UNKNOWN;
     g_autoptr(Arena) arena = arena_new();
     g_auto(Census) census = census_start(net, budget->work + work, arena, budget);
-    StateCount count = {0};
+    StateCount count = {};
     count_states(&census, &count);
     flaw_clear(&count.flaw);
     for (Transition t = 0; t < net->transition_count; t++) {

@@ -3,7 +3,7 @@
 #include "analyze/search/symbolic/symbolic.h"
 
 /* What a search may still spend once the verdict is known, or once it may never end. */
-enum { FURTHER_WORK = 20 * 1000 * 1000, FURTHER_FACTOR = 4 };
+enum { FURTHER_WORK = 20'000'000, FURTHER_FACTOR = 4 };
 
 enum { FIRST_TURN = 1 << 20, TURN_GROWTH = 4 };
 
@@ -88,7 +88,7 @@ static void judge_graph(Space *space, SearchMode mode, const GArray *finals, Com
         result->completes = net_ends_for_good(space->net) ? ANSWER_NO : ANSWER_UNKNOWN;
         flaw_clear(&result->flaw);
         result->flaw = space->pump;
-        space->pump.run = NULL;
+        space->pump.run = nullptr;
         return;
     }
     seek_livelock(space, finals, result);
@@ -154,7 +154,7 @@ Completion search_completion(const Net *net, SearchMode mode, Budget *budget)
 {
     const uint64_t began = budget->work;
     mode = valid_mode(net, mode);
-    Completion result = {0};
+    Completion result = {};
     decide_completes(net, mode, &result, budget);
     if (result.proper == ANSWER_UNKNOWN && result.flaw.kind != FLAW_NONE)
         result.proper = decide_proper(net, mode, further_deadline(budget, began), budget);

@@ -17,7 +17,7 @@ static Adjacency surplus(const Net *net, const Adjacency *more, const Adjacency 
             if (arc->weight <= against[arc->node])
                 continue;
             lists.arcs[count++] = (Arc){arc->node, arc->weight - against[arc->node]};
-            if (flags != NULL)
+            if (flags != nullptr)
                 flags[arc - more->arcs] = true;
         }
         FOR_ARCS (arc, adjacent(less, t))
@@ -39,7 +39,7 @@ Effects effects_of(const Net *net, Arena *arena)
 {
     Effects effects = {.lowers = ARENA_NEW(arena, bool, net->inputs.start[net->transition_count])};
     effects.losses = surplus(net, &net->inputs, &net->outputs, effects.lowers, arena);
-    effects.gains = surplus(net, &net->outputs, &net->inputs, NULL, arena);
+    effects.gains = surplus(net, &net->outputs, &net->inputs, nullptr, arena);
     effects.lowerers = by_place(net, &effects.losses, arena);
     effects.raisers = by_place(net, &effects.gains, arena);
     return effects;

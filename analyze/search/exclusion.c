@@ -87,7 +87,7 @@ static uint32_t find_causes(Pairs *pairs, const Adjacency *raisers, const bool *
     }
     uint32_t places = 0;
     for (Transition t = 0; t < net->transition_count; t++) {
-        if (!seen[t] && answers[t] == ANSWER_UNKNOWN && (wanted == NULL || wanted[t]))
+        if (!seen[t] && answers[t] == ANSWER_UNKNOWN && (wanted == nullptr || wanted[t]))
             places = add_causes(pairs, t, raisers, seen, stack, places);
     }
     return places;
@@ -263,7 +263,7 @@ void search_exclusive(const Net *net, const bool *wanted, Answer *answers, Budge
     if ((budget->limits.work != 0 && budget->work + least_work > budget->limits.work) ||
         !budget_holds(budget, 0, rows * pairs.words * sizeof(uint64_t)))
         return;
-    g_autofree uint64_t *matrix = pairs.matrix = g_new0(uint64_t, rows * pairs.words);
+    g_autofree uint64_t *matrix = pairs.matrix = g_new0(uint64_t, rows *pairs.words);
     pairs.beside = ARENA_NEW(arena, uint64_t, pairs.words);
     pairs.changed = ARENA_NEW(arena, uint64_t, rows);
     relate_initial_places(&pairs);

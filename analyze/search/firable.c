@@ -133,19 +133,19 @@ static void take_turns(const Net *net, Walker *walker, Goals *goals, Budget *bud
     Stubborn *stubborn = stubborn_new(space, SEARCH_STUBBORN);
     Answer diagrams = ANSWER_UNKNOWN, census = ANSWER_UNKNOWN;
     for (uint64_t turn = FIRST_TURN; budget_spend(budget, 0); turn *= GROWTH) {
-        if (space != NULL)
+        if (space != nullptr)
             pursue(space, stubborn, goals, budget->work + turn);
-        if (space != NULL && space->stopped)
+        if (space != nullptr && space->stopped)
             g_clear_pointer(&space, space_free);
         if (goals->count > 0)
             walker_wander(walker, turn / WALKS_SHARE);
-        budget->set_aside = space == NULL ? 0 : store_bytes(&space->store);
+        budget->set_aside = space == nullptr ? 0 : store_bytes(&space->store);
         diagrams =
             survey_for(symbolic_firable, diagrams, net, goals, DIAGRAM_FACTOR * turn, budget);
         census = survey_for(census_firable, census, net, goals, CENSUS_FACTOR * turn, budget);
         budget->set_aside = 0;
         if (drop_decided(goals, budget) ||
-            (space == NULL && diagrams == ANSWER_NO && census == ANSWER_NO))
+            (space == nullptr && diagrams == ANSWER_NO && census == ANSWER_NO))
             return;
     }
 }
@@ -156,7 +156,7 @@ bool search_firable(const Net *net, const bool *wanted, Answer *answers, SearchM
     g_autofree Transition *items = g_new(Transition, net->transition_count + 1);
     Goals goals = {items, 0, answers};
     for (Transition t = 0; t < net->transition_count; t++) {
-        if (answers[t] == ANSWER_UNKNOWN && (wanted == NULL || wanted[t]))
+        if (answers[t] == ANSWER_UNKNOWN && (wanted == nullptr || wanted[t]))
             items[goals.count++] = t;
     }
     if (goals.count == 0)
@@ -167,7 +167,7 @@ bool search_firable(const Net *net, const bool *wanted, Answer *answers, SearchM
         return goals.count == 0;
     }
     search_unmarkable(net, answers);
-    g_autoptr(Walker) walker = walker_new(net, wanted, answers, NULL, budget);
+    g_autoptr(Walker) walker = walker_new(net, wanted, answers, nullptr, budget);
     walker_survey(walker);
     if (!drop_decided(&goals, budget) && budget_spend(budget, 0))
         search_exclusive(net, wanted, answers, budget);
@@ -202,16 +202,16 @@ static Answer seek_goal(const Net *net, Transition goal, SpaceKind kind, uint64_
 Answer search_witness(const Net *net, Transition transition, Run **run, Budget *budget)
 {
     enum { BRIEF_WORK = 1 << 18 };
-    *run = NULL;
+    *run = nullptr;
     Answer answer =
         seek_goal(net, transition, SPACE_COVERING, budget->work + BRIEF_WORK, run, budget);
-    if (*run == NULL && answer != ANSWER_NO)
+    if (*run == nullptr && answer != ANSWER_NO)
         *run = walk_to(net, transition, budget);
-    if (*run == NULL && answer == ANSWER_UNKNOWN)
+    if (*run == nullptr && answer == ANSWER_UNKNOWN)
         answer = seek_goal(net, transition, SPACE_COVERING, UINT64_MAX, run, budget);
-    if (*run == NULL && answer == ANSWER_YES)
+    if (*run == nullptr && answer == ANSWER_YES)
         answer = seek_goal(net, transition, SPACE_WITH_EDGES, UINT64_MAX, run, budget);
-    if (*run == NULL)
+    if (*run == nullptr)
         return answer;
     g_array_append_val(*run, transition);
     run_slice(net, *run);

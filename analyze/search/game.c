@@ -41,7 +41,7 @@ const Arc *game_lack(Game *game, Transition transition)
             return arc;
         *at = *at + 2 == count ? 0 : *at + 1;
     }
-    return NULL;
+    return nullptr;
 }
 
 Game game_start(const Net *net, const Answer *answers)
@@ -60,7 +60,7 @@ Game game_start(const Net *net, const Answer *answers)
         if (answers[t] == ANSWER_NO)
             continue;
         const Arc *lack = game_lack(&game, t);
-        Queue *queues = lack == NULL ? game.agenda : game.spots[lack->node].waiting;
+        Queue *queues = lack == nullptr ? game.agenda : game.spots[lack->node].waiting;
         join(&game, &queues[AGE_FRESH], (Queue){t, t}, true);
     }
     return game;
@@ -80,9 +80,9 @@ Transition game_peek(Game *game, Age age, uint64_t deadline)
         const Transition transition = agenda->first;
         const Player *player = &game->players[transition];
         const Arc *lack = game_lack(game, transition);
-        if (lack == NULL && player->age == age)
+        if (lack == nullptr && player->age == age)
             return transition;
-        Queue *queues = lack == NULL ? game->agenda : game->spots[lack->node].waiting;
+        Queue *queues = lack == nullptr ? game->agenda : game->spots[lack->node].waiting;
         join(game, &queues[player->age], take_first(game, agenda), false);
     }
     return NO_NODE;

@@ -45,7 +45,7 @@ typedef struct {
 Game game_start(const Net *net, const Answer *answers);
 void game_clear(Game *game);
 
-/* An input with too few tokens, by preference the first; NULL if the transition is enabled. */
+/* An input with too few tokens, by preference the first; nullptr if the transition is enabled. */
 const Arc *game_lack(Game *game, Transition transition);
 
 /* The first enabled transition of that age on the agenda. NO_NODE if there is none, or once `work`

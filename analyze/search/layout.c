@@ -78,7 +78,7 @@ static uint32_t *sort_members(Layout *layout)
 
 static void index_bits(Layout *layout)
 {
-    layout->at_bit = g_new(uint32_t, (size_t)layout->word_count * WORD_BITS);
+    layout->at_bit = g_new(uint32_t, (size_t)layout->word_count *WORD_BITS);
     for (uint32_t i = 0; i < layout->place_count; i++) {
         const Slot *slot = &layout->slots[layout->members[i]];
         uint32_t *bit = &layout->at_bit[(size_t)slot->word * WORD_BITS + slot->shift];
@@ -101,7 +101,7 @@ static Layout *place_fields(Layout *layout)
             word++;
             shift = 0;
         }
-        const uint32_t mask = (uint32_t)((UINT64_C(1) << width) - 1);
+        const uint32_t mask = (uint32_t)((UINT64_C(1) << MIN(width, COUNTER_BITS)) - 1);
         for (uint32_t code = 1; code <= size; code++)
             layout->slots[layout->members[i++]] = (Slot){word, mask, shared ? code : 0, shift};
         shift += width;

@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     FlawKind kind;
-    Run *run; /* owned; NULL without a flaw */
+    Run *run; /* owned; nullptr without a flaw */
     uint32_t pump;
 } Flaw;
 
@@ -43,8 +43,8 @@ Completion search_completion(const Net *net, SearchMode mode, Budget *budget);
 Flaw search_trap(const Net *net, Budget *budget);
 
 /* Which transitions can fire? `answers` has an entry for each transition; the functions below
- * change only unknown ones, and rely on the others. They work until those in `wanted` (NULL: all)
- * are known, and note what they learn about the rest on the way. */
+ * change only unknown ones, and rely on the others. They work until those in `wanted` (nullptr:
+ * all) are known, and note what they learn about the rest on the way. */
 
 /* No, for transitions that need a place which nothing can mark. Linear time. */
 void search_unmarkable(const Net *net, Answer *answers);
@@ -54,7 +54,7 @@ void search_unmarkable(const Net *net, Answer *answers);
 void search_exclusive(const Net *net, const bool *wanted, Answer *answers, Budget *budget);
 
 /* Yes, for transitions that guided runs enable. Deterministic, near-linear time. If `deadlock` is
- * not NULL, it receives the first deadlock that a run meets, if any. */
+ * not nullptr, it receives the first deadlock that a run meets, if any. */
 void search_walks(const Net *net, const bool *wanted, Answer *answers, Flaw *deadlock,
                   Budget *budget);
 

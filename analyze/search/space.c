@@ -35,7 +35,7 @@ static uint32_t set_tokens(Space *space, Holding holding)
     space->tokens[holding.place] = holding.tokens;
     tally_final(space, holding.place, 1);
     const Arcs consumers =
-        is_counted(space, holding.place) ? net_consumers(space->net, holding.place) : (Arcs){0};
+        is_counted(space, holding.place) ? net_consumers(space->net, holding.place) : (Arcs){};
     FOR_ARCS (arc, consumers) {
         const bool had = old >= arc->weight;
         if (had == (holding.tokens >= arc->weight))
@@ -208,23 +208,23 @@ static const Holding *try_to_pack(Space *space, uint32_t count, uint64_t *hash)
             return change;
         *hash += hash_word(w, words[w]);
     }
-    return NULL;
+    return nullptr;
 }
 
-/* The successor's entry in the store, or NULL at a limit. */
+/* The successor's entry in the store, or nullptr at a limit. */
 static uint32_t *locate_successor(Space *space, uint32_t count, uint64_t *hash)
 {
     Store *store = &space->store;
     space->stopped |= !budget_spend(space->budget, EDGE_WORK + 2 * count + store->width / 2);
     while (!space->stopped) {
         const Holding *refused = try_to_pack(space, count, hash);
-        if (refused == NULL)
+        if (refused == nullptr)
             return reserve(space, 1) ? store_probe(store, space->successor, *hash, store->width)
-                                     : NULL;
+                                     : nullptr;
         space->stopped = !store_widen(store, *refused);
         space->hash = hash_words(store_words(store, space->current), store->width);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The nearest ancestor that the new successor covers, or NO_NODE. Looking costs the depth, so it is
@@ -278,7 +278,7 @@ static State add_successor(Space *space, Transition step)
     uint32_t count = list_changes(space, step, &crowds);
     uint64_t hash = 0;
     uint32_t *entry = locate_successor(space, count, &hash);
-    const bool is_new = entry != NULL && *entry == 0;
+    const bool is_new = entry != nullptr && *entry == 0;
     const bool seeks_pump = space->kind == SPACE_COVERING || space->pump.kind == FLAW_NONE;
     const State ancestor = is_new && seeks_pump ? covered_ancestor(space, crowds) : NO_NODE;
     if (ancestor != NO_NODE)
@@ -287,7 +287,7 @@ static State add_successor(Space *space, Transition step)
         count += accelerate(space, ancestor, space->changes + count);
         entry = locate_successor(space, count, &hash);
     }
-    if (entry == NULL)
+    if (entry == nullptr)
         return NO_NODE;
     if (*entry == 0) {
         store_add(store, entry, space->successor, hash, store->width);

@@ -10,7 +10,7 @@
 #include "analyze/search/store.h"
 
 /* As many tokens as one likes. */
-#define OMEGA UINT32_MAX
+constexpr uint32_t OMEGA = UINT32_MAX;
 
 typedef enum {
     SPACE_PLAIN, /* the only kind that keeps no edges */

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 enum { FIRST_ENTRIES = 64, HUGE_PAGE = 2 << 20, REHASH_BATCH = 32 };
-#define MOST_ENTRIES (UINT64_C(1) << 31)
+constexpr uint64_t MOST_ENTRIES = UINT64_C(1) << 31;
 
 static uint64_t room_of(uint64_t entries)
 {
@@ -92,7 +92,7 @@ bool store_reserve(Store *store, uint32_t more)
     if (needed > store->room) {
         const uint64_t room = needed + MAX(needed / 2, FIRST_ENTRIES / 4);
         uint64_t *words = g_try_renew(uint64_t, store->words, room * store->width);
-        if (words == NULL) {
+        if (words == nullptr) {
             store->budget->reached = LIMIT_MEMORY;
             return false;
         }

@@ -9,7 +9,7 @@ typedef enum { HUB_CONSUMERS, HUB_LOWERERS, HUB_RAISERS, HUB_KINDS } Hub;
 enum { SPARE_WORK = 64, SPARE_FACTOR = 2, MUCH_SMALLER = 4, VISIT_WORK = 3 };
 
 enum { LONGEST_LOOK = 2048 };
-#define WHOLE UINT32_MAX
+constexpr uint32_t WHOLE = UINT32_MAX;
 
 typedef enum {
     VERTEX_OPEN,  /* its component is not complete */
@@ -113,7 +113,7 @@ static Arcs arcs_leaving(Stubborn *self, uint32_t vertex)
     if (vertex < space->net->transition_count) {
         const Arcs inputs = net_inputs(space->net, vertex);
         if (self->stages[vertex] < self->earliest)
-            return (Arcs){0};
+            return (Arcs){};
         return space->lacking[vertex] == 0 ? inputs : scapegoat(self, inputs);
     }
     const Adjacency *const lists[HUB_KINDS] = {

@@ -5,7 +5,7 @@
 #include "analyze/search/traits.h"
 #include "analyze/search/walks.h"
 
-enum { SEARCH_WORK = 1 << 20, ALL_WORK = 50 * 1000 * 1000, ALL_WORK_FACTOR = 500 };
+enum { SEARCH_WORK = 1 << 20, ALL_WORK = 50'000'000, ALL_WORK_FACTOR = 500 };
 
 static bool is_endless_loop(const Net *net, const Traits *traits, Transition repeat)
 {
@@ -23,7 +23,7 @@ static bool is_endless_loop(const Net *net, const Traits *traits, Transition rep
 static void start_after(Net *later, const Net *net, const Run *run)
 {
     g_autofree uint32_t *marking = run_replay(net, run);
-    g_assert(marking != NULL);
+    g_assert(marking != nullptr);
     for (Place p = 0; p < net->place_count; p++)
         later->places[p].tokens = marking[p];
 }
@@ -31,8 +31,8 @@ static void start_after(Net *later, const Net *net, const Run *run)
 static Flaw enter_loop(const Net *net, Transition repeat, Budget *budget)
 {
     g_autoptr(Run) run = walk_to(net, repeat, budget);
-    if (run == NULL)
-        return (Flaw){0};
+    if (run == nullptr)
+        return (Flaw){};
     g_array_append_val(run, repeat);
     run_slice(net, run);
 
@@ -48,7 +48,7 @@ static Flaw enter_loop(const Net *net, Transition repeat, Budget *budget)
     g_auto(Completion) rest = search_completion(&later, SEARCH_STUBBORN, &brief);
     budget->work = brief.work;
     if (rest.flaw.kind != FLAW_LIVELOCK && rest.flaw.kind != FLAW_DEADLOCK)
-        return (Flaw){0};
+        return (Flaw){};
     g_array_append_vals(run, rest.flaw.run->data, rest.flaw.run->len);
     return (Flaw){rest.flaw.kind, g_steal_pointer(&run), 0};
 }
@@ -57,7 +57,7 @@ Flaw search_trap(const Net *net, Budget *budget)
 {
     g_autofree Traits *traits = traits_of(net);
     Budget share = budget_share(budget, ALL_WORK + ALL_WORK_FACTOR * net_extent(net));
-    Flaw flaw = {0};
+    Flaw flaw = {};
     for (Transition t = 0; t < net->transition_count && flaw.kind == FLAW_NONE; t++) {
         if (is_endless_loop(net, traits, t) && budget_spend(&share, 1))
             flaw = enter_loop(net, t, &share);

@@ -16,13 +16,13 @@ enum {
 
 bool walker_is_done(const Walker *walker)
 {
-    return walker->open == 0 && walker->deadlock == NULL;
+    return walker->open == 0 && walker->deadlock == nullptr;
 }
 
 static bool is_open(const Walker *walker, Transition transition)
 {
     return walker->answers[transition] == ANSWER_UNKNOWN &&
-           (walker->wanted == NULL || walker->wanted[transition]);
+           (walker->wanted == nullptr || walker->wanted[transition]);
 }
 
 bool walker_goes_on(Walker *walker)
@@ -187,7 +187,7 @@ static Transition choose(Walker *walker, Transition enabled)
     uint64_t least = rank(walker, best, preference);
     FOR_ARCS (rival, rivals) {
         if (rival->node == enabled || walker->answers[rival->node] == ANSWER_NO ||
-            game_lack(&walker->game, rival->node) != NULL)
+            game_lack(&walker->game, rival->node) != nullptr)
             continue;
         Record *records = walker->records;
         records[enabled].contested |= !walker->traits[rival->node].reacts;
@@ -206,7 +206,7 @@ static Transition choose(Walker *walker, Transition enabled)
 static void note_if_deadlock(Walker *walker)
 {
     Game *game = &walker->game;
-    if (walker->deadlock == NULL || game->work < walker->next_look)
+    if (walker->deadlock == nullptr || game->work < walker->next_look)
         return;
     const uint32_t places = game->net->place_count;
     g_autofree uint32_t *marking = g_new(uint32_t, places + 1);
@@ -298,7 +298,7 @@ static bool chain_to(Walker *walker, Transition goal, Transition helper)
         if (top == NO_NODE || (depth > 1 && arity(game->net, top) > STEERING_WORK))
             break;
         const Arc *lack = game_lack(game, top);
-        if (lack == NULL) {
+        if (lack == nullptr) {
             walker_take(walker, chain[--depth]);
             if (depth == 0 || walker_is_done(walker))
                 return true;
@@ -346,7 +346,7 @@ bool walker_steer(Walker *walker, Transition undone)
             walker->answers[goal] == ANSWER_NO)
             continue;
         const Arc *lack = game_lack(game, goal);
-        if (lack == NULL) {
+        if (lack == nullptr) {
             walker_take(walker, goal);
             return true;
         }

@@ -43,7 +43,7 @@ struct Walker {
     const bool *wanted;
     Answer *answers;
     uint32_t open;  /* wanted answers that are unknown */
-    Flaw *deadlock; /* NULL unless one is still sought */
+    Flaw *deadlock; /* nullptr unless one is still sought */
     Traits *traits;
     Record *records;
     Causes *causes;

@@ -90,7 +90,7 @@ static void lay_fuse(Walker *walker, Run *fuse)
         walker->causes[arc->node].first = flip;
 }
 
-/* `fuse` may be NULL. */
+/* `fuse` may be nullptr. */
 static void play_run(Walker *walker, Pass pass, Run *fuse)
 {
     Game *game = &walker->game;
@@ -108,7 +108,7 @@ static void play_run(Walker *walker, Pass pass, Run *fuse)
     game->mirrored =
         pass.order == MIRRORED || (pass.order == SHUFFLED && walker_next_random(walker) % 2);
     walker->held = NO_NODE;
-    if (fuse != NULL)
+    if (fuse != nullptr)
         lay_fuse(walker, fuse);
     walker->postponing = pass.postpones;
     walker_play(walker, RUN_FACTOR * extent);
@@ -128,7 +128,7 @@ static void run_passes(Walker *walker, const Pass *passes, size_t count)
     uint64_t idle_since = walker->game.work;
     for (size_t i = 0; i < count && walker_goes_on(walker); i++) {
         const uint32_t open = walker->open;
-        run_pass(walker, passes[i], NULL);
+        run_pass(walker, passes[i], nullptr);
         if (open - walker->open > open / IDLE_SHARE) {
             idle = 0;
             idle_since = walker->game.work;
@@ -174,10 +174,10 @@ void walker_wander(Walker *walker, uint64_t work)
     while (walker->game.work < deadline && walker_goes_on(walker)) {
         const uint32_t dice = walker_next_random(walker);
         Pass pass = {TASTES[dice / 4 % G_N_ELEMENTS(TASTES)], SHUFFLED, (dice & 2) != 0, PATIENCE};
-        Run *fuse = NULL;
+        Run *fuse = nullptr;
         if (hinted && walker_next_random(walker) % 3 == 0) {
             const guint index = walker_next_random(walker) % (walker->fuses->len + 1);
-            fuse = index < walker->fuses->len ? walker->fuses->pdata[index] : NULL;
+            fuse = index < walker->fuses->len ? walker->fuses->pdata[index] : nullptr;
             pass = (Pass){PREFER_CALM, SHUFFLED, true, PATIENCE};
         }
         run_pass(walker, pass, fuse);
@@ -196,17 +196,17 @@ Run *walk_to(const Net *net, Transition goal, Budget *budget)
     g_autofree bool *wanted = g_new0(bool, net->transition_count);
     g_autofree Answer *answers = g_new0(Answer, net->transition_count);
     wanted[goal] = true;
-    g_autoptr(Walker) walker = walker_new(net, wanted, answers, NULL, budget);
+    g_autoptr(Walker) walker = walker_new(net, wanted, answers, nullptr, budget);
     survey_thoroughly(walker);
-    return answers[goal] == ANSWER_YES ? g_array_ref(walker->game.trail) : NULL;
+    return answers[goal] == ANSWER_YES ? g_array_ref(walker->game.trail) : nullptr;
 }
 
 Run *walk_calmly(const Net *net, Transition barred, Budget *budget)
 {
     g_autofree Answer *answers = g_new0(Answer, net->transition_count);
     answers[barred] = ANSWER_NO;
-    g_autoptr(Walker) walker = walker_new(net, NULL, answers, NULL, budget);
+    g_autoptr(Walker) walker = walker_new(net, nullptr, answers, nullptr, budget);
     walker->open = UINT32_MAX;
-    play_run(walker, CALM_SURVEY[0], NULL);
+    play_run(walker, CALM_SURVEY[0], nullptr);
     return g_array_set_size(g_array_ref(walker->game.trail), walker->last_news);
 }

@@ -17,7 +17,7 @@ void walker_survey(Walker *walker);
 /* Random passes, for about this much work. */
 void walker_wander(Walker *walker, uint64_t work);
 
-/* A run that enables the goal, if a survey comes upon one; else NULL. */
+/* A run that enables the goal, if a survey comes upon one; else nullptr. */
 Run *walk_to(const Net *net, Transition goal, Budget *budget);
 
 /* A run without the barred transition that avoids faults, for as long as it meets new steps. */

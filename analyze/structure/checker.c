@@ -40,9 +40,9 @@ bool is_fully_reduced(const Net *net)
 
 static Completion walk_into_deadlock(Checker *checker, const Net *net)
 {
-    Completion result = {0};
+    Completion result = {};
     g_autofree Answer *firable = g_new0(Answer, net->transition_count + 1);
-    search_walks(net, NULL, firable, &result.flaw, checker->budget);
+    search_walks(net, nullptr, firable, &result.flaw, checker->budget);
     if (result.flaw.kind == FLAW_NONE)
         return result;
     checker->used |= METHOD_RANDOM_RUNS;
@@ -64,7 +64,7 @@ static Completion explore(Checker *checker, const Net *net)
             return result;
     }
     if (!checker_allows(checker, METHOD_SEARCH))
-        return (Completion){0};
+        return (Completion){};
     checker->used |= METHOD_SEARCH;
     return search_completion(net, SEARCH_STUBBORN, checker->budget);
 }
@@ -89,7 +89,7 @@ Completion check_reduced(Checker *checker, const Net *net, CheckStep *then, bool
     for (ReduceGoal goal = GOAL_COMPLETION;; goal = GOAL_SOUNDNESS) {
         g_autoptr(Reduction) reduction = reduction_new(net, goal);
         const Net *small = reduction_net(reduction);
-        if (any_tokens != NULL)
+        if (any_tokens != nullptr)
             *any_tokens = net_is_free_choice(small) && net_is_workflow(small);
         Completion result = is_fully_reduced(small) ? COMPLETES_PROPERLY : then(checker, small);
         if (result.flaw.kind != FLAW_UNBOUNDED || !reduction_fuses_places(reduction)) {
@@ -105,8 +105,8 @@ Completion check_reduced(Checker *checker, const Net *net, CheckStep *then, bool
 Completion find_promised_flaw(const Checker *checker, const Net *net)
 {
     Checker unforced = {.budget = checker->budget};
-    const Completion result = check_reduced(&unforced, net, explore, NULL);
-    return result.flaw.kind == FLAW_NONE ? (Completion){0} : result;
+    const Completion result = check_reduced(&unforced, net, explore, nullptr);
+    return result.flaw.kind == FLAW_NONE ? (Completion){} : result;
 }
 
 Completion check_directly(Checker *checker, const Net *net)

@@ -20,7 +20,7 @@ static inline bool is_decided(const Completion *completion)
     return completion->completes != ANSWER_UNKNOWN || completion->flaw.kind != FLAW_NONE;
 }
 
-#define COMPLETES_PROPERLY ((Completion){.completes = ANSWER_YES, .proper = ANSWER_YES})
+constexpr Completion COMPLETES_PROPERLY = {.completes = ANSWER_YES, .proper = ANSWER_YES};
 
 /* Is there nothing left but single steps from the initial to a final marking? */
 bool is_fully_reduced(const Net *net);
@@ -30,7 +30,7 @@ Completion check_directly(Checker *checker, const Net *net);
 
 typedef Completion CheckStep(Checker *checker, const Net *net);
 
-/* Reduces the net, leaves what remains to `then`, and lifts the flaw. `any_tokens`, if not NULL,
+/* Reduces the net, leaves what remains to `then`, and lifts the flaw. `any_tokens`, if not nullptr,
  * learns whether a yes would also hold for several tokens on the source of a workflow net. */
 Completion check_reduced(Checker *checker, const Net *net, CheckStep *then, bool *any_tokens);
 

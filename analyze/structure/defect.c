@@ -13,7 +13,7 @@ static void defect_clear(void *item)
     flaw_clear(&defect->flaw);
 }
 
-GArray *defects_new(void)
+GArray *defects_new()
 {
     GArray *defects = g_array_new(FALSE, FALSE, sizeof(Defect));
     g_array_set_clear_func(defects, defect_clear);
@@ -71,14 +71,14 @@ static Place lack_of_synchronization(const Net *net, const Flaw *flaw)
 static void add_surplus_places(const Net *net, const Flaw *flaw, GArray *places)
 {
     g_autofree uint32_t *marking = marking_initial(net);
-    g_autofree uint32_t *at_pump = NULL;
+    g_autofree uint32_t *at_pump = nullptr;
     for (uint32_t i = 0; i < flaw->run->len; i++) {
         if (flaw->kind == FLAW_UNBOUNDED && i == flaw->pump)
             at_pump = g_memdup2(marking, sizeof(uint32_t) * net->place_count);
         marking_fire(net, marking, run_step(flaw->run, i));
     }
     for (Place p = 0; p < net->place_count; p++) {
-        if (marking[p] > (at_pump == NULL ? net->places[p].final_tokens : at_pump[p]))
+        if (marking[p] > (at_pump == nullptr ? net->places[p].final_tokens : at_pump[p]))
             g_array_append_val(places, p);
     }
 }

@@ -11,7 +11,7 @@ typedef struct {
 } Defect;
 
 /* An array of Defect that owns its items. */
-GArray *defects_new(void);
+GArray *defects_new();
 
 /* The rule and the places of a flaw, with no flaw of its own yet. */
 Defect defect_locate(const Net *net, const Flaw *flaw);

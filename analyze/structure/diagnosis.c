@@ -5,35 +5,35 @@
 #include "reduce/reduce.h"
 
 /* What the remaining answers about an unsound net may cost, in the budget's steps. */
-enum { DETAIL_WORK = 20000, DETAIL_WORK_PER_NODE = 200 };
+enum { DETAIL_WORK = 20'000, DETAIL_WORK_PER_NODE = 200 };
 
 static void assert_replays(const Net *net, const Flaw *flaw)
 {
     if (flaw->kind == FLAW_NONE)
         return;
     g_autofree uint32_t *end = run_replay(net, flaw->run);
-    g_assert(end != NULL && (flaw->kind == FLAW_UNBOUNDED || flaw->kind == FLAW_IMPROPER ||
-                             !marking_is_final(net, end)));
+    g_assert(end != nullptr && (flaw->kind == FLAW_UNBOUNDED || flaw->kind == FLAW_IMPROPER ||
+                                !marking_is_final(net, end)));
 }
 
 /* A caller that wants `defects` passes the net unreduced, since reduction blurs the borders of
  * fragments; any other has reduced it. */
 static Completion check_fragments_first(Checker *checker, const Net *net, GArray *defects)
 {
-    Completion result = {0};
+    Completion result = {};
     bool gave_up = false;
     if (checker_allows(checker, METHOD_DECOMPOSITION))
         result = check_fragments(checker, net, defects, &gave_up);
     if (is_decided(&result) || gave_up)
         return result;
-    return checker->forced == 0 && defects != NULL
-               ? check_reduced(checker, net, check_directly, NULL)
+    return checker->forced == 0 && defects != nullptr
+               ? check_reduced(checker, net, check_directly, nullptr)
                : check_directly(checker, net);
 }
 
 static Completion check_for_one_flaw(Checker *checker, const Net *net)
 {
-    return check_fragments_first(checker, net, NULL);
+    return check_fragments_first(checker, net, nullptr);
 }
 
 Completion decide_completion(const Net *net, const CheckOptions *options, Budget *budget,
@@ -41,7 +41,7 @@ Completion decide_completion(const Net *net, const CheckOptions *options, Budget
 {
     Checker checker = {.forced = options->method, .budget = budget};
     const Completion result = checker_allows(&checker, METHOD_REDUCTION)
-                                  ? check_reduced(&checker, net, check_for_one_flaw, NULL)
+                                  ? check_reduced(&checker, net, check_for_one_flaw, nullptr)
                                   : check_for_one_flaw(&checker, net);
     assert_replays(net, &result.flaw);
     *used |= checker.used;
@@ -68,24 +68,25 @@ static void note_all_firable(const Net *net, Diagnosis *diagnosis)
 static bool none_is_dead(const Net *net, Budget *budget)
 {
     g_autofree Answer *firable = g_new0(Answer, net->transition_count + 1);
-    search_firable(net, NULL, firable, SEARCH_STUBBORN, budget);
+    search_firable(net, nullptr, firable, SEARCH_STUBBORN, budget);
     return all_of(firable, net->transition_count) == ANSWER_YES;
 }
 
-/* For a net without flaws. `small` is NULL, or has a dead transition if and only if the net has. */
+/* For a net without flaws. `small` is nullptr, or has a dead transition if and only if the net has.
+ */
 static void find_dead(Checker *checker, const Net *net, const Net *small, Diagnosis *diagnosis)
 {
     /* Under free choice, the first dead transition on a path would leave a token stuck. */
-    const Net *judged = small != NULL && !net_is_free_choice(net) ? small : net;
+    const Net *judged = small != nullptr && !net_is_free_choice(net) ? small : net;
     if (diagnosis->completes == ANSWER_YES && net_is_free_choice(judged) &&
         net_ends_in_sinks(judged)) {
         note_all_firable(net, diagnosis);
     } else if (checker_allows(checker, METHOD_SEARCH)) {
         checker->used |= METHOD_SEARCH;
-        if (small != NULL && none_is_dead(small, checker->budget))
+        if (small != nullptr && none_is_dead(small, checker->budget))
             note_all_firable(net, diagnosis);
         else
-            search_firable(net, NULL, diagnosis->firable, SEARCH_STUBBORN, checker->budget);
+            search_firable(net, nullptr, diagnosis->firable, SEARCH_STUBBORN, checker->budget);
     }
 }
 
@@ -101,11 +102,11 @@ static void add_details(const Net *net, const Net *small, const Budget *budget,
                         Diagnosis *diagnosis)
 {
     Budget for_dead = detail_budget(net, budget);
-    if (small != NULL && none_is_dead(small, &for_dead))
+    if (small != nullptr && none_is_dead(small, &for_dead))
         note_all_firable(net, diagnosis);
     else
-        search_firable(net, NULL, diagnosis->firable, SEARCH_STUBBORN, &for_dead);
-    if (diagnosis->proper == ANSWER_UNKNOWN && small != NULL) {
+        search_firable(net, nullptr, diagnosis->firable, SEARCH_STUBBORN, &for_dead);
+    if (diagnosis->proper == ANSWER_UNKNOWN && small != nullptr) {
         Budget for_proper = detail_budget(small, budget);
         g_auto(Completion) again = search_completion(small, SEARCH_STUBBORN, &for_proper);
         diagnosis->proper = again.proper;
@@ -130,8 +131,8 @@ static void find_defects(Checker *checker, const Net *net, Diagnosis *diagnosis)
 static void diagnose_strictly(Checker *checker, const Net *net, Diagnosis *diagnosis)
 {
     g_autoptr(Net) small =
-        checker_allows(checker, METHOD_REDUCTION) ? net_reduce(net, GOAL_SOUNDNESS) : NULL;
-    if (small != NULL && is_fully_reduced(small)) {
+        checker_allows(checker, METHOD_REDUCTION) ? net_reduce(net, GOAL_SOUNDNESS) : nullptr;
+    if (small != nullptr && is_fully_reduced(small)) {
         checker->used |= METHOD_REDUCTION;
         diagnosis->completes = diagnosis->proper = ANSWER_YES;
         diagnosis->verdict = VERDICT_SOUND;
@@ -163,7 +164,7 @@ static void relax(Checker *checker, const Net *net, Diagnosis *diagnosis)
     const Answer firable = all_of(diagnosis->firable, net->transition_count);
     if (firable == ANSWER_NO || diagnosis->completes == ANSWER_YES)
         diagnosis->verdict = verdict_from(firable);
-    else if (diagnosis->useful != NULL)
+    else if (diagnosis->useful != nullptr)
         diagnosis->verdict = verdict_from(all_of(diagnosis->useful, net->transition_count));
     else
         diagnosis->verdict = VERDICT_UNDECIDED;

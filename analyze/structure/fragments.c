@@ -26,7 +26,7 @@ static Completion check_part(Survey *survey, uint32_t fragment, const FragmentNe
     Checker *checker = survey->checker;
     const bool free_choice = survey->is_safe[fragment] = net_is_free_choice(part->net);
     const Category category = survey->tree->tree->fragments[fragment].category;
-    Completion result = {0};
+    Completion result = {};
     if (category == CATEGORY_COMPLEX_UNSOUND && (free_choice || checker->forced != 0)) {
         result = find_promised_flaw(checker, part->net);
     } else if (checker->forced == 0) {
@@ -41,7 +41,7 @@ static Completion check_part(Survey *survey, uint32_t fragment, const FragmentNe
 /* In the whole net, a second token can come and free the one that was stuck in a fragment. */
 static bool run_bears_out(const Net *net, const Defect *defect, const Flaw *whole)
 {
-    if (whole->run == NULL || (defect->rule != RULE_DEADLOCK && defect->rule != RULE_LIVELOCK))
+    if (whole->run == nullptr || (defect->rule != RULE_DEADLOCK && defect->rule != RULE_LIVELOCK))
         return true;
     g_autofree uint32_t *end = run_replay(net, whole->run);
     return end[g_array_index(defect->places, Place, 0)] > 0;
@@ -60,24 +60,25 @@ static void add_defect(Survey *survey, const FragmentNet *part, const Flaw *loca
         defect = defect_locate(survey->tree->net, whole);
     }
     defect.flaw = *whole;
-    if (whole->run != NULL)
+    if (whole->run != nullptr)
         g_array_ref(whole->run);
     g_array_append_val(survey->defects, defect);
 }
 
 static void note_flaw(Survey *survey, uint32_t fragment, const FragmentNet *part, const Flaw *local)
 {
-    g_auto(Completion) whole = {0};
+    g_auto(Completion) whole = {};
     if (survey->runs_tried++ < MOST_RUNS)
         whole = witness_of(survey->checker, survey->tree, fragment, part, local);
-    if (survey->defects != NULL && (whole.flaw.kind != FLAW_NONE || net_is_free_choice(part->net)))
+    if (survey->defects != nullptr &&
+        (whole.flaw.kind != FLAW_NONE || net_is_free_choice(part->net)))
         add_defect(survey, part, local, &whole.flaw);
     if (whole.proper == ANSWER_NO)
         survey->result.proper = ANSWER_NO;
     if (whole.flaw.kind != FLAW_NONE && survey->result.flaw.kind == FLAW_NONE) {
         survey->result.completes = ANSWER_NO;
         survey->result.flaw = whole.flaw;
-        whole.flaw.run = NULL;
+        whole.flaw.run = nullptr;
     }
 }
 
@@ -109,19 +110,19 @@ static bool fragments_fit_together(Survey *survey)
 Completion check_fragments(Checker *checker, const Net *net, GArray *defects, bool *gave_up)
 {
     g_autoptr(NetTree) tree = net_tree_new(net);
-    if (tree == NULL)
-        return (Completion){0};
+    if (tree == nullptr)
+        return (Completion){};
     const uint32_t count = tree->tree->fragment_count;
     g_autofree bool *needs_safety = g_new0(bool, count);
     g_autofree bool *is_safe = g_new0(bool, count);
     Survey survey = {checker, tree, defects, needs_safety, is_safe, .all_sound = true};
-    for (uint32_t f = 0; f < count && (defects != NULL || !is_decided(&survey.result)); f++)
+    for (uint32_t f = 0; f < count && (defects != nullptr || !is_decided(&survey.result)); f++)
         check_fragment(&survey, f);
     if (survey.all_sound && fragments_fit_together(&survey))
         survey.result = COMPLETES_PROPERLY;
     if (is_decided(&survey.result))
         checker->used |= METHOD_DECOMPOSITION;
-    else if (defects != NULL)
+    else if (defects != nullptr)
         g_array_set_size(defects, 0);
     *gave_up = survey.gave_up;
     return survey.result;

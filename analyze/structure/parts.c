@@ -46,7 +46,7 @@ static GateGraph graph_of(const Net *net)
 NetTree *net_tree_new(const Net *net)
 {
     if (!net_is_ordinary(net) || !net_ends_in_sinks(net) || !net_is_workflow(net))
-        return NULL;
+        return nullptr;
     NetTree *tree = g_new(NetTree, 1);
     *tree = (NetTree){.net = net, .graph = graph_of(net)};
     tree->tree = structure_tree_new(&tree->graph);

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t *copy_of; /* scratch: each node's number in the part that is being built */
 } NetTree;
 
-/* NULL unless it is an ordinary workflow net with the usual final marking. */
+/* nullptr unless it is an ordinary workflow net with the usual final marking. */
 NetTree *net_tree_new(const Net *net);
 void net_tree_free(NetTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NetTree, net_tree_free)

@@ -72,10 +72,10 @@ static uint32_t number_clusters(const Net *net, uint32_t *of_place, uint32_t *of
 typedef struct {
     uint32_t rows, columns;
     const Adjacency *gains, *losses;
-    const uint32_t *column_of; /* NULL: each node has its own */
+    const uint32_t *column_of; /* nullptr: each node has its own */
 } Incidence;
 
-/* NULL if the elimination gives up. */
+/* nullptr if the elimination gives up. */
 static Matrix *eliminated(Incidence incidence, Budget *budget)
 {
     const uint64_t effort = EFFORT_PER_NODE * ((uint64_t)incidence.rows + incidence.columns);
@@ -83,11 +83,11 @@ static Matrix *eliminated(Incidence incidence, Budget *budget)
     const uint32_t *column_of = incidence.column_of;
     for (uint32_t row = 0; row < incidence.rows; row++) {
         FOR_ARCS (arc, adjacent(incidence.gains, row))
-            matrix_add(matrix, column_of == NULL ? arc->node : column_of[arc->node], 1);
+            matrix_add(matrix, column_of == nullptr ? arc->node : column_of[arc->node], 1);
         FOR_ARCS (arc, adjacent(incidence.losses, row))
-            matrix_add(matrix, column_of == NULL ? arc->node : column_of[arc->node], -1);
+            matrix_add(matrix, column_of == nullptr ? arc->node : column_of[arc->node], -1);
         if (!matrix_end_row(matrix))
-            return NULL;
+            return nullptr;
     }
     return g_steal_pointer(&matrix);
 }
@@ -104,14 +104,14 @@ static Answer is_well_formed(const Net *net, Budget *budget)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(invariants); i++) {
         g_autoptr(Matrix) matrix = eliminated(invariants[i], budget);
-        if (matrix == NULL)
+        if (matrix == nullptr)
             return ANSWER_UNKNOWN;
         if (!matrix_kernel_is_positive_line(matrix))
             return ANSWER_NO;
     }
     g_autoptr(Matrix) matrix =
-        eliminated((Incidence){transitions, places, &net->outputs, &net->inputs, NULL}, budget);
-    if (matrix == NULL)
+        eliminated((Incidence){transitions, places, &net->outputs, &net->inputs, nullptr}, budget);
+    if (matrix == nullptr)
         return ANSWER_UNKNOWN;
     return answer_of(matrix_rank(matrix) + 1 == clusters);
 }

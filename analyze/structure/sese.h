@@ -4,10 +4,9 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
-#define NO_INDEX UINT32_MAX
+constexpr uint32_t NO_INDEX = UINT32_MAX;
 
 /* What a node does with several edges. With one edge on each side it makes no difference. */
 typedef enum {

@@ -71,7 +71,7 @@ static Completion search_onward(const Checker *checker, Steering *steering)
     g_autoptr(Net) onward = builder_finish(builder);
     g_auto(Completion) rest = find_promised_flaw(checker, onward);
     if (rest.flaw.kind == FLAW_NONE)
-        return (Completion){0};
+        return (Completion){};
     const uint32_t pump = steering->run->len + rest.flaw.pump;
     for (uint32_t i = 0; i < rest.flaw.run->len; i++)
         steer_fire(steering, run_step(rest.flaw.run, i));
@@ -87,7 +87,7 @@ Completion witness_of(const Checker *checker, const NetTree *tree, uint32_t frag
     g_autofree bool *route = route_through_children(tree, fragment, part, to_sinks);
     const uint32_t stem = local->kind == FLAW_UNBOUNDED ? local->pump : local->run->len;
     if (!enter(&steering, part) || !follow(&steering, route, part, local->run, 0, stem))
-        return (Completion){0};
+        return (Completion){};
 
     if (local->kind == FLAW_UNBOUNDED) {
         const uint32_t pump = steering.run->len;
@@ -96,7 +96,7 @@ Completion witness_of(const Checker *checker, const NetTree *tree, uint32_t frag
         if (follow(&steering, route, part, local->run, stem, local->run->len) &&
             has_grown(net, before, steering.marking))
             return flawed(&steering, FLAW_UNBOUNDED, pump);
-        return (Completion){0};
+        return (Completion){};
     }
     if (!marking_is_improper(net, steering.marking)) {
         steer_afresh(&steering);

@@ -97,7 +97,7 @@ static bool same_name(QName a, QName b)
 static guint hash_fault(const void *key)
 {
     const Fault *fault = key;
-    return fault->name.local == NULL ? 0 : g_str_hash(fault->name.local);
+    return fault->name.local == nullptr ? 0 : g_str_hash(fault->name.local);
 }
 
 static gboolean same_fault(const void *left, const void *right)
@@ -136,11 +136,11 @@ static gboolean same_namesakes(const void *left, const void *right)
 static void classify(Entry *entry)
 {
     const QName name = entry->fault.name;
-    entry->sources = name.local == NULL ? WORKING_SOURCES : PARTNER_SOURCES;
-    if (name.local == NULL || name.space == NULL)
+    entry->sources = name.local == nullptr ? WORKING_SOURCES : PARTNER_SOURCES;
+    if (name.local == nullptr || name.space == nullptr)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(ENGINE_SPACES); i++) {
-        if (strstr(name.space, ENGINE_SPACES[i]) != NULL)
+        if (strstr(name.space, ENGINE_SPACES[i]) != nullptr)
             entry->sources = WORKING_SOURCES;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(STANDARD_FAULTS); i++) {
@@ -155,7 +155,7 @@ static void classify(Entry *entry)
 static const Fault *intern(FaultBook *book, const Fault *fault)
 {
     Entry *entry = g_hash_table_lookup(book->entries, fault);
-    if (entry == NULL) {
+    if (entry == nullptr) {
         entry = ARENA_NEW(book->arena, Entry, 1);
         *entry = (Entry){.fault = *fault, .number = g_hash_table_size(book->entries)};
         classify(entry);
@@ -167,7 +167,7 @@ static const Fault *intern(FaultBook *book, const Fault *fault)
 /* The net carries only those differences between faults that something in the process sees. */
 static const Fault *canonical(FaultBook *book, const Fault *fault)
 {
-    if (fault == NULL)
+    if (fault == nullptr)
         return book->other;
     fault = intern(book, fault);
     const bool seen =
@@ -180,10 +180,10 @@ static const Fault *canonical(FaultBook *book, const Fault *fault)
 static void enter_handler(FaultBook *book, Step *handler)
 {
     const char *name =
-        handler->kind == ACTIVITY_CATCH ? handler->activity->fault->name.local : NULL;
-    const Namesakes key = {handler->parent, name != NULL ? name : "", {0}};
+        handler->kind == ACTIVITY_CATCH ? handler->activity->fault->name.local : nullptr;
+    const Namesakes key = {handler->parent, name != nullptr ? name : "", {}};
     Namesakes *namesakes = g_hash_table_lookup(book->namesakes, &key);
-    if (namesakes == NULL) {
+    if (namesakes == nullptr) {
         namesakes = arena_copy(book->arena, &key, sizeof key);
         g_hash_table_add(book->namesakes, namesakes);
     }
@@ -201,11 +201,11 @@ FaultBook *fault_book_new(const Plan *plan)
         .caught_names = g_hash_table_new(g_str_hash, g_str_equal),
         .namesakes = g_hash_table_new(hash_namesakes, same_namesakes),
     };
-    book->other = intern(book, &(Fault){0});
+    book->other = intern(book, &(Fault){});
     for (uint32_t i = 0; i < plan->process->activity_count; i++) {
         const Activity *activity = plan->process->activities[i];
         book->exits_on_standard_faults |= activity->exit_on_standard_fault;
-        if (activity->kind == ACTIVITY_CATCH && activity->fault->name.local == NULL)
+        if (activity->kind == ACTIVITY_CATCH && activity->fault->name.local == nullptr)
             book->catches_by_type = true;
         else if (activity->kind == ACTIVITY_CATCH)
             g_hash_table_add(book->caught_names, (char *)activity->fault->name.local);
@@ -242,7 +242,7 @@ static void faults_add(FaultBook *book, Faults *faults, const Fault *fault)
 
 static Faults faults_copy(FaultBook *book, Faults faults)
 {
-    Faults copy = {0};
+    Faults copy = {};
     FOR_EACH (fault, faults)
         ARENA_PUSH(book->arena, copy, fault);
     return copy;
@@ -251,10 +251,10 @@ static Faults faults_copy(FaultBook *book, Faults faults)
 static const Signal *signal_of(FaultBook *book, Faults faults)
 {
     if (faults.count == 0)
-        return NULL;
+        return nullptr;
     const Signal wanted = {.kind = SIGNAL_FAULT, .faults = faults};
     Signal *signal = g_hash_table_lookup(book->signals, &wanted);
-    if (signal == NULL) {
+    if (signal == nullptr) {
         signal = arena_copy(book->arena, &wanted, sizeof wanted);
         g_hash_table_add(book->signals, signal);
     }
@@ -263,7 +263,7 @@ static const Signal *signal_of(FaultBook *book, Faults faults)
 
 const Signal *signal_of_fault(FaultBook *book, const Fault *fault)
 {
-    Faults faults = {0};
+    Faults faults = {};
     faults_add(book, &faults, canonical(book, fault));
     return signal_of(book, faults);
 }
@@ -286,8 +286,8 @@ Catchers *catchers_push(FaultBook *book, Catchers *outer, const Activity *scope)
 /* For each handler, one fault that it catches, if the source can raise that. */
 static Faults caught_faults(FaultBook *book, Catchers *catchers, FaultSource source)
 {
-    if (catchers == NULL)
-        return (Faults){0};
+    if (catchers == nullptr)
+        return (Faults){};
     Faults *faults = &catchers->caught[source];
     if (catchers->known[source])
         return *faults;
@@ -305,7 +305,7 @@ static Faults caught_faults(FaultBook *book, Catchers *catchers, FaultSource sou
 
 static Faults without_exiting_faults(FaultBook *book, Faults faults)
 {
-    Faults rest = {0};
+    Faults rest = {};
     FOR_EACH (fault, faults) {
         if (!entry_of(fault)->may_exit)
             ARENA_PUSH(book->arena, rest, fault);
@@ -318,7 +318,7 @@ const Signal *signal_of_source(FaultBook *book, Catchers *catchers, FaultSource 
 {
     const FaultModel model = book->plan->semantics.faults;
     if (model == FAULTS_EXPLICIT || (model == FAULTS_HANDLED && book->plan->semantics.open))
-        return NULL;
+        return nullptr;
     Faults faults = caught_faults(book, catchers, source);
     if (model == FAULTS_HANDLED && activity->exit_on_standard_fault)
         faults = without_exiting_faults(book, faults);
@@ -340,17 +340,17 @@ const Signal *signal_of_source(FaultBook *book, Catchers *catchers, FaultSource 
 Signals signals_of_answers(FaultBook *book, Catchers *catchers, const Activity *invoke)
 {
     const Message *message = invoke->message;
-    Signals signals = {0};
+    Signals signals = {};
     for (uint32_t i = 0; i < message->fault_count; i++)
         signals_add(book->arena, &signals, signal_of_fault(book, &message->faults[i]));
-    if (message->definition != NULL)
+    if (message->definition != nullptr)
         return signals;
     const Faults caught = caught_faults(book, catchers, SOURCE_INVOKE);
     FOR_EACH (fault, caught) {
-        if (fault->name.local == NULL || entry_of(fault)->sources == PARTNER_SOURCES)
+        if (fault->name.local == nullptr || entry_of(fault)->sources == PARTNER_SOURCES)
             signals_add(book->arena, &signals, signal_of_fault(book, fault));
     }
-    signals_add(book->arena, &signals, signal_of_fault(book, NULL));
+    signals_add(book->arena, &signals, signal_of_fault(book, nullptr));
     return signals;
 }
 
@@ -360,14 +360,14 @@ void signals_add(Arena *arena, Signals *signals, const Signal *signal)
         if (present == signal)
             return;
     }
-    if (signal != NULL)
+    if (signal != nullptr)
         ARENA_PUSH(arena, *signals, signal);
 }
 
 Signals signals_at(FaultBook *book, const Signal *signal, const Activity *activity)
 {
-    Signals signals = {0};
-    if (signal != NULL && signal->kind == SIGNAL_FAULT && activity != NULL &&
+    Signals signals = {};
+    if (signal != nullptr && signal->kind == SIGNAL_FAULT && activity != nullptr &&
         activity->exit_on_standard_fault) {
         const Faults rest = without_exiting_faults(book, signal->faults);
         if (rest.count < signal->faults.count)
@@ -403,19 +403,19 @@ static bool is_closer(Match a, Match b)
 static Answer same_type(const Plan *plan, const Fault *caught, const Fault *raised,
                         uint32_t *distance)
 {
-    const bool by_message = caught->message_type.local != NULL;
+    const bool by_message = caught->message_type.local != nullptr;
     const QName wanted = by_message ? caught->message_type : caught->element;
     const QName found = by_message ? raised->message_type : raised->element;
-    if (wanted.local != NULL && found.local != NULL) {
+    if (wanted.local != nullptr && found.local != nullptr) {
         const bool fits = by_message
                               ? same_name(wanted, found)
                               : imports_may_substitute(plan->arena, &plan->process->imports, found,
                                                        wanted, distance) == ANSWER_YES;
         return fits ? ANSWER_YES : ANSWER_NO;
     }
-    if (wanted.local == NULL && same_fault(caught, raised))
+    if (wanted.local == nullptr && same_fault(caught, raised))
         return ANSWER_YES;
-    return by_message && raised->element.local != NULL ? ANSWER_NO : ANSWER_UNKNOWN;
+    return by_message && raised->element.local != nullptr ? ANSWER_NO : ANSWER_UNKNOWN;
 }
 
 static bool has_catch_all(const Activity *scope)
@@ -433,7 +433,7 @@ static Match match(const Plan *plan, const Step *handler, const Fault *raised)
     if (handler->kind != ACTIVITY_CATCH)
         return handler->kind == ACTIVITY_CATCH_ALL ? (Match){MATCH_ALL, true, 0} : none;
     const Fault *caught = handler->activity->fault;
-    const bool named = caught->name.local != NULL;
+    const bool named = caught->name.local != nullptr;
     if (named && !same_name(caught->name, raised->name))
         return none;
     if (!caught->has_data && !named) /* the engines that accept it take it for a catchAll */
@@ -446,7 +446,8 @@ static Match match(const Plan *plan, const Step *handler, const Fault *raised)
     const Answer typed = raised->has_data ? same_type(plan, caught, raised, &distance) : ANSWER_NO;
     if (typed == ANSWER_NO)
         return none;
-    const bool by_part = caught->message_type.local == NULL && raised->message_type.local != NULL;
+    const bool by_part =
+        caught->message_type.local == nullptr && raised->message_type.local != nullptr;
     const Rank rank = named ? (by_part ? MATCH_NAME_AND_PART : MATCH_NAME_AND_TYPE)
                             : (by_part ? MATCH_PART : MATCH_TYPE);
     return (Match){rank, typed == ANSWER_YES, distance};
@@ -454,7 +455,7 @@ static Match match(const Plan *plan, const Step *handler, const Fault *raised)
 
 /* The first handler with the closest match that is sure to catch a fault. */
 typedef struct {
-    Step *handler; /* or NULL */
+    Step *handler; /* or nullptr */
     Match match;
 } Best;
 
@@ -468,8 +469,9 @@ static void consider(const Plan *plan, Best *best, Step *handler, const Fault *f
 static Steps handlers_named(const FaultBook *book, const Step *scope, const char *name)
 {
     const Namesakes *found =
-        name != NULL ? g_hash_table_lookup(book->namesakes, &(Namesakes){scope, name, {0}}) : NULL;
-    return found != NULL ? found->handlers : (Steps){0};
+        name != nullptr ? g_hash_table_lookup(book->namesakes, &(Namesakes){scope, name, {}})
+                        : nullptr;
+    return found != nullptr ? found->handlers : (Steps){};
 }
 
 typedef struct {
@@ -495,7 +497,7 @@ static bool find_catches(const FaultBook *book, const Step *scope, const Fault *
                 g_array_append_vals(catches, &(Catch){handler, fault}, 1);
         }
     }
-    return best.handler != NULL;
+    return best.handler != nullptr;
 }
 
 static int compare_catches(const void *left, const void *right)
@@ -508,7 +510,7 @@ const Signal *route_to_handlers(FaultBook *book, const Signal *raised, const Sig
                                 Step *scope)
 {
     g_autoptr(GArray) catches = g_array_new(false, false, sizeof(Catch));
-    Faults uncaught = {0};
+    Faults uncaught = {};
     FOR_EACH (fault, signal->faults) {
         if (!find_catches(book, scope, fault, catches))
             faults_add(book, &uncaught, fault);
@@ -516,7 +518,7 @@ const Signal *route_to_handlers(FaultBook *book, const Signal *raised, const Sig
     g_array_sort(catches, compare_catches);
     for (guint i = 0; i < catches->len;) {
         Step *handler = g_array_index(catches, Catch, i).handler;
-        Faults caught = {0};
+        Faults caught = {};
         for (; i < catches->len && g_array_index(catches, Catch, i).handler == handler; i++)
             faults_add(book, &caught, g_array_index(catches, Catch, i).fault);
         const Route route = {raised, handler, signal_of(book, caught)};
@@ -529,10 +531,10 @@ const Signal *route_to_handlers(FaultBook *book, const Signal *raised, const Sig
 Step *catcher_of_termination(const Plan *plan, const Step *scope)
 {
     if (plan->process->dialect != DIALECT_1_1)
-        return NULL;
+        return nullptr;
     const Fault forced = {.name = {BPEL_FAULT_SPACE, "forcedTermination"}};
     Best best = {.match.rank = MATCH_NONE};
     FOR_CHILDREN (handler, scope)
         consider(plan, &best, handler, &forced);
-    return best.handler != NULL && !best.handler->implicit ? best.handler : NULL;
+    return best.handler != nullptr && !best.handler->implicit ? best.handler : nullptr;
 }

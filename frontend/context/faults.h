@@ -24,7 +24,7 @@ typedef enum {
 
 typedef struct FaultBook FaultBook;
 
-/* The scopes whose fault handlers a fault meets, innermost first. NULL is none. */
+/* The scopes whose fault handlers a fault meets, innermost first. nullptr is none. */
 typedef struct Catchers Catchers;
 
 FaultBook *fault_book_new(const Plan *plan);
@@ -33,11 +33,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FaultBook, fault_book_free)
 
 Catchers *catchers_push(FaultBook *book, Catchers *outer, const Activity *scope);
 
-/* NULL stands for a fault that only catchAll catches. */
+/* nullptr stands for a fault that only catchAll catches. */
 const Signal *signal_of_fault(FaultBook *book, const Fault *fault);
 const Signal *signal_of_standard_fault(FaultBook *book, const char *name);
 
-/* What the fault model lets this activity raise, or NULL. */
+/* What the fault model lets this activity raise, or nullptr. */
 const Signal *signal_of_source(FaultBook *book, Catchers *catchers, FaultSource source,
                                const Activity *activity);
 
@@ -49,7 +49,7 @@ Signals signals_of_answers(FaultBook *book, Catchers *catchers, const Activity *
 Signals signals_at(FaultBook *book, const Signal *signal, const Activity *activity);
 
 /* Adds a route to each handler of the scope that may catch `signal`, which is all or part of
- * `raised`. Gives the part that none catches, or NULL. */
+ * `raised`. Gives the part that none catches, or nullptr. */
 const Signal *route_to_handlers(FaultBook *book, const Signal *raised, const Signal *signal,
                                 Step *scope);
 

@@ -71,7 +71,7 @@ void link_table_attach(LinkTable *table, Step *step)
     Plan *plan = table->plan;
     FOR_EACH (link, step->activity->sources) {
         PlanLink *copy = table->current[link->index];
-        if (copy != NULL) {
+        if (copy != nullptr) {
             copy->source = step;
             ARENA_PUSH(plan->arena, step->sources, copy);
         }
@@ -80,13 +80,13 @@ void link_table_attach(LinkTable *table, Step *step)
     FOR_EACH (link, step->activity->targets) {
         PlanLink *copy = table->current[link->index];
         ARENA_PUSH(plan->arena, targets.links, copy);
-        if (copy == NULL)
+        if (copy == nullptr)
             continue;
         copy->target = step;
-        if (targets.home == NULL || copy->flow->depth < targets.home->depth)
+        if (targets.home == nullptr || copy->flow->depth < targets.home->depth)
             targets.home = copy->flow;
     }
-    if (targets.home != NULL) {
+    if (targets.home != nullptr) {
         step->targets = arena_copy(plan->arena, &targets, sizeof targets);
         plan->target_count++;
     }
@@ -107,10 +107,10 @@ static void place_link(Plan *plan, PlanLink *link)
     for (const Step *at = link->target->parent; at != home; at = at->parent)
         targets->remote |= at->kind == ACTIVITY_SCOPE;
     for (const Step *at = link->source->parent; at != home; at = at->parent) {
-        if (at->scope != NULL && at->activity->isolated && !step_contains(at, link->target))
+        if (at->scope != nullptr && at->activity->isolated && !step_contains(at, link->target))
             link->hidden_by = at;
     }
-    if (link->hidden_by != NULL)
+    if (link->hidden_by != nullptr)
         ARENA_PUSH(plan->arena, link->hidden_by->scope->hidden, link);
 }
 
@@ -137,7 +137,7 @@ void plan_place_links(Plan *plan)
     for (uint32_t i = plan->steps.count; i-- > 0;) {
         Step *step = plan->steps.items[i];
         step->forks = forks(plan, step);
-        if (step->parent != NULL)
+        if (step->parent != nullptr)
             note_home(step->parent, step->outermost_home, step->innermost_home);
     }
 }

@@ -11,7 +11,7 @@ typedef struct {
 
 static void use(Sharing *sharing, const Declaration *declaration)
 {
-    if (declaration == NULL || activity_contains(sharing->scope->activity, declaration->owner))
+    if (declaration == nullptr || activity_contains(sharing->scope->activity, declaration->owner))
         return;
     Steps *users = &sharing->users[declaration->index];
     if (users->count == 0 || users->items[users->count - 1] != sharing->scope)
@@ -26,7 +26,7 @@ static void use_accessed(Sharing *sharing, Accesses accesses)
 
 static void use_read(Sharing *sharing, const Expression *expression)
 {
-    if (expression != NULL)
+    if (expression != nullptr)
         use_accessed(sharing, expression->reads);
 }
 
@@ -35,20 +35,20 @@ static void note_uses(Sharing *sharing, const Activity *activity)
     use_accessed(sharing, activity->accesses);
     use_read(sharing, activity->condition);
     use_read(sharing, activity->skip_condition);
-    if (activity->counter != NULL) {
+    if (activity->counter != nullptr) {
         use_read(sharing, activity->counter->first);
         use_read(sharing, activity->counter->last);
         use_read(sharing, activity->counter->branches);
     }
     FOR_EACH (link, activity->sources)
         use_read(sharing, link->condition);
-    if (activity->message != NULL)
+    if (activity->message != nullptr)
         use(sharing, activity->message->partner);
 }
 
 static bool is_isolated(const Step *step)
 {
-    return step->scope != NULL && step->activity->isolated;
+    return step->scope != nullptr && step->activity->isolated;
 }
 
 /* Inside another isolated scope, or in a handler that one may call, a lock could be held already.
@@ -56,7 +56,7 @@ static bool is_isolated(const Step *step)
 static bool has_rivals(const Step *scope)
 {
     bool forked = false;
-    for (const Step *at = scope->parent; at != NULL; at = at->parent) {
+    for (const Step *at = scope->parent; at != nullptr; at = at->parent) {
         if (is_isolated(at) || at->kind == ACTIVITY_COMPENSATION_HANDLER)
             return false;
         forked |= at->forks && !step_is_choice(at);
@@ -68,7 +68,7 @@ static bool waits_for_outside(const Plan *plan, const Step *scope)
 {
     for (uint32_t i = scope->index + 1; i < scope->end; i++) {
         const Targets *targets = plan->steps.items[i]->targets;
-        if (targets != NULL && targets->home->depth < scope->depth)
+        if (targets != nullptr && targets->home->depth < scope->depth)
             return true;
     }
     return false;
@@ -77,7 +77,7 @@ static bool waits_for_outside(const Plan *plan, const Step *scope)
 void plan_locks(Plan *plan, Findings *findings)
 {
     const uint32_t declaration_count = plan->process->declarations.count;
-    Sharing sharing = {plan->arena, ARENA_NEW(plan->arena, Steps, declaration_count), NULL};
+    Sharing sharing = {plan->arena, ARENA_NEW(plan->arena, Steps, declaration_count), nullptr};
     FOR_EACH (step, plan->steps) {
         if (!is_isolated(step) || !has_rivals(step))
             continue;

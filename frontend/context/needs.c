@@ -21,24 +21,24 @@ static void visit(Planner *p, Step *step, Context context);
 
 static const Watch *watch(const Planner *p, const Watch *watches, const Flag *flag)
 {
-    for (const Watch *each = watches; each != NULL; each = each->next) {
+    for (const Watch *each = watches; each != nullptr; each = each->next) {
         if (each->flag == flag)
             return watches;
     }
-    return flag == NULL ? watches
-                        : arena_copy(p->plan->arena, &(Watch){flag, watches}, sizeof(Watch));
+    return flag == nullptr ? watches
+                           : arena_copy(p->plan->arena, &(Watch){flag, watches}, sizeof(Watch));
 }
 
 static const Watch *watch_all(const Planner *p, const Watch *watches, const Watch *more)
 {
-    for (; more != NULL; more = more->next)
+    for (; more != nullptr; more = more->next)
         watches = watch(p, watches, more->flag);
     return watches;
 }
 
 static bool can_be_terminated(const Step *step)
 {
-    for (const Watch *each = step->stops.watches; each != NULL; each = each->next) {
+    for (const Watch *each = step->stops.watches; each != nullptr; each = each->next) {
         if (!each->flag->is_exit)
             return true;
     }
@@ -49,7 +49,7 @@ static bool can_be_terminated(const Step *step)
 static Stops shielded(const Planner *p, Stops outside)
 {
     Stops stops = {.exit = outside.exit};
-    for (const Watch *each = outside.watches; each != NULL; each = each->next) {
+    for (const Watch *each = outside.watches; each != nullptr; each = each->next) {
         if (each->flag->is_exit)
             stops.watches = watch(p, stops.watches, each->flag);
     }
@@ -59,7 +59,7 @@ static Stops shielded(const Planner *p, Stops outside)
 /* A compensation handler stops with any of its callers (T7), and with its group (C12). */
 static Stops stops_of_callers(const Planner *p, const ScopePlan *scope)
 {
-    Stops stops = {0};
+    Stops stops = {};
     FOR_EACH (undo, scope->undone_by) {
         stops.watches = watch_all(p, stops.watches, undo->watches);
         if (scope->forked && undo->members.count > 1)
@@ -72,7 +72,7 @@ static bool may_skip_body(const Step *step)
 {
     const bool plain = step->kind == ACTIVITY_FLOW ||
                        (step->kind == ACTIVITY_SEQUENCE && step->landing == LANDING_NONE);
-    return !plain || step->targets != NULL;
+    return !plain || step->targets != nullptr;
 }
 
 static bool may_recover(const Step *scope)
@@ -87,9 +87,9 @@ static bool may_recover(const Step *scope)
 static void place_in_owner(Step *step)
 {
     ScopePlan *scope = step->scope;
-    scope->certain = step->targets == NULL && !may_recover(step);
+    scope->certain = step->targets == nullptr && !may_recover(step);
     for (const Step *at = step; at != scope->owner; at = at->parent) {
-        const bool inside_round = scope->round == NULL;
+        const bool inside_round = scope->round == nullptr;
         scope->forked |= at->parent->forks && !step_is_choice(at->parent);
         if (at->repeats) {
             scope->certain &= inside_round && !at->parent->forks && at->landing == LANDING_NONE;
@@ -106,7 +106,7 @@ static void settle_undo(Planner *p, Undo *undo, bool concurrent)
     Plan *plan = p->plan;
     uint32_t forked = 0;
     undo->concurrent = concurrent;
-    if (undo->watches != NULL)
+    if (undo->watches != nullptr)
         signals_add(plan->arena, &undo->signals, plan->terminated);
     if (undo->signals.count > 0)
         undo->flag = plan_new_flag(plan, undo->scope, undo->signals);
@@ -116,7 +116,7 @@ static void settle_undo(Planner *p, Undo *undo, bool concurrent)
         forked += member->scope->forked;
         const ScopePlan *owner = undo->scope->scope;
         member->scope->many =
-            member->scope->round != NULL || (owner->many && owner->undone_by.count > 0);
+            member->scope->round != nullptr || (owner->many && owner->undone_by.count > 0);
     }
     if (forked > 1 && plan->process->dialect == DIALECT_1_1)
         findings_assume(p->findings,
@@ -131,11 +131,11 @@ static void assume_rounds_uncounted(const Planner *p, Steps scopes)
     for (uint32_t next = 0; next < scopes.count;) {
         const Step *first = scopes.items[next++];
         const Step *round = first->scope->round; /* is set only where a compensate reaches */
-        if (round == NULL)
+        if (round == nullptr)
             continue;
         uint32_t others = 0;
         for (; next < scopes.count && step_contains(round, scopes.items[next]); next++)
-            others += scopes.items[next]->scope->round != NULL;
+            others += scopes.items[next]->scope->round != nullptr;
         const char *subject =
             others == 0 ? "is"
                         : arena_printf(p->plan->arena, "and %u more repeated with it are", others);
@@ -154,10 +154,10 @@ static void find_termination_handler(const Planner *p, Step *step)
     Step *catcher = catcher_of_termination(p->plan, step);
     FOR_CHILDREN (handler, step) {
         if (handler->kind == ACTIVITY_TERMINATION_HANDLER &&
-            (catcher == NULL || !handler->implicit))
+            (catcher == nullptr || !handler->implicit))
             catcher = handler;
     }
-    if (catcher == NULL)
+    if (catcher == nullptr)
         return;
     const Signal *terminated = p->plan->terminated;
     ARENA_PUSH(p->plan->arena, step->routes, ((Route){terminated, catcher, terminated}));
@@ -188,7 +188,7 @@ static void visit_scope(Planner *p, Step *step, Context context)
     scope->reentered = context.reentered;
     context.scope_depth = step->depth;
     find_termination_handler(p, step);
-    for (Step *handler = step->body->next; handler != NULL; handler = handler->next)
+    for (Step *handler = step->body->next; handler != nullptr; handler = handler->next)
         visit_handler(p, handler, context);
 
     uint32_t callers = 0;
@@ -202,15 +202,15 @@ static void visit_scope(Planner *p, Step *step, Context context)
             settle_undo(p, undo, concurrent && callers > 1);
     }
     assume_rounds_uncounted(p, scope->compensable);
-    context.stops.own = NULL;
+    context.stops.own = nullptr;
     visit(p, step->body, context);
 }
 
 static void visit_compensate(const Planner *p, Step *step, Context context)
 {
     if (!context.possible)
-        step->undo = NULL;
-    if (step->undo == NULL)
+        step->undo = nullptr;
+    if (step->undo == nullptr)
         return;
     step->undo->callers++;
     step->undo->concurrent |= context.handler_forked;
@@ -223,14 +223,14 @@ static void visit_fork(Planner *p, Step *step, Context context)
     uint32_t raising = 0;
     FOR_CHILDREN (branch, step)
         raising += branch->raises;
-    if (step->flag != NULL)
+    if (step->flag != nullptr)
         stops->own = step->flag;
-    if (step->exit_flag != NULL) {
+    if (step->exit_flag != nullptr) {
         stops->exit = step->exit_flag;
         stops->watches = watch(p, stops->watches, step->exit_flag);
     }
-    if (step->rounds != NULL && (step->rounds->quota > 0 || step->rounds->may_end_early)) {
-        step->rounds->met = plan_new_flag(p->plan, step, (Signals){0});
+    if (step->rounds != nullptr && (step->rounds->quota > 0 || step->rounds->may_end_early)) {
+        step->rounds->met = plan_new_flag(p->plan, step, (Signals){});
         stops->watches = watch(p, stops->watches, step->rounds->met);
     }
     context.handler_forked = true;
@@ -269,16 +269,17 @@ static void plan_skipping(const Planner *p, Step *step)
 static bool may_drop_children(const Planner *p, const Step *step)
 {
     const bool immediate = p->plan->semantics.dpe == DPE_IMMEDIATE;
-    if (step->kind == ACTIVITY_FLOW && step->targets == NULL)
+    if (step->kind == ACTIVITY_FLOW && step->targets == nullptr)
         return false;
-    return step_may_abort(step) || (immediate && (step->targets != NULL || step_is_choice(step)));
+    return step_may_abort(step) ||
+           (immediate && (step->targets != nullptr || step_is_choice(step)));
 }
 
 static void plan_targets(const Planner *p, Step *step, Context context)
 {
     Targets *targets = step->targets;
     targets->ignorable = p->generic || context.drop_depth > targets->home->depth ||
-                         (targets->remote && step->stops.watches != NULL);
+                         (targets->remote && step->stops.watches != nullptr);
     if (targets->ignorable)
         ARENA_PUSH(p->plan->arena, targets->home->awaited, step);
 }
@@ -287,7 +288,7 @@ static void plan_targets(const Planner *p, Step *step, Context context)
 static bool lets_pass(const Step *step)
 {
     return step->finishes || step_is_event_handler(step) ||
-           (step->targets != NULL && step->activity->suppress_join_failure);
+           (step->targets != nullptr && step->activity->suppress_join_failure);
 }
 
 static bool children_let_finish(const Step *step)
@@ -326,12 +327,12 @@ static void visit(Planner *p, Step *step, Context context)
     step->stops = context.stops;
     context.reentered |= step->repeats || p->generic;
     plan_skipping(p, step);
-    if (step->targets != NULL)
+    if (step->targets != nullptr)
         plan_targets(p, step, context);
     if (may_drop_children(p, step))
         context.drop_depth = step->depth;
     if (step->landing != LANDING_NONE)
-        context.stops.own = NULL;
+        context.stops.own = nullptr;
 
     if (step->kind == ACTIVITY_SCOPE) {
         visit_scope(p, step, context);

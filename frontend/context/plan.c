@@ -19,7 +19,7 @@ const Plan *plan_process(Arena *arena, const Process *process, Semantics semanti
                    .exit = &exit,
                    .terminated = &terminated};
     if (!plan_unfold(plan, findings))
-        return NULL;
+        return nullptr;
     plan_place_links(plan);
     plan_signals(plan);
     plan_needs(plan, findings);

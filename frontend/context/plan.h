@@ -42,7 +42,7 @@ typedef struct {
  * A route says what happens next; a signal with several routes is a free choice. */
 typedef struct {
     const Signal *signal;
-    const Step *handler; /* or NULL: the signal leaves the region's step */
+    const Step *handler; /* or nullptr: the signal leaves the region's step */
     const Signal *as;    /* what the handler catches, or what is passed on */
 } Route;
 
@@ -74,7 +74,7 @@ typedef struct {
     const Link *link;
     uint32_t index;
     Step *flow, *source, *target;
-    const Step *hidden_by; /* the isolated scope that it leaves, or NULL */
+    const Step *hidden_by; /* the isolated scope that it leaves, or nullptr */
 } PlanLink;
 
 typedef struct {
@@ -90,7 +90,7 @@ typedef struct {
 /* A step's incoming links. */
 typedef struct {
     uint32_t index;
-    PlanLinks links; /* as in the activity; NULL for one that the model leaves out */
+    PlanLinks links; /* as in the activity; nullptr for one that the model leaves out */
     Step *home;      /* the outermost flow that declares one of them */
     bool remote;     /* a scope lies between, which must not wait for them once it is stopped */
     bool ignorable;  /* the step can be dropped without a look at them */
@@ -105,7 +105,7 @@ typedef struct {
     bool may_end_early;   /* its completion condition may be met at any time */
     bool reads_data;      /* a counter or the completion condition is no constant */
     bool counts_failures; /* a branch that handled a fault does not count */
-    const char *invalid;  /* the standard fault that its constants always raise, or NULL */
+    const char *invalid;  /* the standard fault that its constants always raise, or nullptr */
     const Flag *met;      /* stops the other branches of a parallel one */
 } Rounds;
 
@@ -126,7 +126,7 @@ typedef struct {
         const Undo **items;
         uint32_t count;
     } undone_by;       /* those that can be called */
-    const Step *round; /* the outermost step in the owner that repeats it, or NULL */
+    const Step *round; /* the outermost step in the owner that repeats it, or nullptr */
     bool certain;      /* it completes whenever its round, or else its owner, does */
     bool forked;       /* it runs beside other parts of its owner */
     bool many;         /* its owner, or a scope further out, can hold several snapshots of it */
@@ -141,7 +141,7 @@ struct Undo {
     uint32_t callers;
     bool concurrent;      /* it or a member's handler may be called twice at once */
     const Watch *watches; /* of all its callers */
-    const Flag *flag;     /* or NULL if every handler runs to its end */
+    const Flag *flag;     /* or nullptr if every handler runs to its end */
 };
 
 typedef enum {
@@ -157,10 +157,10 @@ struct Step {
     const Activity *activity;
     uint32_t index, end, depth;
     Step *parent, *first_child, *next;
-    Step *body; /* NULL in a branch that does nothing */
+    Step *body; /* nullptr in a branch that does nothing */
 
     PlanLinks sources;
-    Targets *targets; /* or NULL */
+    Targets *targets; /* or nullptr */
     Steps awaited;    /* of a flow: the ignorable targets that it is home to */
     /* The least and greatest depth of a home flow, over all link ends in the subtree. */
     uint32_t outermost_home, innermost_home;
@@ -204,7 +204,7 @@ typedef struct {
     bool awaits_start; /* some event handler does */
 } Plan;
 
-/* NULL, with an `unreadable` error, if the unfolded process is past a limit. */
+/* nullptr, with an `unreadable` error, if the unfolded process is past a limit. */
 const Plan *plan_process(Arena *arena, const Process *process, Semantics semantics,
                          Findings *findings);
 
@@ -238,13 +238,13 @@ static inline bool step_is_event(const Step *step)
 /* An event of a scope, not of a pick. */
 static inline bool step_is_event_handler(const Step *step)
 {
-    return step_is_event(step) && step->parent != NULL && step->parent->kind == ACTIVITY_FLOW;
+    return step_is_event(step) && step->parent != nullptr && step->parent->kind == ACTIVITY_FLOW;
 }
 
 /* Any part of a scope but its body. */
 static inline bool step_is_handler(const Step *step)
 {
-    return step->parent != NULL && step->parent->kind == ACTIVITY_SCOPE &&
+    return step->parent != nullptr && step->parent->kind == ACTIVITY_SCOPE &&
            step->parent->body != step;
 }
 
@@ -255,5 +255,5 @@ static inline bool step_is_fault_handler(const Step *step)
 
 static inline bool step_may_abort(const Step *step)
 {
-    return step->raises || step->exits || step->stops.watches != NULL;
+    return step->raises || step->exits || step->stops.watches != nullptr;
 }

@@ -11,8 +11,8 @@ typedef struct {
 
 static Bound bound(const Expression *expression, Rounds *rounds)
 {
-    Bound result = {0};
-    result.known = expression != NULL && expression_number(expression, &result.value);
+    Bound result = {};
+    result.known = expression != nullptr && expression_number(expression, &result.value);
     if (result.known && !is_unsigned_int(result.value))
         rounds->invalid = "invalidExpressionValue";
     return result;
@@ -20,7 +20,8 @@ static Bound bound(const Expression *expression, Rounds *rounds)
 
 static Bound iterations(const Counter *counter, Rounds *rounds)
 {
-    const Bound first = counter->first == NULL ? (Bound){true, 1} : bound(counter->first, rounds);
+    const Bound first =
+        counter->first == nullptr ? (Bound){true, 1} : bound(counter->first, rounds);
     const Bound last = bound(counter->last, rounds);
     return (Bound){first.known && last.known, MAX(last.value - first.value + 1, 0)};
 }
@@ -52,7 +53,7 @@ static void apply_completion_condition(Rounds *rounds, const Activity *loop, Bou
     const bool none = quota.known && quota.value == 0;
     rounds->counts_failures = loop->counter->successful_only && handles_faults(loop->body) && !none;
     /* A skip condition stands between the loop and its scope, and hides how that has ended. */
-    const bool hidden = rounds->counts_failures && loop->body->skip_condition != NULL;
+    const bool hidden = rounds->counts_failures && loop->body->skip_condition != nullptr;
     const bool counted = quota.known && quota.value <= MOST_COUNTED && !hidden;
     rounds->may_end_early = none || !counted;
     if (counted)
@@ -61,14 +62,14 @@ static void apply_completion_condition(Rounds *rounds, const Activity *loop, Bou
 
 Rounds rounds_of(const Activity *loop, Findings *findings)
 {
-    Rounds rounds = {0};
-    const bool has_quota = loop->counter->branches != NULL;
+    Rounds rounds = {};
+    const bool has_quota = loop->counter->branches != nullptr;
     const Bound count = iterations(loop->counter, &rounds);
     const Bound quota = bound(loop->counter->branches, &rounds);
     rounds.reads_data = !count.known || (has_quota && !quota.known);
-    if (rounds.invalid == NULL && count.known && quota.known && quota.value > count.value)
+    if (rounds.invalid == nullptr && count.known && quota.known && quota.value > count.value)
         rounds.invalid = "invalidBranchCondition";
-    if (rounds.invalid != NULL)
+    if (rounds.invalid != nullptr)
         return rounds;
 
     if (count.known) {

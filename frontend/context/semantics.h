@@ -1,7 +1,6 @@
 /* The choices that decide which net a process gets. Zeroed, with `instances` set, is QUT. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Dead-path elimination. */

@@ -47,7 +47,7 @@ static void emit(Tracer *t, Step *step, Setting setting, const Signal *signal)
 /* Notes that the step raises the signal, if there is one, in one of its lists. */
 static void may_raise(Tracer *t, Step *step, Setting setting, Signals *list, const Signal *signal)
 {
-    if (signal == NULL)
+    if (signal == nullptr)
         return;
     /* A scope's own exitOnStandardFault applies inside it. */
     const Activity *at = step->activity;
@@ -137,7 +137,7 @@ static void note_compensable_children(Tracer *t, const Step *owner)
     const Steps children = owner->scope->compensable;
     t->all_children[owner->index].scopes = children;
     FOR_EACH (child, children)
-        t->named_child[child->activity->index] = (Undoable){0};
+        t->named_child[child->activity->index] = (Undoable){};
     FOR_EACH (child, children)
         ARENA_PUSH(t->plan->arena, t->named_child[child->activity->index].scopes, child);
 }
@@ -145,15 +145,15 @@ static void note_compensable_children(Tracer *t, const Step *owner)
 /* A fault in a compensation handler surfaces at the compensate that called it (C13). */
 static void trace_compensate(Tracer *t, Step *step, Setting setting)
 {
-    const Activity *target = step->implicit ? NULL : step->activity->target;
-    const bool unresolved = !step->implicit && step->activity->target_name != NULL && !target;
-    if (setting.compensator == NULL || unresolved)
+    const Activity *target = step->implicit ? nullptr : step->activity->target;
+    const bool unresolved = !step->implicit && step->activity->target_name != nullptr && !target;
+    if (setting.compensator == nullptr || unresolved)
         return;
-    Undoable *undoable = target != NULL ? &t->named_child[target->index]
-                                        : &t->all_children[setting.compensator->index];
+    Undoable *undoable = target != nullptr ? &t->named_child[target->index]
+                                           : &t->all_children[setting.compensator->index];
     if (undoable->scopes.count == 0)
         return;
-    if (undoable->undo == NULL)
+    if (undoable->undo == nullptr)
         undoable->undo = new_undo(t, setting.compensator, undoable->scopes);
     step->undo = undoable->undo;
     FOR_EACH (signal, step->undo->signals)
@@ -163,20 +163,20 @@ static void trace_compensate(Tracer *t, Step *step, Setting setting)
 static void trace_rethrow(Tracer *t, Step *step, Setting setting)
 {
     step->target = setting.fault_handler;
-    if (step->target == NULL ||
+    if (step->target == nullptr ||
         step->target == catcher_of_termination(t->plan, step->target->parent)) {
         const Signal *forced = signal_of_standard_fault(t->book, "forcedTermination");
         may_raise(t, step, setting, &step->end_raises,
-                  step->target == NULL ? signal_of_fault(t->book, NULL) : forced);
+                  step->target == nullptr ? signal_of_fault(t->book, nullptr) : forced);
     }
-    if (setting.fault_handler == NULL)
+    if (setting.fault_handler == nullptr)
         return;
     setting.fault_handler->rethrows = true;
     FOR_EACH (signal, step->target->caught)
         emit(t, step, setting, signal);
 }
 
-/* The signal that the step is there to raise, always or on a condition; or NULL. */
+/* The signal that the step is there to raise, always or on a condition; or nullptr. */
 static const Signal *intended_signal(Tracer *t, const Step *step)
 {
     const Activity *activity = step->activity;
@@ -185,10 +185,10 @@ static const Signal *intended_signal(Tracer *t, const Step *step)
         return signal_of_fault(t->book, activity->fault);
     case ACTIVITY_ASSERT:
         return condition_value(activity->condition) == ANSWER_YES
-                   ? NULL
+                   ? nullptr
                    : signal_of_fault(t->book, activity->fault);
     case ACTIVITY_RECEIVE:
-        return activity->times_out ? signal_of_fault(t->book, activity->fault) : NULL;
+        return activity->times_out ? signal_of_fault(t->book, activity->fault) : nullptr;
     case ACTIVITY_EXIT:
         return t->plan->exit;
     case ACTIVITY_BREAK:
@@ -197,19 +197,19 @@ static const Signal *intended_signal(Tracer *t, const Step *step)
         t->jumps[step->target->index] = (Signal){.kind = SIGNAL_JUMP, .landing = step->target};
         return &t->jumps[step->target->index];
     case ACTIVITY_FOR_EACH:
-        if (step->rounds->invalid != NULL)
+        if (step->rounds->invalid != nullptr)
             return signal_of_standard_fault(t->book, step->rounds->invalid);
         return step->rounds->counts_failures
                    ? signal_of_standard_fault(t->book, "completionConditionFailure")
-                   : NULL;
+                   : nullptr;
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
 static void trace_links(Tracer *t, Step *step, Setting setting)
 {
-    if (step->targets != NULL && !step->activity->suppress_join_failure)
+    if (step->targets != nullptr && !step->activity->suppress_join_failure)
         may_raise(t, step, setting, &step->targets->failure,
                   signal_of_standard_fault(t->book, "joinFailure"));
     FOR_EACH (link, step->sources) {
@@ -233,20 +233,20 @@ static void trace_children(Tracer *t, Step *step, Setting setting)
 static void trace_fork(Tracer *t, Step *step, Setting setting)
 {
     Plan *plan = t->plan;
-    Signals raised = {0};
+    Signals raised = {};
     Setting inner = setting;
     inner.forked = inner.region_forked = true;
     if (!setting.region_forked)
         inner.region = &raised;
     trace_children(t, step, inner);
     if (!setting.region_forked && is_generic(t))
-        signals_add(plan->arena, &raised, signal_of_fault(t->book, NULL));
+        signals_add(plan->arena, &raised, signal_of_fault(t->book, nullptr));
     if (raised.count > 0)
         step->flag = plan_new_flag(plan, step, raised);
     FOR_EACH (signal, raised)
         emit(t, step, setting, signal);
     if (!setting.forked && (step->exits || is_generic(t))) {
-        Flag *flag = plan_new_flag(plan, step, (Signals){0});
+        Flag *flag = plan_new_flag(plan, step, (Signals){});
         flag->is_exit = true;
         step->exit_flag = flag;
         step->exits = false;
@@ -257,7 +257,7 @@ static void trace_fork(Tracer *t, Step *step, Setting setting)
 /* Traces the body of a region, and gives what stops it. */
 static Signals trace_region(Tracer *t, Step *body, Setting setting)
 {
-    Signals raised = {0};
+    Signals raised = {};
     setting.region = &raised;
     setting.region_forked = false;
     trace(t, body, setting);
@@ -271,7 +271,7 @@ static void route_out(Tracer *t, Step *region, Route route, Step *from, Setting 
     const Activity *at = from->kind == ACTIVITY_SCOPE ? from->activity->parent : from->activity;
     const Signals arriving = signals_at(t->book, route.as, at);
     FOR_EACH (signal, arriving) {
-        ARENA_PUSH(t->plan->arena, region->routes, ((Route){route.signal, NULL, signal}));
+        ARENA_PUSH(t->plan->arena, region->routes, ((Route){route.signal, nullptr, signal}));
         emit(t, from, setting, signal);
     }
 }
@@ -283,7 +283,7 @@ static void trace_landing(Tracer *t, Step *step, Setting setting)
         if (signal->landing == step)
             ARENA_PUSH(t->plan->arena, step->routes, ((Route){signal, step, signal}));
         else
-            route_out(t, step, (Route){signal, NULL, signal}, step, setting);
+            route_out(t, step, (Route){signal, nullptr, signal}, step, setting);
     }
 }
 
@@ -292,9 +292,9 @@ static void trace_handler(Tracer *t, Step *handler, Setting outside)
     Step *scope = handler->parent;
     Setting inside = outside;
     inside.compensator = scope;
-    inside.fault_handler = step_is_fault_handler(handler) ? handler : NULL;
+    inside.fault_handler = step_is_fault_handler(handler) ? handler : nullptr;
     if (handler->kind == ACTIVITY_TERMINATION_HANDLER)
-        inside.catchers = NULL;
+        inside.catchers = nullptr;
     if (handler->kind == ACTIVITY_COMPENSATION_HANDLER) {
         inside.catchers = outside.on_undo;
         inside.forked = false;
@@ -302,7 +302,7 @@ static void trace_handler(Tracer *t, Step *handler, Setting outside)
     const Signals raised = trace_region(t, handler->body, inside);
     scope->exits |= handler->exits;
     FOR_EACH (signal, raised) {
-        const Route route = {signal, NULL, signal};
+        const Route route = {signal, nullptr, signal};
         if (handler->caught.count > 0)
             route_out(t, handler, route, scope, outside);
         else if (handler->kind == ACTIVITY_COMPENSATION_HANDLER || signal == t->plan->exit)
@@ -315,8 +315,8 @@ static Catchers *catchers_of_undo(Tracer *t, const Step *scope, Setting outside)
 {
     Catchers *catchers = outside.on_undo;
     if (scope->scope->compensable.count == 0)
-        return NULL;
-    if (scope->scope->owner == NULL)
+        return nullptr;
+    if (scope->scope->owner == nullptr)
         catchers = outside.catchers;
     else
         catchers = catchers_push(t->book, catchers, scope->scope->owner->activity);
@@ -324,7 +324,7 @@ static Catchers *catchers_of_undo(Tracer *t, const Step *scope, Setting outside)
         const Step *step = t->plan->steps.items[i];
         for (const Step *at = step; step->kind == ACTIVITY_COMPENSATE && at != scope;
              at = at->parent) {
-            if (at->parent != scope && at->parent->scope != NULL && at->parent->body == at)
+            if (at->parent != scope && at->parent->scope != nullptr && at->parent->body == at)
                 catchers = catchers_push(t->book, catchers, at->parent->activity);
         }
     }
@@ -341,7 +341,7 @@ static void trace_scope(Tracer *t, Step *step, Setting outside)
     /* The check for open requests belongs to the body: the scope can catch its fault (M7). */
     const Signal *at_end =
         signal_of_source(t->book, inside.catchers, SOURCE_SCOPE_END, step->activity);
-    step->end_raises = signals_at(t->book, at_end, NULL);
+    step->end_raises = signals_at(t->book, at_end, nullptr);
     signals_add(t->plan->arena, &raised, at_end);
 
     FOR_EACH (signal, raised) {
@@ -350,11 +350,11 @@ static void trace_scope(Tracer *t, Step *step, Setting outside)
         FOR_EACH (part, parts) {
             const bool is_fault = part->kind == SIGNAL_FAULT;
             const Signal *rest = is_fault ? route_to_handlers(t->book, signal, part, step) : part;
-            route_out(t, step, (Route){signal, NULL, rest}, step, outside);
+            route_out(t, step, (Route){signal, nullptr, rest}, step, outside);
         }
     }
     note_compensable_children(t, step);
-    for (Step *handler = step->body->next; handler != NULL; handler = handler->next)
+    for (Step *handler = step->body->next; handler != nullptr; handler = handler->next)
         trace_handler(t, handler, outside);
 }
 
@@ -391,6 +391,6 @@ void plan_signals(Plan *plan)
     Tracer t = {plan, book, ARENA_NEW(plan->arena, Signal, plan->steps.count),
                 ARENA_NEW(plan->arena, Undoable, plan->steps.count),
                 ARENA_NEW(plan->arena, Undoable, plan->process->activity_count)};
-    Signals uncaught = {0};
+    Signals uncaught = {};
     trace(&t, plan->root, (Setting){.region = &uncaught});
 }

@@ -1,6 +1,6 @@
 #include "frontend/context/undo_order.h"
 
-#define NO_NODE UINT32_MAX
+constexpr uint32_t NO_NODE = UINT32_MAX;
 
 typedef struct {
     Arena *arena;
@@ -27,7 +27,7 @@ static void add_edge(Sketch *s, uint32_t from, uint32_t to)
 static uint32_t add_node(Sketch *s, UndoNode node, uint32_t after)
 {
     ARENA_PUSH(s->arena, s->order, node);
-    ARENA_PUSH(s->arena, s->successors, (Indices){0});
+    ARENA_PUSH(s->arena, s->successors, (Indices){});
     add_edge(s, after, s->order.count - 1);
     return s->order.count - 1;
 }
@@ -37,7 +37,7 @@ static uint32_t join(Sketch *s, Indices nodes, uint32_t after)
 {
     if (nodes.count <= 1)
         return nodes.count == 0 ? after : nodes.items[0];
-    const uint32_t joined = add_node(s, (UndoNode){0}, NO_NODE);
+    const uint32_t joined = add_node(s, (UndoNode){}, NO_NODE);
     FOR_EACH (node, nodes)
         add_edge(s, node, joined);
     return joined;
@@ -76,7 +76,7 @@ static uint32_t add_children(Sketch *s, const Step *step, uint32_t after)
     /* Branches exclude each other, so any order will do, unless links bring their own. */
     const bool parallel =
         step_is_choice(step) ? s->follows_links && step_is_linked(step) : step->forks;
-    Indices ends = {0};
+    Indices ends = {};
     FOR_CHILDREN (child, step) {
         const uint32_t end = add_step(s, child, after);
         if (!parallel)
@@ -89,13 +89,13 @@ static uint32_t add_children(Sketch *s, const Step *step, uint32_t after)
 
 static uint32_t add_structure(Sketch *s, const Step *step, uint32_t after)
 {
-    if (s->follows_links && step->targets != NULL) {
-        after = add_node(s, (UndoNode){0}, after);
+    if (s->follows_links && step->targets != nullptr) {
+        after = add_node(s, (UndoNode){}, after);
         remember(s->starts, step, after);
     }
     after = add_children(s, step, after);
     if (s->follows_links && step->sources.count > 0) {
-        after = add_node(s, (UndoNode){0}, after);
+        after = add_node(s, (UndoNode){}, after);
         remember(s->ends, step, after);
         collect_links(s, step, false);
     }
@@ -118,7 +118,7 @@ static uint32_t add_later_rounds(Sketch *s, Steps scopes, uint32_t after)
     FOR_EACH (scope, scopes)
         whole &= scope->scope->certain;
     UndoNode in_turn = {.whole_rounds = whole};
-    Indices ends = {0};
+    Indices ends = {};
     FOR_EACH (scope, scopes) {
         UndoNode alone = {.whole_rounds = whole};
         UndoNode *node = is_forked_in_round(scope) ? &alone : &in_turn;
@@ -135,8 +135,8 @@ static uint32_t add_later_rounds(Sketch *s, Steps scopes, uint32_t after)
 static uint32_t add_step(Sketch *s, const Step *step, uint32_t after)
 {
     const uint32_t first = s->next_member;
-    const Step *member = first < s->members.count ? s->members.items[first] : NULL;
-    const bool has_member = member != NULL && step_contains(step, member);
+    const Step *member = first < s->members.count ? s->members.items[first] : nullptr;
+    const bool has_member = member != nullptr && step_contains(step, member);
     if (!has_member && !(s->follows_links && step_is_linked(step)))
         return after;
     after = step == member ? add_member(s, step, after) : add_structure(s, step, after);
@@ -148,7 +148,7 @@ static uint32_t add_step(Sketch *s, const Step *step, uint32_t after)
 
 static uint32_t node_of(const Sketch *s, GHashTable *nodes, const Step *step)
 {
-    for (const Step *at = step; at != NULL; at = at->parent) {
+    for (const Step *at = step; at != nullptr; at = at->parent) {
         const uint32_t node = GPOINTER_TO_UINT(g_hash_table_lookup(nodes, at));
         if (node != 0 && (at == step || s->order.items[node - 1].scope == at))
             return node - 1;
@@ -194,20 +194,20 @@ static void keep_acyclic_edges(Sketch *s)
 
 UndoOrder undo_order(Arena *arena, const Undo *undo)
 {
-    g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) ends = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) starts = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) ends = g_hash_table_new(nullptr, nullptr);
     Sketch s = {.arena = arena, .members = undo->members, .starts = starts, .ends = ends};
     uint32_t forked = 0;
     FOR_EACH (member, undo->members)
         forked += member->scope->forked;
     s.follows_links = forked > 1;
 
-    const Step *only = undo->members.count == 1 ? undo->members.items[0] : NULL;
-    const Step *root = only == NULL         ? undo->scope->body
+    const Step *only = undo->members.count == 1 ? undo->members.items[0] : nullptr;
+    const Step *root = only == nullptr      ? undo->scope->body
                        : only->scope->round ? only->scope->round
                                             : only;
-    const uint32_t end = add_step(&s, root, add_node(&s, (UndoNode){0}, NO_NODE));
-    add_node(&s, (UndoNode){0}, end);
+    const uint32_t end = add_step(&s, root, add_node(&s, (UndoNode){}, NO_NODE));
+    add_node(&s, (UndoNode){}, end);
     FOR_EACH (link, s.links)
         add_edge(&s, node_of(&s, ends, link->source), node_of(&s, starts, link->target));
     keep_acyclic_edges(&s);

@@ -6,7 +6,7 @@
 #include "frontend/vocabulary.h"
 
 enum {
-    MOST_ADDED_STEPS = 500000,
+    MOST_ADDED_STEPS = 500'000,
     STEPS_PER_ACTIVITY = 10, /* more than one copy of an activity ever takes */
     MOST_DEPTH = 2000,
     MOST_NESTED_COPIES = 16, /* beyond this, inner instances do not overlap */
@@ -45,10 +45,10 @@ static Step *add_step(Unfolder *u, ActivityKind kind, const Activity *activity, 
     step->parent = parent;
     step->possible = true;
     ARENA_PUSH(plan->arena, plan->steps, step);
-    ARENA_PUSH(plan->arena, u->last_child, NULL);
-    if (parent != NULL) {
+    ARENA_PUSH(plan->arena, u->last_child, nullptr);
+    if (parent != nullptr) {
         Step **last = &u->last_child.items[parent->index];
-        *(*last == NULL ? &parent->first_child : &(*last)->next) = step;
+        *(*last == nullptr ? &parent->first_child : &(*last)->next) = step;
         *last = step;
         step->depth = parent->depth + 1;
     }
@@ -106,7 +106,7 @@ static void unfold_for_each(Unfolder *u, Step *step)
     const Activity *loop = step->activity;
     const Rounds rounds = rounds_of(loop, u->findings);
     const uint32_t overlap = rounds.exact ? MAX(rounds.least, 1) : UINT32_MAX;
-    const bool parallel = loop->counter->parallel && rounds.invalid == NULL;
+    const bool parallel = loop->counter->parallel && rounds.invalid == nullptr;
     const uint32_t lanes = parallel ? instance_count(u, loop, overlap) : 1;
     if (parallel && rounds.exact && rounds.least == lanes && !rounds.quota && !rounds.may_end_early)
         step->kind = ACTIVITY_FLOW;
@@ -154,7 +154,7 @@ static void unfold_if(Unfolder *u, Step *step)
     struct {
         const Expression **items;
         uint32_t count;
-    } conditions = {0};
+    } conditions = {};
     FOR_CHILDREN (branch, step->activity) {
         ARENA_PUSH(u->plan->arena, conditions, branch->condition);
         unfold(u, branch, step);
@@ -191,13 +191,13 @@ static void unfold_scope_body(Unfolder *u, Step *step)
 {
     const Activity *scope = step->activity;
     const Activity *first_event = scope->first_child;
-    while (first_event != NULL && !activity_is_event_handler(first_event))
+    while (first_event != nullptr && !activity_is_event_handler(first_event))
         first_event = first_event->next;
-    Step *parent = first_event == NULL ? step : add_implicit(u, ACTIVITY_FLOW, step);
+    Step *parent = first_event == nullptr ? step : add_implicit(u, ACTIVITY_FLOW, step);
     unfold(u, scope->body, parent);
     step->body = step->first_child;
     const bool awaits_start = first_event && has_start_activity(u->plan->process, scope->body);
-    for (const Activity *part = first_event; part != NULL; part = part->next) {
+    for (const Activity *part = first_event; part != nullptr; part = part->next) {
         if (activity_is_event_handler(part))
             unfold_event_handler(u, part, parent, awaits_start);
     }
@@ -223,9 +223,9 @@ static void add_default_handler(Unfolder *u, Step *scope, ActivityKind kind)
 /* The scope in whose body the step lies. A scope in a handler has none (C14). */
 static Step *owner_of(Step *step)
 {
-    while (step->parent != NULL && step->parent->kind != ACTIVITY_SCOPE)
+    while (step->parent != nullptr && step->parent->kind != ACTIVITY_SCOPE)
         step = step->parent;
-    return step->parent != NULL && step->parent->first_child == step ? step->parent : NULL;
+    return step->parent != nullptr && step->parent->first_child == step ? step->parent : nullptr;
 }
 
 static void unfold_scope(Unfolder *u, Step *step)
@@ -247,14 +247,14 @@ static void unfold_scope(Unfolder *u, Step *step)
         if (part->kind == ACTIVITY_COMPENSATION_HANDLER)
             scope->on_compensation = part;
     }
-    if (scope->on_compensation != NULL && scope->owner != NULL)
+    if (scope->on_compensation != nullptr && scope->owner != nullptr)
         ARENA_PUSH(u->plan->arena, scope->owner->scope->compensable, step);
 }
 
 /* An expanded call is a sequence; the choice of a skip condition has the same activity. */
 static bool is_inside_call_of(const Step *step, const Activity *subprocess)
 {
-    for (step = step->parent; step != NULL; step = step->parent) {
+    for (step = step->parent; step != nullptr; step = step->parent) {
         if (step->kind == ACTIVITY_SEQUENCE && step->activity->target == subprocess)
             return true;
     }
@@ -278,7 +278,7 @@ static void find_landing(Unfolder *u, Step *step)
 {
     const Activity *jump = step->activity;
     const bool to_inner = jump->kind != ACTIVITY_BREAK;
-    for (const Step *around = step; around != NULL; around = around->parent) {
+    for (const Step *around = step; around != nullptr; around = around->parent) {
         if (around->kind == ACTIVITY_COMPENSATION_HANDLER)
             break;
         const bool restarts = around->landing == LANDING_BEFORE;
@@ -323,7 +323,7 @@ static void unfold_children(Unfolder *u, Step *step)
         link_table_declare(u->links, step);
         FOR_CHILDREN (child, step->activity)
             unfold(u, child, step);
-        if (step->activity->body != NULL)
+        if (step->activity->body != nullptr)
             step->body = step->first_child;
     }
 }
@@ -349,8 +349,8 @@ static void finish_skip_choice(Unfolder *u, Step *branch)
 static Step *unfold(Unfolder *u, const Activity *activity, Step *parent)
 {
     const uint32_t outermost = u->plan->steps.count;
-    Step *skip_branch = activity->skip_condition ? add_skip_choice(u, activity, parent) : NULL;
-    Step *around = skip_branch != NULL ? skip_branch : parent;
+    Step *skip_branch = activity->skip_condition ? add_skip_choice(u, activity, parent) : nullptr;
+    Step *around = skip_branch != nullptr ? skip_branch : parent;
     around = add_landing(u, activity, JUMP_BREAK, around);
     around = add_landing(u, activity, JUMP_REPLAY, around);
     Step *step = add_step(u, activity->kind, activity, around);
@@ -358,7 +358,7 @@ static Step *unfold(Unfolder *u, const Activity *activity, Step *parent)
     step->repeats = around != parent && around->landing == LANDING_BEFORE;
     if (!u->too_large)
         unfold_children(u, step);
-    if (skip_branch != NULL)
+    if (skip_branch != nullptr)
         finish_skip_choice(u, skip_branch);
     link_table_attach(u->links, u->plan->steps.items[outermost]);
     return u->plan->steps.items[outermost];
@@ -370,7 +370,7 @@ static void find_jumps(Unfolder *u, bool *restarted)
     for (uint32_t i = 0; i < process->activity_count; i++) {
         const Activity *activity = process->activities[i];
         const ActivityKind kind = activity->kind;
-        if (activity->target == NULL)
+        if (activity->target == nullptr)
             continue;
         u->jumps[activity->target->index] |= kind == ACTIVITY_BREAK      ? JUMP_BREAK
                                              : kind == ACTIVITY_CONTINUE ? JUMP_CONTINUE
@@ -389,7 +389,7 @@ static bool is_compensated_from_outside(const Process *process)
 /* A scope around the process, which compensates it in its own fault handler, or does not. */
 static Step *unfold_with_outside(Unfolder *u, const Activity *process)
 {
-    Step *outside = add_step(u, ACTIVITY_SCOPE, process, NULL);
+    Step *outside = add_step(u, ACTIVITY_SCOPE, process, nullptr);
     outside->implicit = true;
     outside->scope = ARENA_NEW(u->plan->arena, ScopePlan, 1);
     outside->body = add_implicit(u, ACTIVITY_SEQUENCE, outside);
@@ -415,12 +415,12 @@ bool plan_unfold(Plan *plan, Findings *findings)
     find_jumps(&u, restarted);
     u.links = link_table_new(plan, restarted, findings);
     plan->root = is_compensated_from_outside(process) ? unfold_with_outside(&u, process->root)
-                                                      : unfold(&u, process->root, NULL);
+                                                      : unfold(&u, process->root, nullptr);
     if (u.too_large)
         return false;
     for (uint32_t i = plan->steps.count; i-- > 0;) {
         const Step *last = u.last_child.items[i];
-        plan->steps.items[i]->end = last == NULL ? i + 1 : last->end;
+        plan->steps.items[i]->end = last == nullptr ? i + 1 : last->end;
     }
     return true;
 }

@@ -43,23 +43,23 @@ static const struct {
     Trigger trigger;
     const char *reference, *code; /* the attribute that names what is thrown, and that one's code */
 } DEFINITIONS[] = {
-    {"messageEventDefinition", TRIGGER_MESSAGE, NULL, NULL},
+    {"messageEventDefinition", TRIGGER_MESSAGE, nullptr, nullptr},
     {"signalEventDefinition", TRIGGER_SIGNAL, "signalRef", "name"},
-    {"timerEventDefinition", TRIGGER_OUTSIDE, NULL, NULL},
-    {"conditionalEventDefinition", TRIGGER_OUTSIDE, NULL, NULL},
-    {"compensateEventDefinition", TRIGGER_COMPENSATE, NULL, NULL},
-    {"linkEventDefinition", TRIGGER_LINK, NULL, NULL},
+    {"timerEventDefinition", TRIGGER_OUTSIDE, nullptr, nullptr},
+    {"conditionalEventDefinition", TRIGGER_OUTSIDE, nullptr, nullptr},
+    {"compensateEventDefinition", TRIGGER_COMPENSATE, nullptr, nullptr},
+    {"linkEventDefinition", TRIGGER_LINK, nullptr, nullptr},
     {"escalationEventDefinition", TRIGGER_ESCALATION, "escalationRef", "escalationCode"},
-    {"cancelEventDefinition", TRIGGER_CANCEL, NULL, NULL},
+    {"cancelEventDefinition", TRIGGER_CANCEL, nullptr, nullptr},
     {"errorEventDefinition", TRIGGER_ERROR, "errorRef", "errorCode"},
-    {"terminateEventDefinition", TRIGGER_TERMINATE, NULL, NULL},
+    {"terminateEventDefinition", TRIGGER_TERMINATE, nullptr, nullptr},
 };
 
 bool bpmn_is_root(const XmlElement *root)
 {
     return xml_is(root, "definitions") &&
-           (strstr(root->name.space, "/BPMN/") != NULL ||
-            (root->name.space[0] == '\0' && xml_child(root, "process") != NULL));
+           (strstr(root->name.space, "/BPMN/") != nullptr ||
+            (root->name.space[0] == '\0' && xml_child(root, "process") != nullptr));
 }
 
 static bool is_bpmn(const Bpmn *bpmn, const XmlElement *xml)
@@ -87,10 +87,11 @@ Element bpmn_element(const Bpmn *bpmn, const XmlElement *xml)
 /* Some references are qualified names. */
 void *bpmn_resolve(const Bpmn *bpmn, GHashTable *table, const char *reference)
 {
-    void *found = reference == NULL ? NULL : g_hash_table_lookup(table, reference);
-    if (found != NULL || (reference = element_name(bpmn->arena, reference)) == NULL)
+    void *found = reference == nullptr ? nullptr : g_hash_table_lookup(table, reference);
+    if (found != nullptr)
         return found;
-    return g_hash_table_lookup(table, without_prefix(reference));
+    const char *name = element_name(bpmn->arena, reference);
+    return name == nullptr ? nullptr : g_hash_table_lookup(table, without_prefix(name));
 }
 
 NodeId bpmn_node_at(const Bpmn *bpmn, const XmlElement *xml, const char *attribute)
@@ -101,7 +102,7 @@ NodeId bpmn_node_at(const Bpmn *bpmn, const XmlElement *xml, const char *attribu
 static bool flag_at(const Bpmn *bpmn, const XmlElement *xml, const char *attribute, bool otherwise)
 {
     const char *value = text_at(bpmn, xml, attribute);
-    return value == NULL ? otherwise : strcmp(value, "true") == 0 || strcmp(value, "1") == 0;
+    return value == nullptr ? otherwise : strcmp(value, "true") == 0 || strcmp(value, "1") == 0;
 }
 
 static const Shape *shape_of(const Bpmn *bpmn, const XmlElement *xml)
@@ -110,13 +111,13 @@ static const Shape *shape_of(const Bpmn *bpmn, const XmlElement *xml)
         if (bpmn_is(bpmn, xml, SHAPES[i].tag))
             return &SHAPES[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool has_flow_nodes(const Bpmn *bpmn, const XmlElement *container)
 {
     FOR_ELEMENTS (child, container) {
-        if (shape_of(bpmn, child) != NULL)
+        if (shape_of(bpmn, child) != nullptr)
             return true;
     }
     return false;
@@ -126,12 +127,12 @@ static const char *code_of(const Bpmn *bpmn, const XmlElement *definition, size_
 {
     if (DEFINITIONS[row].trigger == TRIGGER_LINK)
         return text_at(bpmn, definition, "name");
-    if (DEFINITIONS[row].reference == NULL)
-        return NULL;
+    if (DEFINITIONS[row].reference == nullptr)
+        return nullptr;
     const char *reference = text_at(bpmn, definition, DEFINITIONS[row].reference);
     const XmlElement *thrown = bpmn_resolve(bpmn, bpmn->definitions, reference);
-    const char *code = thrown == NULL ? NULL : text_at(bpmn, thrown, DEFINITIONS[row].code);
-    return code != NULL || reference == NULL ? code : without_prefix(reference);
+    const char *code = thrown == nullptr ? nullptr : text_at(bpmn, thrown, DEFINITIONS[row].code);
+    return code != nullptr || reference == nullptr ? code : without_prefix(reference);
 }
 
 static void read_trigger(const Bpmn *bpmn, const XmlElement *event, Node *node)
@@ -141,13 +142,14 @@ static void read_trigger(const Bpmn *bpmn, const XmlElement *event, Node *node)
         const XmlElement *definition = xml_is(child, "eventDefinitionRef")
                                            ? bpmn_resolve(bpmn, bpmn->definitions, child->text)
                                            : child;
-        for (size_t row = first_row; definition != NULL && row < G_N_ELEMENTS(DEFINITIONS); row++) {
+        for (size_t row = first_row; definition != nullptr && row < G_N_ELEMENTS(DEFINITIONS);
+             row++) {
             if (!bpmn_is(bpmn, definition, DEFINITIONS[row].tag))
                 continue;
             node->trigger = DEFINITIONS[row].trigger;
             node->code = code_of(bpmn, definition, row);
-            node->repeats = xml_child(definition, "timeDuration") == NULL &&
-                            xml_child(definition, "timeDate") == NULL;
+            node->repeats = xml_child(definition, "timeDuration") == nullptr &&
+                            xml_child(definition, "timeDate") == nullptr;
             first_row = row;
         }
     }
@@ -159,8 +161,9 @@ static void read_trigger(const Bpmn *bpmn, const XmlElement *event, Node *node)
 static void read_activity(const Bpmn *bpmn, const XmlElement *activity, Node *node)
 {
     const XmlElement *instances = xml_child(activity, "multiInstanceLoopCharacteristics");
-    node->repeats = instances != NULL || xml_child(activity, "standardLoopCharacteristics") != NULL;
-    node->overlaps = instances != NULL && !flag_at(bpmn, instances, "isSequential", false);
+    node->repeats =
+        instances != nullptr || xml_child(activity, "standardLoopCharacteristics") != nullptr;
+    node->overlaps = instances != nullptr && !flag_at(bpmn, instances, "isSequential", false);
     node->compensates = flag_at(bpmn, activity, "isForCompensation", false);
     node->on_event = flag_at(bpmn, activity, "triggeredByEvent", false);
     node->trigger = xml_is(activity, "receiveTask") ? TRIGGER_MESSAGE : TRIGGER_NONE;
@@ -170,7 +173,7 @@ static void read_activity(const Bpmn *bpmn, const XmlElement *activity, Node *no
 
 static void name_approximation(const Bpmn *bpmn, const XmlElement *xml, const Node *node)
 {
-    const char *how = NULL;
+    const char *how = nullptr;
     if (xml_is(xml, "callActivity"))
         how = "is one step; a process that it calls is checked on its own";
     else if (xml_is(xml, "adHocSubProcess"))
@@ -179,7 +182,7 @@ static void name_approximation(const Bpmn *bpmn, const XmlElement *xml, const No
         how = "counts as an inclusive gateway";
     else if (flag_at(bpmn, xml, "parallelMultiple", false))
         how = "waits for one of its triggers, not for all";
-    if (how != NULL)
+    if (how != nullptr)
         findings_assume(bpmn->findings, "%s %s", element_describe(bpmn->arena, &node->element),
                         how);
 }
@@ -188,7 +191,7 @@ static NodeId add_node(Bpmn *bpmn, const XmlElement *xml, Node node)
 {
     const NodeId id = graph_add_node(bpmn->graph, node);
     ARENA_PUSH(bpmn->arena, bpmn->sources, xml);
-    if (node.element.id == NULL)
+    if (node.element.id == nullptr)
         return id;
     if (g_hash_table_contains(bpmn->nodes, node.element.id))
         findings_add(bpmn->findings, RULE_SCHEMA, SEVERITY_WARNING,
@@ -215,7 +218,7 @@ static Node node_of(const Bpmn *bpmn, const XmlElement *xml, const Shape *shape,
     node.may_end = node.kind != NODE_GATEWAY && !(is_link && node.kind == NODE_THROW);
     node.instantiates = flag_at(bpmn, xml, "instantiate", false);
     const char *called = text_at(bpmn, xml, "calledElement");
-    node.calls = called == NULL ? NULL : without_prefix(called);
+    node.calls = called == nullptr ? nullptr : without_prefix(called);
     name_approximation(bpmn, xml, &node);
     return node;
 }
@@ -223,7 +226,7 @@ static Node node_of(const Bpmn *bpmn, const XmlElement *xml, const Shape *shape,
 static void read_container(Bpmn *bpmn, const XmlElement *container, NodeId parent)
 {
     /* Without a start event, all that has no incoming flow starts. */
-    const bool starts_all = xml_child(container, "startEvent") == NULL;
+    const bool starts_all = xml_child(container, "startEvent") == nullptr;
     graph_node(bpmn->graph, parent)->starts_all = starts_all;
     FOR_ELEMENTS (child, container) {
         if (bpmn_is(bpmn, child, "sequenceFlow")) {
@@ -233,7 +236,7 @@ static void read_container(Bpmn *bpmn, const XmlElement *container, NodeId paren
         if (bpmn_is(bpmn, child, "association"))
             ARENA_PUSH(bpmn->arena, bpmn->associations, child);
         const Shape *shape = shape_of(bpmn, child);
-        if (shape == NULL)
+        if (shape == nullptr)
             continue;
         if (shape->kind == NODE_BOUNDARY) {
             ARENA_PUSH(bpmn->arena, bpmn->boundaries, child);
@@ -254,15 +257,15 @@ static void read_container(Bpmn *bpmn, const XmlElement *container, NodeId paren
 static void read_boundary(Bpmn *bpmn, const XmlElement *xml)
 {
     NodeId attached = bpmn_node_at(bpmn, xml, "attachedToRef");
-    const Node *activity = attached == NO_ELEMENT ? NULL : graph_node(bpmn->graph, attached);
-    if (activity != NULL && activity->kind != NODE_TASK && activity->kind != NODE_SUBPROCESS)
-        activity = NULL;
+    const Node *activity = attached == NO_ELEMENT ? nullptr : graph_node(bpmn->graph, attached);
+    if (activity != nullptr && activity->kind != NODE_TASK && activity->kind != NODE_SUBPROCESS)
+        activity = nullptr;
     const NodeId parent =
-        activity != NULL ? activity->parent : bpmn_node_at(bpmn, xml->parent, "id");
+        activity != nullptr ? activity->parent : bpmn_node_at(bpmn, xml->parent, "id");
     if (parent == NO_ELEMENT)
         return;
     Node node = node_of(bpmn, xml, shape_of(bpmn, xml), parent);
-    node.attached = activity == NULL ? NO_ELEMENT : attached;
+    node.attached = activity == nullptr ? NO_ELEMENT : attached;
     node.compensates = node.trigger == TRIGGER_COMPENSATE;
     add_node(bpmn, xml, node);
 }
@@ -286,12 +289,12 @@ static void read_participant(Bpmn *bpmn, const XmlElement *xml)
     if (process == NO_ELEMENT || graph_node(bpmn->graph, process)->kind != NODE_PROCESS)
         return;
     const Element pool = bpmn_element(bpmn, xml);
-    if (pool.name != NULL)
+    if (pool.name != nullptr)
         graph_node(bpmn->graph, process)->element.name = pool.name;
-    if (pool.id != NULL && !g_hash_table_contains(bpmn->nodes, pool.id))
+    if (pool.id != nullptr && !g_hash_table_contains(bpmn->nodes, pool.id))
         g_hash_table_insert(bpmn->nodes, (char *)pool.id, GUINT_TO_POINTER(process + 1));
     const XmlElement *multiplicity = xml_child(xml, "participantMultiplicity");
-    if (multiplicity != NULL && g_strcmp0(xml_attribute(multiplicity, "maximum"), "1") != 0)
+    if (multiplicity != nullptr && g_strcmp0(xml_attribute(multiplicity, "maximum"), "1") != 0)
         findings_assume(bpmn->findings, "%s has one instance at a time",
                         element_describe(bpmn->arena, &pool));
 }
@@ -300,7 +303,7 @@ static void read_definitions(Bpmn *bpmn)
 {
     FOR_ELEMENTS (child, bpmn->root) {
         const char *id = text_at(bpmn, child, "id");
-        if (id != NULL)
+        if (id != nullptr)
             g_hash_table_insert(bpmn->definitions, (char *)id, (void *)child);
     }
     FOR_ELEMENTS (child, bpmn->root) {
@@ -339,5 +342,5 @@ Graphs bpmn_read(Arena *arena, const char *file, const XmlElement *root, Finding
         return graph_split_by_messages(bpmn.graph);
     findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, root->line},
                  "no process in this BPMN file has a task, an event or a gateway");
-    return (Graphs){0};
+    return (Graphs){};
 }

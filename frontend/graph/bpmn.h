@@ -22,7 +22,7 @@ typedef struct {
 
 Element bpmn_element(const Bpmn *bpmn, const XmlElement *xml);
 
-/* What the reference in an attribute names in one of the tables, or NULL. */
+/* What the reference in an attribute names in one of the tables, or nullptr. */
 void *bpmn_resolve(const Bpmn *bpmn, GHashTable *table, const char *reference);
 NodeId bpmn_node_at(const Bpmn *bpmn, const XmlElement *xml, const char *attribute);
 

@@ -6,7 +6,7 @@
 static void add_edge(Bpmn *bpmn, Edge edge)
 {
     const EdgeId id = graph_add_edge(bpmn->graph, edge);
-    if (edge.element.id != NULL)
+    if (edge.element.id != nullptr)
         g_hash_table_insert(bpmn->edges, (char *)edge.element.id, GUINT_TO_POINTER(id + 1));
 }
 
@@ -34,7 +34,7 @@ static const char *why_unusable(const Bpmn *bpmn, const Edge *flow)
         return "it crosses the border of a pool or a subprocess";
     if (target->kind == NODE_BOUNDARY)
         return "it enters a boundary event";
-    return NULL;
+    return nullptr;
 }
 
 static void read_condition(const Bpmn *bpmn, const XmlElement *xml, Edge *flow)
@@ -42,20 +42,20 @@ static void read_condition(const Bpmn *bpmn, const XmlElement *xml, Edge *flow)
     const XmlElement *source = bpmn->sources.items[flow->source];
     const char *default_flow = element_name(bpmn->arena, xml_attribute(source, "default"));
     const XmlElement *condition = xml_child(xml, "conditionExpression");
-    flow->is_default = default_flow != NULL && g_strcmp0(default_flow, flow->element.id) == 0;
+    flow->is_default = default_flow != nullptr && g_strcmp0(default_flow, flow->element.id) == 0;
     if (flow->is_default)
         return;
-    flow->guard = condition == NULL ? NULL : element_name(bpmn->arena, condition->text);
+    flow->guard = condition == nullptr ? nullptr : element_name(bpmn->arena, condition->text);
     /* People draw alternatives long before they write the conditions. */
     flow->is_optional =
-        default_flow != NULL || graph_node(bpmn->graph, flow->source)->kind == NODE_GATEWAY;
+        default_flow != nullptr || graph_node(bpmn->graph, flow->source)->kind == NODE_GATEWAY;
 }
 
 static void read_sequence_flow(Bpmn *bpmn, const XmlElement *xml)
 {
     Edge flow = edge_of(bpmn, xml, EDGE_FLOW);
     const char *problem = why_unusable(bpmn, &flow);
-    if (problem != NULL) {
+    if (problem != nullptr) {
         findings_add(bpmn->findings, RULE_SCHEMA, SEVERITY_WARNING,
                      (Position){bpmn->graph->file, xml->line}, "%s is left out: %s",
                      element_describe(bpmn->arena, &flow.element), problem);
@@ -91,12 +91,12 @@ static void read_association(const Bpmn *bpmn, const XmlElement *xml)
 /* The names by which a link event is known in its process or subprocess. */
 static char *link_key(const Bpmn *bpmn, NodeId parent, const char *name)
 {
-    return arena_printf(bpmn->arena, "%u %s", parent, name == NULL ? "" : name);
+    return arena_printf(bpmn->arena, "%u %s", parent, name == nullptr ? "" : name);
 }
 
 static const char *link_name(const Node *event)
 {
-    return event->code != NULL ? event->code : event->element.name;
+    return event->code != nullptr ? event->code : event->element.name;
 }
 
 /* A link is a flow from each event that throws it to the one that catches it. */
@@ -115,8 +115,8 @@ static void connect_links(Bpmn *bpmn)
             continue;
         const void *catcher =
             g_hash_table_lookup(catchers, link_key(bpmn, node->parent, link_name(node)));
-        if (catcher != NULL)
-            add_edge(bpmn, (Edge){.element = {"link", link_name(node), NULL, node->element.line},
+        if (catcher != nullptr)
+            add_edge(bpmn, (Edge){.element = {"link", link_name(node), nullptr, node->element.line},
                                   .source = n,
                                   .target = GPOINTER_TO_UINT(catcher) - 1});
     }
@@ -136,7 +136,7 @@ void bpmn_connect(Bpmn *bpmn)
 static float number_at(const XmlElement *xml, const char *attribute)
 {
     const char *text = xml_attribute(xml, attribute);
-    const double number = text == NULL ? 0 : g_ascii_strtod(text, NULL);
+    const double number = text == nullptr ? 0 : g_ascii_strtod(text, nullptr);
     return fabs(number) <= G_MAXFLOAT ? (float)number : 0;
 }
 
@@ -150,7 +150,7 @@ static void read_shape(const Bpmn *bpmn, const XmlElement *shape)
 {
     const NodeId id = bpmn_node_at(bpmn, shape, "bpmnElement");
     const XmlElement *bounds = xml_child(shape, "Bounds");
-    if (id == NO_ELEMENT || bounds == NULL || graph_node(bpmn->graph, id)->size.x > 0)
+    if (id == NO_ELEMENT || bounds == nullptr || graph_node(bpmn->graph, id)->size.x > 0)
         return;
     graph_node(bpmn->graph, id)->corner = point_at(bounds, "x", "y");
     graph_node(bpmn->graph, id)->size = point_at(bounds, "width", "height");
@@ -159,8 +159,8 @@ static void read_shape(const Bpmn *bpmn, const XmlElement *shape)
 static void read_line(const Bpmn *bpmn, const XmlElement *line)
 {
     const void *found = bpmn_resolve(bpmn, bpmn->edges, xml_attribute(line, "bpmnElement"));
-    Edge *edge = found == NULL ? NULL : graph_edge(bpmn->graph, GPOINTER_TO_UINT(found) - 1);
-    if (edge == NULL || edge->waypoints.count > 0)
+    Edge *edge = found == nullptr ? nullptr : graph_edge(bpmn->graph, GPOINTER_TO_UINT(found) - 1);
+    if (edge == nullptr || edge->waypoints.count > 0)
         return;
     FOR_ELEMENTS (child, line) {
         if (xml_is(child, "waypoint"))

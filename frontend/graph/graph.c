@@ -58,29 +58,29 @@ Node node_unlinked(const Node *node, NodeId parent)
 {
     Node copy = *node;
     copy.parent = parent;
-    copy.in = copy.out = copy.received = copy.sent = (EdgeList){0};
-    copy.children = copy.handlers = copy.event_subprocesses = (NodeList){0};
+    copy.in = copy.out = copy.received = copy.sent = (EdgeList){};
+    copy.children = copy.handlers = copy.event_subprocesses = (NodeList){};
     return copy;
 }
 
 const char *element_name(Arena *arena, const char *text)
 {
-    const char *name = text == NULL ? "" : xml_normalize_space(arena, text);
-    return name[0] != '\0' ? name : NULL;
+    const char *name = text == nullptr ? "" : xml_normalize_space(arena, text);
+    return name[0] != '\0' ? name : nullptr;
 }
 
 const char *element_label(Arena *arena, const Element *element)
 {
-    if (element->name != NULL)
+    if (element->name != nullptr)
         return element->name;
-    if (element->id != NULL)
+    if (element->id != nullptr)
         return element->id;
     return arena_printf(arena, "%s@%u", element->tag, element->line);
 }
 
 const char *element_describe(Arena *arena, const Element *element)
 {
-    const char *name = element->name == NULL ? "" : arena_printf(arena, " '%s'", element->name);
-    const char *id = element->id == NULL ? "" : arena_printf(arena, "id %s, ", element->id);
+    const char *name = element->name == nullptr ? "" : arena_printf(arena, " '%s'", element->name);
+    const char *id = element->id == nullptr ? "" : arena_printf(arena, "id %s, ", element->id);
     return arena_printf(arena, "%s%s (%sline %u)", element->tag, name, id, element->line);
 }

@@ -6,7 +6,7 @@
 
 typedef uint32_t NodeId;
 typedef uint32_t EdgeId;
-#define NO_ELEMENT UINT32_MAX
+constexpr uint32_t NO_ELEMENT = UINT32_MAX;
 
 typedef enum { NOTATION_BPMN, NOTATION_UML, NOTATION_JWT } Notation;
 
@@ -56,8 +56,8 @@ typedef struct {
 /* What nodes and edges have in common. */
 typedef struct {
     const char *tag;  /* what the notation calls it: "userTask", "ForkNode" */
-    const char *name; /* NULL if it has none */
-    const char *id;   /* NULL if it has none */
+    const char *name; /* nullptr if it has none */
+    const char *id;   /* nullptr if it has none */
     uint32_t line;
 } Element;
 
@@ -76,10 +76,10 @@ typedef struct {
     NodeKind kind;
     Logic join, split;
     Trigger trigger;
-    const char *code;  /* which error, escalation, signal or link; NULL catches any; a joinSpec */
-    const char *calls; /* the id of the process that a task runs, or NULL */
+    const char *code; /* which error, escalation, signal or link; nullptr catches any; a joinSpec */
+    const char *calls; /* the id of the process that a task runs, or nullptr */
     NodeId parent;     /* comes before the node; NO_ELEMENT for a process */
-    NodeId attached;   /* of a boundary event */
+    NodeId attached;   /* of a boundary event, and comes before it */
 
     bool may_start;    /* if no edge enters it, it starts with its parent and lacks nothing */
     bool may_end;      /* if no edge leaves it, its token ends there and it lacks nothing */
@@ -104,7 +104,7 @@ typedef struct {
     Element element;
     EdgeKind kind;
     NodeId source, target;
-    const char *guard; /* NULL if it has none */
+    const char *guard; /* nullptr if it has none */
     bool is_optional;  /* an inclusive split may leave it out, though it has no guard */
     bool is_default;   /* taken only if no guard of its source holds */
     struct {
@@ -171,7 +171,7 @@ static inline bool edge_is_inside(const Edge *edge)
     return edge->source != NO_ELEMENT && edge->target != NO_ELEMENT;
 }
 
-/* A name as people read it: blanks and line breaks run together. NULL if nothing is left. */
+/* A name as people read it: blanks and line breaks run together. nullptr if nothing is left. */
 const char *element_name(Arena *arena, const char *text);
 
 /* The name, or else the id, or else `tag@line`. */

@@ -30,9 +30,9 @@ static const struct {
 
 bool jwt_is_root(const XmlElement *root)
 {
-    if (xml_is(root, "XMI") && root->first_child != NULL)
+    if (xml_is(root, "XMI") && root->first_child != nullptr)
         root = root->first_child;
-    return xml_is(root, "Model") && strstr(root->name.space, "org.eclipse.jwt") != NULL;
+    return xml_is(root, "Model") && strstr(root->name.space, "org.eclipse.jwt") != nullptr;
 }
 
 static Element element_of(const Reader *r, const XmlElement *xml, const char *path)
@@ -53,7 +53,7 @@ static bool has_node(const XmlElement *scope, const char *type)
 static Node node_of(Reader *r, const XmlElement *xml, const char *path)
 {
     Node node = {.element = element_of(r, xml, path), .split = LOGIC_ALL, .starts_all = true};
-    node.kind = xml_child(xml, "nodes") != NULL ? NODE_SUBPROCESS : NODE_TASK;
+    node.kind = xml_child(xml, "nodes") != nullptr ? NODE_SUBPROCESS : NODE_TASK;
     for (size_t i = 0; i < G_N_ELEMENTS(NODE_TYPES); i++) {
         if (strcmp(node.element.tag, NODE_TYPES[i].type) == 0) {
             node.kind = NODE_TYPES[i].kind;
@@ -62,7 +62,7 @@ static Node node_of(Reader *r, const XmlElement *xml, const char *path)
         }
     }
     node.calls = g_hash_table_lookup(r->paths, xmi_one(r->xmi, xml, "linksto"));
-    if (node.calls != NULL)
+    if (node.calls != nullptr)
         findings_assume(r->findings, "%s is one step; the activity it links to is checked apart",
                         element_describe(r->arena, &node.element));
     return node;
@@ -96,8 +96,8 @@ static const char *guard_of(const Reader *r, const XmlElement *edge)
 {
     static const char *const texts[] = {"textualdescription", "shortdescription", "name"};
     const XmlElement *guard = xml_child(edge, "guard");
-    const char *text = NULL;
-    for (size_t i = 0; guard != NULL && text == NULL && i < G_N_ELEMENTS(texts); i++)
+    const char *text = nullptr;
+    for (size_t i = 0; guard != nullptr && text == nullptr && i < G_N_ELEMENTS(texts); i++)
         text = element_name(r->arena, xml_attribute(guard, texts[i]));
     return text;
 }
@@ -146,7 +146,7 @@ static Graph *read_activity(Reader *r, const XmlElement *activity)
     g_hash_table_remove_all(r->nodes);
     const Element element = element_of(r, activity, g_hash_table_lookup(r->paths, activity));
     r->graph = graph_begin(r->arena, NOTATION_JWT, r->file, element);
-    r->edges = (XmlElements){0};
+    r->edges = (XmlElements){};
     const Node process = {element, NODE_PROCESS, .parent = NO_ELEMENT, .starts_all = true};
     read_scope(r, activity, graph_add_node(r->graph, process));
     FOR_EACH (edge, r->edges)
@@ -165,7 +165,7 @@ static void find_activities(Reader *r, const XmlElement *package, const char *pa
                             arena_printf(r->arena, "%s/@subpackages.%u", path, packages++));
         if (!xml_is(child, "elements"))
             continue;
-        if (xml_child(child, "nodes") != NULL) {
+        if (xml_child(child, "nodes") != nullptr) {
             ARENA_PUSH(r->arena, r->activities, child);
             g_hash_table_insert(r->paths, (void *)child,
                                 arena_printf(r->arena, "%s/@elements.%u", path, elements));
@@ -177,15 +177,15 @@ static void find_activities(Reader *r, const XmlElement *package, const char *pa
 Graphs jwt_read(Arena *arena, const char *file, const XmlElement *root, Findings *findings)
 {
     g_auto(Xmi) xmi = xmi_open(arena, root);
-    g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) paths = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) nodes = g_hash_table_new(nullptr, nullptr);
     Reader r = {arena, file, findings, &xmi, .paths = paths, .nodes = nodes};
     if (xml_is(root, "XMI"))
         find_activities(&r, root->first_child, "/0");
     else
         find_activities(&r, root, "/");
 
-    Graphs graphs = {0};
+    Graphs graphs = {};
     FOR_EACH (activity, r.activities)
         ARENA_PUSH(arena, graphs, read_activity(&r, activity));
     if (graphs.count == 0)

@@ -24,9 +24,9 @@ static NodeId renamed(const NodeId *copies, NodeId node)
 
 static Graphs distribute(const Graph *whole, NodeId *leaders)
 {
-    Graphs models = {0};
+    Graphs models = {};
     g_autofree Graph **model_of = g_new0(Graph *, whole->nodes.count);
-    g_autofree NodeId *copies = g_new(NodeId, whole->nodes.count);
+    g_autofree NodeId *copies = g_new0(NodeId, whole->nodes.count);
     for (NodeId n = 0; n < whole->nodes.count; n++) {
         Node node = *graph_node(whole, n);
         if (leaders[n] == n) {
@@ -54,7 +54,7 @@ Graphs graph_split_by_messages(Graph *whole)
     uint32_t groups = 0;
     for (NodeId n = 0; n < whole->nodes.count; n++)
         groups += leaders[n] == n;
-    Graphs models = {0};
+    Graphs models = {};
     if (groups == 1) {
         whole->element = graph_node(whole, 0)->element;
         ARENA_PUSH(whole->arena, models, whole);

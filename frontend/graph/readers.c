@@ -8,5 +8,5 @@ GraphReader *graph_reader_for(const XmlElement *root)
         return jwt_read;
     if (uml_is_root(root))
         return uml_read;
-    return NULL;
+    return nullptr;
 }

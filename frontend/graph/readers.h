@@ -9,7 +9,7 @@
 typedef Graphs GraphReader(Arena *arena, const char *file, const XmlElement *root,
                            Findings *findings);
 
-/* The reader for a document with this root, or NULL if it holds no workflow graphs. */
+/* The reader for a document with this root, or nullptr if it holds no workflow graphs. */
 GraphReader *graph_reader_for(const XmlElement *root);
 
 bool bpmn_is_root(const XmlElement *root);

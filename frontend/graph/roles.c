@@ -7,7 +7,7 @@ Logic node_join(const Node *node)
 
 bool edge_is_conditional(const Edge *edge)
 {
-    return !edge->is_default && (edge->guard != NULL || edge->is_optional);
+    return !edge->is_default && (edge->guard != nullptr || edge->is_optional);
 }
 
 Logic node_split(const Graph *graph, const Node *node)
@@ -108,7 +108,7 @@ static NodeId best_match(const Graph *graph, const Node *thrower, NodeList nodes
             continue;
         if (g_strcmp0(handler->code, thrower->code) == 0)
             return h;
-        if (best == NO_ELEMENT && (handler->code == NULL || thrower->code == NULL))
+        if (best == NO_ELEMENT && (handler->code == nullptr || thrower->code == nullptr))
             best = h;
     }
     return best;
@@ -121,7 +121,7 @@ NodeId node_catcher(const Graph *graph, NodeId thrower)
     for (const Node *inner = thrown; inner->parent != NO_ELEMENT && catcher == NO_ELEMENT;) {
         const Node *scope = graph_node(graph, inner->parent);
         /* What an event subprocess throws passes its siblings by. */
-        const NodeList siblings = inner->on_event ? (NodeList){0} : scope->event_subprocesses;
+        const NodeList siblings = inner->on_event ? (NodeList){} : scope->event_subprocesses;
         FOR_EACH (sibling, siblings)
             catcher = best_match(graph, thrown, graph_node(graph, sibling)->children, NODE_START,
                                  catcher);

@@ -22,9 +22,9 @@ Finding *report_node(const Graph *graph, NodeId node, Rule rule, Severity severi
 static const char *lacks_before(const Node *node)
 {
     if (node->kind == NODE_BOUNDARY)
-        return node->attached == NO_ELEMENT ? "is attached to no activity" : NULL;
+        return node->attached == NO_ELEMENT ? "is attached to no activity" : nullptr;
     if (node->in.count > 0 || node->on_event || node_is_initial(node))
-        return NULL;
+        return nullptr;
     return node->trigger == TRIGGER_LINK ? "catches a link that nothing throws"
                                          : "has no incoming edge";
 }
@@ -32,7 +32,7 @@ static const char *lacks_before(const Node *node)
 static const char *lacks_after(const Node *node)
 {
     if (node->out.count > 0 || node->may_end || node->kind == NODE_END)
-        return NULL;
+        return nullptr;
     return node->trigger == TRIGGER_LINK ? "throws a link that nothing catches"
                                          : "has no outgoing edge";
 }
@@ -45,10 +45,10 @@ static bool is_implicit_end(const Node *node)
 
 static bool report_lack(const Graph *graph, NodeId node, const char *lack, Findings *findings)
 {
-    if (lack != NULL)
+    if (lack != nullptr)
         report_node(graph, node, RULE_NOT_A_WORKFLOW_NET, SEVERITY_ERROR, findings, "%s", lack)
             ->hint = "every node must lie on a path from a start to an end";
-    return lack == NULL;
+    return lack == nullptr;
 }
 
 static bool check_scope(const Graph *graph, NodeId id, Findings *findings)
@@ -70,7 +70,8 @@ static bool check_scope(const Graph *graph, NodeId id, Findings *findings)
                         "has no outgoing edge, so its path ends there")
                 ->hint = "lead it to an end event";
     }
-    return report_lack(graph, id, has_start ? NULL : "has no node at which it starts", findings) &&
+    return report_lack(graph, id, has_start ? nullptr : "has no node at which it starts",
+                       findings) &&
            is_whole;
 }
 

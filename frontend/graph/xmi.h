@@ -19,7 +19,7 @@ Xmi xmi_open(Arena *arena, const XmlElement *root);
 void xmi_close(Xmi *xmi);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Xmi, xmi_close)
 
-/* Its xmi:id, or NULL. */
+/* Its xmi:id, or nullptr. */
 const char *xmi_id(const XmlElement *element);
 
 /* Its xmi:type or xsi:type without the prefix; failing that, its tag. */
@@ -32,5 +32,5 @@ bool xmi_is_reference(const XmlElement *element);
  * //@elements.0/@nodes.3; in an attribute, or in child elements. */
 XmlElements xmi_all(Xmi *xmi, const XmlElement *element, const char *feature);
 
-/* The first of them, or NULL. */
+/* The first of them, or nullptr. */
 const XmlElement *xmi_one(Xmi *xmi, const XmlElement *element, const char *feature);

@@ -15,7 +15,7 @@ static const Declaration *find_variable(const Site *site, const XmlElement *elem
                                         const char *name)
 {
     const Declaration *variable = declaration_find(site->viewpoint, DECLARED_VARIABLE, name);
-    if (variable == NULL && name != NULL) {
+    if (variable == nullptr && name != nullptr) {
         Undeclared use = {name, element->line};
         g_ptr_array_add(site->reader->undeclared,
                         arena_copy(site->reader->arena, &use, sizeof use));
@@ -26,10 +26,10 @@ static const Declaration *find_variable(const Site *site, const XmlElement *elem
 static void add_access(const Site *site, AccessKind kind, const XmlElement *element,
                        const Declaration *variable, const char *part)
 {
-    if (variable == NULL)
+    if (variable == nullptr)
         return;
-    bool has_parts = variable->message_type.local != NULL && part != NULL && part[0] != '\0';
-    Access access = {kind, element->line, variable, has_parts ? part : NULL};
+    bool has_parts = variable->message_type.local != nullptr && part != nullptr && part[0] != '\0';
+    Access access = {kind, element->line, variable, has_parts ? part : nullptr};
     g_array_append_val(site->reader->accesses, access);
 }
 
@@ -44,10 +44,10 @@ static void access_property(const Site *site, AccessKind kind, const XmlElement 
                             const Declaration *variable, QName property)
 {
     const Definition *alias =
-        variable ? variable_alias(site->reader->process, variable, property) : NULL;
-    if (alias == NULL || alias_is_broken(&site->reader->process->imports, alias)) {
+        variable ? variable_alias(site->reader->process, variable, property) : nullptr;
+    if (alias == nullptr || alias_is_broken(&site->reader->process->imports, alias)) {
         if (kind != ACCESS_READ)
-            add_access(site, ACCESS_WRITE, element, variable, NULL);
+            add_access(site, ACCESS_WRITE, element, variable, nullptr);
         return;
     }
     add_access(site, kind == ACCESS_WRITE && alias_has_query(alias) ? ACCESS_UPDATE : kind, element,
@@ -59,10 +59,11 @@ static void access_reference(const Site *site, AccessKind kind, const XmlElement
                              const char *reference)
 {
     const char *dot = strchr(reference, '.');
-    if (strchr(reference, ':') != NULL) /* one of the engine's own */
+    if (strchr(reference, ':') != nullptr) /* one of the engine's own */
         return;
-    if (dot == NULL || declaration_find(site->viewpoint, DECLARED_VARIABLE, reference) != NULL)
-        access_named(site, kind, element, reference, NULL);
+    if (dot == nullptr ||
+        declaration_find(site->viewpoint, DECLARED_VARIABLE, reference) != nullptr)
+        access_named(site, kind, element, reference, nullptr);
     else
         access_named(site, kind, element,
                      arena_strndup(site->reader->arena, reference, (size_t)(dot - reference)),
@@ -77,8 +78,8 @@ static bool access_node(const Site *site, AccessKind kind, const XmlElement *ele
         access_reference(site, kind, element, node->text);
         return true;
     }
-    const char *name = node->kind == XPATH_CALL ? xpath_string_argument(node, 0) : NULL;
-    if (name == NULL)
+    const char *name = node->kind == XPATH_CALL ? xpath_string_argument(node, 0) : nullptr;
+    if (name == nullptr)
         return false;
     const char *second = xpath_string_argument(node, 1);
     if (xpath_calls(node, "getVariableProperty") || xpath_calls(node, "getContainerProperty"))
@@ -103,16 +104,16 @@ static void add_reads(const Site *site, const XmlElement *element, const XPath *
 
 static void read_value(const Site *site, const Expression *expression)
 {
-    if (expression != NULL && expression->tree != NULL)
-        add_reads(site, expression->element, expression->tree, NULL);
+    if (expression != nullptr && expression->tree != nullptr)
+        add_reads(site, expression->element, expression->tree, nullptr);
 }
 
 static void write_target(const Site *site, AccessKind kind, const Expression *target)
 {
-    const XPath *head = target->tree != NULL ? xpath_head(target->tree) : NULL;
-    if (head != NULL)
+    const XPath *head = target->tree != nullptr ? xpath_head(target->tree) : nullptr;
+    if (head != nullptr)
         add_reads(site, target->element, target->tree, head);
-    if (head == NULL ||
+    if (head == nullptr ||
         !access_node(site, head == target->tree ? kind : ACCESS_UPDATE, target->element, head))
         site->activity->writes_unknown = true;
 }
@@ -120,7 +121,7 @@ static void write_target(const Site *site, AccessKind kind, const Expression *ta
 static CopyEnd read_copy_end(const Site *site, const XmlElement *element, AccessKind kind)
 {
     CopyEnd end = {.element = element};
-    if (element == NULL)
+    if (element == nullptr)
         return end;
     Reader *r = site->reader;
     const char *name = variable_attribute(element, VARIABLE_PLAIN);
@@ -128,23 +129,23 @@ static CopyEnd read_copy_end(const Site *site, const XmlElement *element, Access
     end.variable = find_variable(site, element, name);
     end.part = xml_attribute(element, "part");
     end.property = xml_qname_attribute(r->arena, element, "property");
-    if (name != NULL)
+    if (name != nullptr)
         end.query = read_expression(r, site->activity, element, "query", EXPRESSION_QUERY);
-    else if (element->text[0] == '\0' || element->first_child != NULL)
+    else if (element->text[0] == '\0' || element->first_child != nullptr)
         end.expression = read_expression(r, site->activity, element, "expression", use);
     /* Before 2.0, the text of a <from> is a literal. */
     bool is_literal = kind == ACCESS_READ && r->process->dialect == DIALECT_1_1;
-    if (name == NULL && end.expression == NULL && element->text[0] != '\0' && !is_literal)
+    if (name == nullptr && end.expression == nullptr && element->text[0] != '\0' && !is_literal)
         end.expression = new_expression(r, site->activity, element, element->text, use);
 
     read_value(site, end.query);
-    if (end.expression != NULL && kind != ACCESS_READ)
+    if (end.expression != nullptr && kind != ACCESS_READ)
         write_target(site, kind, end.expression);
     else
         read_value(site, end.expression);
-    if (end.property.local != NULL)
+    if (end.property.local != nullptr)
         access_property(site, kind, element, end.variable, end.property);
-    else if (xml_attribute(element, "header") == NULL) /* Apache ODE: beside the parts */
+    else if (xml_attribute(element, "header") == nullptr) /* Apache ODE: beside the parts */
         add_access(site, kind == ACCESS_WRITE && end.query ? ACCESS_UPDATE : kind, element,
                    end.variable, end.part);
     if (kind != ACCESS_READ && (is_yes(element, "opaque") ||
@@ -158,7 +159,7 @@ static Accesses accesses_from(const Reader *r, uint32_t first)
 {
     const uint32_t count = r->accesses->len - first;
     if (count == 0)
-        return (Accesses){0};
+        return (Accesses){};
     return (Accesses){
         arena_copy(r->arena, &g_array_index(r->accesses, Access, first), count * sizeof(Access)),
         count};
@@ -170,7 +171,7 @@ static bool has_switch(const XmlElement *copy, const char *name)
     return is_yes(copy, name) || g_strcmp0(xml_qualified_attribute(copy, name), "yes") == 0;
 }
 
-/* `initialized` is the variable whose declaration the element is, or NULL for a <copy>. */
+/* `initialized` is the variable whose declaration the element is, or nullptr for a <copy>. */
 static void read_copy(const Site *site, const XmlElement *element, const Declaration *initialized)
 {
     GArray *accesses = site->reader->accesses;
@@ -189,9 +190,9 @@ static void read_copy(const Site *site, const XmlElement *element, const Declara
         if (access->kind == ACCESS_UPDATE && has_switch(element, "insertMissingToData"))
             access->kind = ACCESS_WRITE;
     }
-    if (initialized != NULL)
+    if (initialized != nullptr)
         copy->to.variable = initialized;
-    add_access(site, ACCESS_WRITE, element, initialized, NULL);
+    add_access(site, ACCESS_WRITE, element, initialized, nullptr);
     copy->accesses = accesses_from(site->reader, first);
     g_ptr_array_add(site->reader->copies, copy);
 }
@@ -199,11 +200,11 @@ static void read_copy(const Site *site, const XmlElement *element, const Declara
 static void read_operations(const Site *site, const XmlElement *assign)
 {
     static const char *const oracle_operations[] = {
-        "append", "insertBefore", "insertAfter", "copyList", "remove", "rename", NULL};
+        "append", "insertBefore", "insertAfter", "copyList", "remove", "rename", nullptr};
     FOR_ELEMENTS (operation, assign) {
         Role role = reader_tag(site->reader, operation).role;
         if (role == ROLE_DETAIL && xml_is(operation, "copy")) {
-            read_copy(site, operation, NULL);
+            read_copy(site, operation, nullptr);
         } else if (xml_is(operation, "extensionAssignOperation")) {
             read_operations(site, operation);
         } else if (strcmp(operation->name.space, ORACLE_SPACE) == 0 &&
@@ -219,11 +220,11 @@ static void read_operations(const Site *site, const XmlElement *assign)
 
 static void access_list(const Site *site, AccessKind kind, const char *names)
 {
-    g_auto(GStrv) list = g_strsplit_set(names != NULL ? names : "", " \t\r\n", -1);
-    for (char **name = list; *name != NULL; name++)
+    g_auto(GStrv) list = g_strsplit_set(names != nullptr ? names : "", " \t\r\n", -1);
+    for (char **name = list; *name != nullptr; name++)
         if (**name != '\0')
             access_named(site, kind, site->activity->element,
-                         arena_strdup(site->reader->arena, *name), NULL);
+                         arena_strdup(site->reader->arena, *name), nullptr);
 }
 
 /* Oracle's headers and properties, and IBM's parameters, arrive in variables of their own. */
@@ -246,7 +247,7 @@ static void write_vendor_variables(const Site *site, const XmlElement *element)
     const char *headers = xml_qualified_attribute(element, site->activity->kind == ACTIVITY_INVOKE
                                                                ? "outputHeaderVariable"
                                                                : "headerVariable");
-    if (headers != NULL)
+    if (headers != nullptr)
         access_list(site, ACCESS_WRITE, headers);
 }
 
@@ -254,17 +255,17 @@ static void access_message(const Site *site, AccessKind kind, VariableAttribute 
 {
     const XmlElement *element = site->activity->element;
     const char *name = variable_attribute(element, which);
-    access_named(site, kind, element, name, NULL);
+    access_named(site, kind, element, name, nullptr);
     const XmlElement *parts = xml_child(element, kind == ACCESS_READ ? "toParts" : "fromParts");
-    FOR_ELEMENTS (part, parts != NULL ? parts : element)
+    FOR_ELEMENTS (part, parts != nullptr ? parts : element)
         if (xml_is(part, kind == ACCESS_READ ? "toPart" : "fromPart"))
             access_named(site, kind, part,
                          xml_attribute(part, kind == ACCESS_READ ? "fromVariable" : "toVariable"),
-                         NULL);
+                         nullptr);
     if (kind == ACCESS_READ)
         return;
     write_vendor_variables(site, element);
-    if (name == NULL && site->reader->process->abstract)
+    if (name == nullptr && site->reader->process->abstract)
         site->activity->writes_unknown |= site->activity->kind != ACTIVITY_INVOKE ||
                                           site->activity->message->two_way != ANSWER_NO;
 }
@@ -283,10 +284,11 @@ static void read_times(const Site *site)
     const Expression *until = read_time(site, "until");
     const Expression *every = read_time(site, "repeatEvery");
     Activity *timer = site->activity;
-    if (until != NULL || (first == NULL && every == NULL) || timer->times_out)
+    if (until != nullptr || (first == nullptr && every == nullptr) || timer->times_out)
         return;
-    timer->period = expression_milliseconds(every != NULL ? every : first);
-    timer->delay = timer->period == 0 ? 0 : expression_milliseconds(first != NULL ? first : every);
+    timer->period = expression_milliseconds(every != nullptr ? every : first);
+    timer->delay =
+        timer->period == 0 ? 0 : expression_milliseconds(first != nullptr ? first : every);
 }
 
 static int compare_indices(const void *left, const void *right)
@@ -299,7 +301,7 @@ static void read_initializers(const Site *site)
 {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     FOR_EACH (variable, site->activity->declarations)
-        if (variable->kind == DECLARED_VARIABLE && xml_child(variable->element, "from") != NULL)
+        if (variable->kind == DECLARED_VARIABLE && xml_child(variable->element, "from") != nullptr)
             g_ptr_array_add(variables, (void *)variable);
     g_ptr_array_sort(variables, compare_indices);
     for (guint i = 0; i < variables->len; i++) {
@@ -339,18 +341,18 @@ static void read_step(const Site *site)
     case ACTIVITY_THROW:
     case ACTIVITY_CATCH:
         access_named(site, activity->kind == ACTIVITY_THROW ? ACCESS_READ : ACCESS_WRITE, element,
-                     variable_attribute(element, VARIABLE_FAULT), NULL);
+                     variable_attribute(element, VARIABLE_FAULT), nullptr);
         break;
     case ACTIVITY_FOR_EACH:
         FOR_EACH (counter, activity->declarations)
-            add_access(site, ACCESS_WRITE, element, counter, NULL);
+            add_access(site, ACCESS_WRITE, element, counter, nullptr);
         break;
     case ACTIVITY_SCOPE:
         if (activity->initializes)
             read_initializers(site);
         break;
     case ACTIVITY_CALL:
-        activity->writes_unknown = xml_child(element, "param") != NULL;
+        activity->writes_unknown = xml_child(element, "param") != nullptr;
         break;
     default:
         activity->writes_unknown =
@@ -373,7 +375,7 @@ void resolve_accesses(Reader *r)
         Expression *expression = r->expressions->pdata[i];
         if (expression->use == EXPRESSION_JOIN)
             continue;
-        read_value(&(Site){r, NULL, expression->activity->parent}, expression);
+        read_value(&(Site){r, nullptr, expression->activity->parent}, expression);
         expression->reads = take_accesses(r);
     }
     for (uint32_t i = 0; i < r->activities->len; i++) {

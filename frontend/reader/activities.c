@@ -19,12 +19,12 @@ static Open open_activity(Reader *r, Open *parent, ActivityKind kind, const XmlE
     activity->index = r->activities->len;
     activity->tag = element->name.local;
     activity->name = xml_attribute(element, "name");
-    if (activity->name != NULL && activity->name[0] == '\0')
-        activity->name = NULL;
+    if (activity->name != nullptr && activity->name[0] == '\0')
+        activity->name = nullptr;
     activity->element = element;
     g_ptr_array_add(r->activities, activity);
-    if (parent == NULL)
-        return (Open){activity, NULL};
+    if (parent == nullptr)
+        return (Open){activity, nullptr};
 
     const Activity *outer = parent->activity;
     activity->parent = outer;
@@ -34,7 +34,7 @@ static Open open_activity(Reader *r, Open *parent, ActivityKind kind, const XmlE
     activity->exit_on_standard_fault = outer->exit_on_standard_fault;
     *(parent->last_child ? &parent->last_child->next : &parent->activity->first_child) = activity;
     parent->last_child = activity;
-    return (Open){activity, NULL};
+    return (Open){activity, nullptr};
 }
 
 static Open open_implicit(Reader *r, Open *parent, ActivityKind kind, const XmlElement *element)
@@ -42,7 +42,7 @@ static Open open_implicit(Reader *r, Open *parent, ActivityKind kind, const XmlE
     Open open = open_activity(r, parent, kind, element);
     open.activity->implicit = true;
     if (kind != ACTIVITY_SCOPE)
-        open.activity->name = NULL;
+        open.activity->name = nullptr;
     if (kind == ACTIVITY_SEQUENCE)
         open.activity->tag = "sequence";
     return open;
@@ -108,7 +108,7 @@ static uint32_t read_assertions(Reader *r, Open *parent, const XmlElement *eleme
         } else if (xml_is(child, before ? "preAssert" : "postAssert") ||
                    (!before && is_inline_assert(child))) {
             count++;
-            if (parent != NULL)
+            if (parent != nullptr)
                 read_activity(r, parent, child, (Tag){ROLE_ACTIVITY, ACTIVITY_ASSERT});
         }
     }
@@ -132,9 +132,9 @@ static void read_body(Reader *r, Open *owner, const XmlElement *element, bool ha
                     element->name.local, count);
 
     bool asserts = owner->activity->kind == ACTIVITY_ON_MESSAGE &&
-                   read_assertions(r, NULL, element, ASSERTED_AFTER) > 0;
+                   read_assertions(r, nullptr, element, ASSERTED_AFTER) > 0;
     bool wraps = count != 1 || asserts;
-    Open sequence = wraps ? open_implicit(r, owner, ACTIVITY_SEQUENCE, element) : (Open){0};
+    Open sequence = wraps ? open_implicit(r, owner, ACTIVITY_SEQUENCE, element) : (Open){};
     if (asserts)
         read_assertions(r, &sequence, element, ASSERTED_AFTER);
     FOR_ELEMENTS (child, element) {
@@ -155,12 +155,12 @@ static void read_part(Reader *r, Open *parent, const XmlElement *element, Activi
     if (kind == ACTIVITY_BRANCH && (xml_is(element, "case") || xml_is(element, "elseif")))
         part.activity->condition = require_expression(r, part.activity, element, "condition");
     read_details(r, part.activity);
-    const XmlElement *then = kind == ACTIVITY_BRANCH ? xml_child(element, "then") : NULL;
-    for (const XmlElement *child = element->first_child; then != NULL && child != NULL;
+    const XmlElement *then = kind == ACTIVITY_BRANCH ? xml_child(element, "then") : nullptr;
+    for (const XmlElement *child = element->first_child; then != nullptr && child != nullptr;
          child = child->next)
         if (child != then)
             pass_over(r, child, reader_tag(r, child));
-    read_body(r, &part, then != NULL ? then : element, false);
+    read_body(r, &part, then != nullptr ? then : element, false);
     close_activity(r, &part);
 }
 
@@ -169,7 +169,7 @@ static void read_subprocess(Reader *r, Open *process, const XmlElement *element)
 {
     Open subprocess = open_activity(r, process, ACTIVITY_SUBPROCESS, element);
     Open scope = open_implicit(r, &subprocess, ACTIVITY_SCOPE, element);
-    scope.activity->name = NULL;
+    scope.activity->name = nullptr;
     read_scope(r, &scope, element);
     close_activity(r, &scope);
     subprocess.activity->body = scope.activity;
@@ -191,7 +191,7 @@ static void read_scope_parts(Reader *r, Open *scope, const XmlElement *element, 
             if (is_list)
                 pass_over(r, child, tag);
         } else if (tag.kind == ACTIVITY_BRANCH ||
-                   (tag.kind == ACTIVITY_SUBPROCESS && scope->activity->parent != NULL)) {
+                   (tag.kind == ACTIVITY_SUBPROCESS && scope->activity->parent != nullptr)) {
             pass_over(r, child, tag);
         } else if (tag.kind == ACTIVITY_SUBPROCESS) {
             read_subprocess(r, scope, child);
@@ -212,7 +212,7 @@ static void read_scope(Reader *r, Open *scope, const XmlElement *element)
     activity->isolated = read_flag(r, element, "isolated", false) ||
                          read_flag(r, element, "variableAccessSerializable", false) ||
                          read_flag(r, element, "containerAccessSerializable", false);
-    read_scope_parts(r, scope, element, &(uint64_t){0});
+    read_scope_parts(r, scope, element, &(uint64_t){});
     read_body(r, scope, element, true);
 }
 
@@ -225,7 +225,7 @@ static void read_list(Reader *r, Open *list, const XmlElement *element)
         else
             pass_over(r, child, tag);
     }
-    if (list->last_child == NULL)
+    if (list->last_child == nullptr)
         warn_missing(r, element, "activity");
 }
 
@@ -249,11 +249,11 @@ static bool is_default_branch(const XmlElement *element)
 static void read_if(Reader *r, Open *choice, const XmlElement *element)
 {
     bool is_if = xml_is(element, "if");
-    const XmlElement *then = is_if ? xml_child(element, "then") : NULL;
+    const XmlElement *then = is_if ? xml_child(element, "then") : nullptr;
     if (is_if) {
         Open first = open_implicit(r, choice, ACTIVITY_BRANCH, element);
         first.activity->condition = require_expression(r, first.activity, element, "condition");
-        read_body(r, &first, then != NULL ? then : element, then == NULL);
+        read_body(r, &first, then != nullptr ? then : element, then == nullptr);
         close_activity(r, &first);
     }
     FOR_ELEMENTS (child, element) {
@@ -262,7 +262,7 @@ static void read_if(Reader *r, Open *choice, const XmlElement *element)
             continue;
         if (is_part(tag) && (xml_is(child, "case") || xml_is(child, "elseif")))
             read_part(r, choice, child, ACTIVITY_BRANCH);
-        else if (is_part(tag) || !is_if || then != NULL)
+        else if (is_part(tag) || !is_if || then != nullptr)
             pass_over(r, child, tag);
     }
     bool has_default = false;
@@ -317,7 +317,7 @@ static void read_content(Reader *r, Open *open, bool has_handlers)
     case ACTIVITY_IF:
     case ACTIVITY_PICK:
         (activity->kind == ACTIVITY_IF ? read_if : read_pick)(r, open, element);
-        if (open->last_child == NULL) {
+        if (open->last_child == nullptr) {
             warn_missing(r, element, "branch");
             activity->kind = ACTIVITY_SEQUENCE;
             activity->creates_instance = false;
@@ -349,7 +349,7 @@ static void read_standard_parts(Reader *r, Activity *activity, const XmlElement 
     read_link_ends(r, activity, element);
     const Expression *skip =
         read_expression(r, activity, element, "skipCondition", EXPRESSION_VALUE);
-    if (skip != NULL && skip->text[0] != '\0')
+    if (skip != nullptr && skip->text[0] != '\0')
         activity->skip_condition = skip;
 }
 
@@ -366,8 +366,8 @@ static void read_plain(Reader *r, Open *parent, const XmlElement *element, Activ
 static void read_asserted(Reader *r, Open *parent, const XmlElement *element, ActivityKind kind,
                           bool has_handlers)
 {
-    if (kind > ACTIVITY_INVOKE || (read_assertions(r, NULL, element, ASSERTED_BEFORE) == 0 &&
-                                   read_assertions(r, NULL, element, ASSERTED_AFTER) == 0)) {
+    if (kind > ACTIVITY_INVOKE || (read_assertions(r, nullptr, element, ASSERTED_BEFORE) == 0 &&
+                                   read_assertions(r, nullptr, element, ASSERTED_AFTER) == 0)) {
         read_plain(r, parent, element, kind, has_handlers);
         return;
     }
@@ -382,15 +382,15 @@ static void read_asserted(Reader *r, Open *parent, const XmlElement *element, Ac
 /* The element that an extensionActivity wraps; the wrapper itself if there is none. */
 static const XmlElement *unwrap(Reader *r, const XmlElement *wrapper)
 {
-    const XmlElement *content = NULL;
+    const XmlElement *content = nullptr;
     FOR_ELEMENTS (child, wrapper) {
         Tag tag = reader_tag(r, child);
-        if (content == NULL && may_be_activity(tag))
+        if (content == nullptr && may_be_activity(tag))
             content = child;
         else
             pass_over(r, child, tag);
     }
-    return content != NULL ? content : wrapper;
+    return content != nullptr ? content : wrapper;
 }
 
 static void read_activity(Reader *r, Open *parent, const XmlElement *element, Tag tag)
@@ -409,7 +409,7 @@ static void read_activity(Reader *r, Open *parent, const XmlElement *element, Ta
     }
     Open scope = open_implicit(r, parent, ACTIVITY_SCOPE, element);
     read_standard_parts(r, scope.activity, element);
-    read_scope_parts(r, &scope, element, &(uint64_t){0});
+    read_scope_parts(r, &scope, element, &(uint64_t){});
     read_asserted(r, &scope, element, kind, true);
     scope.activity->body = scope.last_child;
     close_activity(r, &scope);
@@ -417,7 +417,7 @@ static void read_activity(Reader *r, Open *parent, const XmlElement *element, Ta
 
 bool read_tree(Reader *r, const XmlElement *root)
 {
-    Open process = open_activity(r, NULL, ACTIVITY_SCOPE, root);
+    Open process = open_activity(r, nullptr, ACTIVITY_SCOPE, root);
     r->process->root = process.activity;
     if (count_children(r, root, may_be_activity) == 0)
         return false;

@@ -46,15 +46,15 @@ static void declare_list(Reader *r, Activity *scope, const XmlElement *list, con
     FOR_ELEMENTS (element, list) {
         /* In 1.1 a partner only groups partner links. */
         if (!xml_is(element, item) ||
-            (xml_is(element, "partner") && xml_attribute(element, "serviceLinkType") == NULL))
+            (xml_is(element, "partner") && xml_attribute(element, "serviceLinkType") == nullptr))
             continue;
         Declaration *declaration =
             declare(r, scope, kind, element, required_attribute(r, element, "name"));
         if (kind == DECLARED_VARIABLE) {
             read_type(r, declaration, "messageType", "element");
-            declaration->external = xml_qualified_attribute(element, "relates-to") != NULL ||
+            declaration->external = xml_qualified_attribute(element, "relates-to") != nullptr ||
                                     variable_is_json(declaration);
-            scope->initializes |= xml_child(element, "from") != NULL;
+            scope->initializes |= xml_child(element, "from") != nullptr;
         }
     }
 }
@@ -74,7 +74,8 @@ static void declare_fault_variable(Reader *r, const Activity *catch)
     const char *name = variable_attribute(element, VARIABLE_FAULT);
     bool is_typed =
         xml_attribute(element, "faultMessageType") || xml_attribute(element, "faultElement");
-    if (name != NULL && (is_typed || declaration_find(catch, DECLARED_VARIABLE, name) == NULL))
+    if (name != nullptr &&
+        (is_typed || declaration_find(catch, DECLARED_VARIABLE, name) == nullptr))
         read_type(r, declare(r, catch, DECLARED_VARIABLE, element, name), "faultMessageType",
                   "faultElement");
 }
@@ -82,11 +83,11 @@ static void declare_fault_variable(Reader *r, const Activity *catch)
 static void declare_event_variables(Reader *r, const Activity *event)
 {
     const char *name = variable_attribute(event->element, VARIABLE_PLAIN);
-    if (name != NULL)
+    if (name != nullptr)
         read_type(r, declare(r, event, DECLARED_VARIABLE, event->element, name), "messageType",
                   "element");
     const XmlElement *parts = xml_child(event->element, "fromParts");
-    FOR_ELEMENTS (part, parts != NULL ? parts : event->element)
+    FOR_ELEMENTS (part, parts != nullptr ? parts : event->element)
         if (xml_is(part, "fromPart"))
             declare(r, event, DECLARED_VARIABLE, part, required_attribute(r, part, "toVariable"));
 }
@@ -95,7 +96,7 @@ static void declare_counter(Reader *r, const Activity *loop)
 {
     const char *name =
         xml_attribute(loop->element, loop->counter->first ? "counterName" : "indexVariable");
-    if (name != NULL)
+    if (name != nullptr)
         declare(r, loop, DECLARED_VARIABLE, loop->element, name)->type =
             (QName){XSD_SPACE, "unsignedInt"};
 }
@@ -103,14 +104,14 @@ static void declare_counter(Reader *r, const Activity *loop)
 static void type_fault(Reader *r, Activity *activity)
 {
     const char *name = variable_attribute(activity->element, VARIABLE_FAULT);
-    if (name == NULL)
+    if (name == nullptr)
         return;
     Fault fault = *activity->fault;
     fault.has_data = true;
     const Declaration *variable = declaration_find(activity, DECLARED_VARIABLE, name);
-    if (variable != NULL) {
+    if (variable != nullptr) {
         fault.message_type = variable->message_type;
-        bool is_thrown_message = activity->kind == ACTIVITY_THROW && variable->message != NULL;
+        bool is_thrown_message = activity->kind == ACTIVITY_THROW && variable->message != nullptr;
         fault.element =
             is_thrown_message ? message_element(variable->message) : variable->element_type;
     }

@@ -21,9 +21,9 @@ static const Counter *read_counter(Reader *r, const Activity *loop)
     counter->last = require_expression(r, loop, element, "finalCounterValue");
     counter->parallel = read_flag(r, element, "parallel", false);
     const XmlElement *completion = xml_child(element, "completionCondition");
-    if (completion != NULL)
+    if (completion != nullptr)
         counter->branches = read_expression(r, loop, completion, "branches", EXPRESSION_VALUE);
-    if (counter->branches != NULL)
+    if (counter->branches != nullptr)
         counter->successful_only =
             read_flag(r, counter->branches->element, "successfulBranchesOnly", false) ||
             read_flag(r, counter->branches->element, "countCompletedBranchesOnly", false);
@@ -34,11 +34,11 @@ static void read_assert(Reader *r, Activity *assertion)
 {
     const XmlElement *element = assertion->element;
     assertion->condition = read_expression(r, assertion, element, "expression", EXPRESSION_VALUE);
-    if (assertion->condition == NULL)
+    if (assertion->condition == nullptr)
         assertion->condition =
             new_expression(r, assertion, element, element->text, EXPRESSION_VALUE);
     QName name = read_fault_name(r, element, xml_attribute(element, "faultName"));
-    if (name.local == NULL)
+    if (name.local == nullptr)
         name = (QName){ORACLE_SPACE,
                        xml_is(element, "postAssert") ? "postAssertFailure" : "assertFailure"};
     assertion->fault = new_fault(r, name);
@@ -93,7 +93,7 @@ static void read_extension(Reader *r, const XmlElement *element)
 static const char *either_attribute(const XmlElement *element, const char *name, const char *other)
 {
     const char *value = xml_attribute(element, name);
-    return value != NULL ? value : xml_attribute(element, other);
+    return value != nullptr ? value : xml_attribute(element, other);
 }
 
 void read_details(Reader *r, Activity *activity)

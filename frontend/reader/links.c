@@ -18,7 +18,7 @@ static void declare_link(Reader *r, const Activity *flow, const XmlElement *elem
     link->declaration.link = (Link){.name = name, .line = element->line, .flow = flow};
     link->hidden = g_hash_table_lookup(r->visible_links, name);
     link->declaration.repeated =
-        link->hidden != NULL && link->hidden->declaration.link.flow == flow;
+        link->hidden != nullptr && link->hidden->declaration.link.flow == flow;
     g_ptr_array_add(r->link_declarations, &link->declaration);
     if (link->declaration.repeated)
         return;
@@ -58,7 +58,7 @@ static void read_link_end(Reader *r, const Activity *activity, const XmlElement 
                      .is_source = is_source};
     g_ptr_array_add(r->link_ends, end);
     VisibleLink *visible = g_hash_table_lookup(r->visible_links, end->name);
-    if (visible == NULL)
+    if (visible == nullptr)
         return;
 
     end->declaration = &visible->declaration;
@@ -77,7 +77,7 @@ static void read_link_end(Reader *r, const Activity *activity, const XmlElement 
 static void read_join(Reader *r, const Activity *activity, const XmlElement *element)
 {
     Expression *join = read_expression(r, activity, element, "joinCondition", EXPRESSION_JOIN);
-    if (join != NULL && (join->text[0] != '\0' || is_yes(join->element, "opaque")))
+    if (join != nullptr && (join->text[0] != '\0' || is_yes(join->element, "opaque")))
         g_ptr_array_add(r->joins, join);
 }
 
@@ -133,14 +133,14 @@ static const Join *combine(JoinReader *j, JoinKind kind, const XPath *node)
 
 static bool is_boolean_in_join(const XPath *node)
 {
-    return xpath_is_boolean(node) || joined_link_name(node) != NULL;
+    return xpath_is_boolean(node) || joined_link_name(node) != nullptr;
 }
 
 static const Join *translate_join(JoinReader *j, const XPath *node)
 {
     const char *name = joined_link_name(node);
     uint32_t position =
-        name != NULL ? GPOINTER_TO_UINT(g_hash_table_lookup(j->positions, name)) : 0;
+        name != nullptr ? GPOINTER_TO_UINT(g_hash_table_lookup(j->positions, name)) : 0;
     if (position > 0)
         return link_join(j->arena, position - 1);
     if (node->kind == XPATH_OR || node->kind == XPATH_AND)
@@ -168,7 +168,7 @@ static const Join *stated_join(Reader *r, const Expression *condition)
     g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
     for (uint32_t i = 0; i < targets->count; i++)
         g_hash_table_insert(positions, (void *)targets->items[i]->name, GUINT_TO_POINTER(i + 1));
-    JoinReader j = {r->arena, positions, condition->tree != NULL};
+    JoinReader j = {r->arena, positions, condition->tree != nullptr};
     const Join *join =
         j.exact ? translate_join(&j, condition->tree) : &JOIN_CONSTANTS[ANSWER_UNKNOWN];
     if (!j.exact)
@@ -227,7 +227,7 @@ static void attach_links(Reader *r, Activity *activity, LinkEnd **ends, uint32_t
     bool has_broken_target = false;
     for (uint32_t i = 0; i < count; i++) {
         has_broken_target |= !ends[i]->is_source && !link_is_whole(ends[i]->declaration);
-        if (ends[i]->declaration == NULL)
+        if (ends[i]->declaration == nullptr)
             findings_assume(r->findings,
                             "link '%s' at line %u is left out: no flow around it declares it",
                             ends[i]->name, ends[i]->element->line);

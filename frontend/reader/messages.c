@@ -7,7 +7,7 @@ static void read_correlations(Reader *r, Message *message, const XmlElement *ele
                               const Activity *from)
 {
     const XmlElement *list = xml_child(element, "correlations");
-    if (list == NULL)
+    if (list == nullptr)
         return;
     uint32_t count = 0;
     FOR_ELEMENTS (child, list)
@@ -35,16 +35,16 @@ static const Definition *find_port_type(Reader *r, const Activity *activity,
 {
     const Imports *imports = &r->process->imports;
     if (imports->count == 0)
-        return NULL;
+        return nullptr;
     QName name = partner_port_type(r->arena, imports, partner, activity);
-    if (name.local == NULL)
+    if (name.local == nullptr)
         name = xml_qname_attribute(r->arena, activity->element, "portType");
     return imports_find(imports, DEFINED_PORT_TYPE, name);
 }
 
 static QName message_type(Reader *r, const XmlElement *use)
 {
-    return use != NULL ? wsdl_reference(r->arena, use, "message") : (QName){"", NULL};
+    return use != nullptr ? wsdl_reference(r->arena, use, "message") : (QName){"", nullptr};
 }
 
 static void read_declared_faults(Reader *r, Message *message)
@@ -55,7 +55,7 @@ static void read_declared_faults(Reader *r, Message *message)
     Fault *faults = ARENA_NEW(r->arena, Fault, count);
     FOR_ELEMENTS (child, message->definition) {
         const char *name = xml_attribute(child, "name");
-        if (!xml_is(child, "fault") || name == NULL)
+        if (!xml_is(child, "fault") || name == nullptr)
             continue;
         QName type = message_type(r, child);
         faults[message->fault_count++] =
@@ -70,20 +70,20 @@ static void read_declared_faults(Reader *r, Message *message)
 static const XmlElement *replied_with(const XmlElement *operation, const XmlElement *reply)
 {
     const char *fault = xml_attribute(reply, "faultName");
-    if (fault == NULL)
+    if (fault == nullptr)
         return xml_child(operation, "output");
     FOR_ELEMENTS (child, operation)
         if (xml_is(child, "fault") &&
             g_strcmp0(xml_attribute(child, "name"), without_prefix(fault)) == 0)
             return child;
-    return NULL;
+    return nullptr;
 }
 
 static void describe_from_wsdl(Reader *r, const Activity *activity, Message *message)
 {
     const XmlElement *input = xml_child(message->definition, "input");
     const XmlElement *output = xml_child(message->definition, "output");
-    message->two_way = answer_of(input != NULL && output != NULL);
+    message->two_way = answer_of(input != nullptr && output != nullptr);
     if (activity->kind == ACTIVITY_INVOKE) {
         message->outbound = message_type(r, input);
         message->inbound = message_type(r, output);
@@ -99,7 +99,7 @@ static QName variable_type(const Activity *activity, VariableAttribute which)
 {
     const Declaration *variable =
         declaration_find(activity, DECLARED_VARIABLE, variable_attribute(activity->element, which));
-    return variable != NULL ? variable->message_type : (QName){"", NULL};
+    return variable != nullptr ? variable->message_type : (QName){"", nullptr};
 }
 
 static void describe_from_use(const Activity *activity, Message *message)
@@ -123,7 +123,7 @@ static void describe_from_use(const Activity *activity, Message *message)
 static const char *read_operation(Reader *r, const XmlElement *element)
 {
     const char *method = xml_qualified_attribute(element, "method");
-    return method != NULL && xml_attribute(element, "operation") == NULL
+    return method != nullptr && xml_attribute(element, "operation") == nullptr
                ? method
                : required_attribute(r, element, "operation");
 }
@@ -138,23 +138,23 @@ static Message *read_message(Reader *r, const Activity *activity)
     Message *message = ARENA_NEW(r->arena, Message, 1);
     /* Oracle's business events go by a name of their own. */
     const char *event = xml_qualified_attribute(element, "eventName");
-    message->partner_link = event != NULL ? "" : xml_attribute(element, "partner");
-    if (message->partner_link == NULL)
+    message->partner_link = event != nullptr ? "" : xml_attribute(element, "partner");
+    if (message->partner_link == nullptr)
         message->partner_link = required_attribute(r, element, "partnerLink");
-    message->operation = event != NULL ? "" : read_operation(r, element);
+    message->operation = event != nullptr ? "" : read_operation(r, element);
     message->partner = declaration_find(from, DECLARED_PARTNER_LINK, message->partner_link);
     message->exchange_name = xml_attribute(element, "messageExchange");
-    if (message->exchange_name != NULL && message->exchange_name[0] == '\0')
-        message->exchange_name = NULL;
+    if (message->exchange_name != nullptr && message->exchange_name[0] == '\0')
+        message->exchange_name = nullptr;
     message->exchange = declaration_find(from, DECLARED_MESSAGE_EXCHANGE, message->exchange_name);
-    message->inbound = message->outbound = (QName){"", NULL};
+    message->inbound = message->outbound = (QName){"", nullptr};
     read_correlations(r, message, element, from);
 
     message->port_type = find_port_type(r, activity, message->partner);
-    message->definition = message->port_type != NULL
+    message->definition = message->port_type != nullptr
                               ? port_type_operation(message->port_type, message->operation)
-                              : NULL;
-    if (message->definition != NULL)
+                              : nullptr;
+    if (message->definition != nullptr)
         describe_from_wsdl(r, activity, message);
     else
         describe_from_use(activity, message);

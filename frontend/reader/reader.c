@@ -22,15 +22,15 @@ void warn_missing(Reader *r, const XmlElement *element, const char *what)
 const char *required_attribute(Reader *r, const XmlElement *element, const char *name)
 {
     const char *value = xml_attribute(element, name);
-    if (value == NULL)
+    if (value == nullptr)
         warn_missing(r, element, name);
-    return value != NULL ? value : "";
+    return value != nullptr ? value : "";
 }
 
 bool read_flag(Reader *r, const XmlElement *element, const char *name, bool otherwise)
 {
     const char *value = xml_attribute(element, name);
-    if (value == NULL || strcmp(value, "##opaque") == 0)
+    if (value == nullptr || strcmp(value, "##opaque") == 0)
         return otherwise;
     if (strcmp(value, "yes") == 0 || strcmp(value, "no") == 0)
         return value[0] == 'y';
@@ -58,7 +58,7 @@ Expression *new_expression(Reader *r, const Activity *activity, const XmlElement
 {
     bool is_query = use == EXPRESSION_QUERY;
     const char *language = xml_attribute(holder, is_query ? "queryLanguage" : "expressionLanguage");
-    if (language == NULL)
+    if (language == nullptr)
         language = is_query ? r->query_language : r->language;
 
     Expression *expression = ARENA_NEW(r->arena, Expression, 1);
@@ -67,7 +67,7 @@ Expression *new_expression(Reader *r, const Activity *activity, const XmlElement
         .element = holder,
         .activity = activity,
         .use = use,
-        .tree = language_is_xpath(language) ? xpath_parse(r->arena, text) : NULL,
+        .tree = language_is_xpath(language) ? xpath_parse(r->arena, text) : nullptr,
         .xpath_1 = language_is_xpath_1(language),
     };
     g_ptr_array_add(r->expressions, expression);
@@ -78,19 +78,19 @@ Expression *read_expression(Reader *r, const Activity *activity, const XmlElemen
                             const char *name, ExpressionUse use)
 {
     const XmlElement *child = xml_child(element, name);
-    if (child != NULL)
+    if (child != nullptr)
         return new_expression(r, activity, child, child->text, use);
     const char *text = xml_attribute(element, name);
-    if (text == NULL)
+    if (text == nullptr)
         text = xml_qualified_attribute(element, name);
-    return text != NULL ? new_expression(r, activity, element, text, use) : NULL;
+    return text != nullptr ? new_expression(r, activity, element, text, use) : nullptr;
 }
 
 Expression *require_expression(Reader *r, const Activity *activity, const XmlElement *element,
                                const char *name)
 {
     Expression *expression = read_expression(r, activity, element, name, EXPRESSION_VALUE);
-    if (expression != NULL)
+    if (expression != nullptr)
         return expression;
     warn_missing(r, element, name);
     return new_expression(r, activity, element, "", EXPRESSION_VALUE);
@@ -100,7 +100,7 @@ static bool has_syntax_of_1_1(const XmlElement *element)
 {
     bool is_link_end = xml_is(element, "source") || xml_is(element, "target");
     if (xml_is(element, "switch") || xml_is(element, "terminate") ||
-        (xml_is(element, "while") && xml_attribute(element, "condition") != NULL) ||
+        (xml_is(element, "while") && xml_attribute(element, "condition") != nullptr) ||
         (is_link_end && !xml_is(element->parent, "sources") && !xml_is(element->parent, "targets")))
         return true;
     FOR_ELEMENTS (child, element)
@@ -112,12 +112,12 @@ static bool has_syntax_of_1_1(const XmlElement *element)
 static void read_dialect(Process *process, const XmlElement *root)
 {
     const char *space = root->name.space;
-    bool is_1_0 = strstr(space, "/2002/") != NULL;
-    bool is_1_1 = space[0] == '\0' ? has_syntax_of_1_1(root) : strstr(space, "/2003/") != NULL;
+    bool is_1_0 = strstr(space, "/2002/") != nullptr;
+    bool is_1_1 = space[0] == '\0' ? has_syntax_of_1_1(root) : strstr(space, "/2003/") != nullptr;
     process->dialect = is_1_0 || is_1_1 ? DIALECT_1_1 : DIALECT_2_0;
-    process->draft = is_1_0 || strstr(space, "/2004/") != NULL;
+    process->draft = is_1_0 || strstr(space, "/2004/") != nullptr;
     process->abstract = g_str_has_suffix(space, "/abstract") || is_yes(root, "abstractProcess") ||
-                        xml_attribute(root, "abstractProcessProfile") != NULL;
+                        xml_attribute(root, "abstractProcessProfile") != nullptr;
 }
 
 static bool read_process(Reader *r, const XmlElement *root, const ReadOptions *options)
@@ -155,7 +155,7 @@ const Process *process_read(Arena *arena, const char *file, const XmlElement *ro
         findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, position,
                      "not a BPEL process: the root element is <%s> in the namespace '%s'",
                      root->name.local, root->name.space);
-        return NULL;
+        return nullptr;
     }
     Reader r = {
         .arena = arena,
@@ -173,7 +173,7 @@ const Process *process_read(Arena *arena, const char *file, const XmlElement *ro
     r.process->arena = arena;
     r.process->file = arena_strdup(arena, file);
 
-    bool has_activity = read_process(&r, root, options != NULL ? options : &(ReadOptions){0});
+    bool has_activity = read_process(&r, root, options != nullptr ? options : &(ReadOptions){});
     if (!has_activity)
         findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, position,
                      "the process has no activity");
@@ -182,5 +182,5 @@ const Process *process_read(Arena *arena, const char *file, const XmlElement *ro
         g_ptr_array_unref(*lists[i]);
     g_hash_table_unref(r.visible_links);
     g_array_unref(r.accesses);
-    return has_activity ? r.process : NULL;
+    return has_activity ? r.process : nullptr;
 }

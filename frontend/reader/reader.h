@@ -8,7 +8,7 @@ typedef struct {
     Arena *arena;
     Process *process;
     Findings *findings;
-    const char *language, *query_language; /* the process's defaults, or NULL */
+    const char *language, *query_language; /* the process's defaults, or nullptr */
     GPtrArray *activities, *declarations, *expressions, *copies, *undeclared;
     GPtrArray *link_declarations, *link_ends;
     GHashTable *visible_links; /* by name */
@@ -42,7 +42,7 @@ QName read_fault_name(Reader *r, const XmlElement *element, const char *text);
 /* `holder` has the text as its own or in an attribute. */
 Expression *new_expression(Reader *r, const Activity *activity, const XmlElement *holder,
                            const char *text, ExpressionUse use);
-/* The child or, as 1.1 has it, the attribute of this name; or NULL. */
+/* The child or, as 1.1 has it, the attribute of this name; or nullptr. */
 Expression *read_expression(Reader *r, const Activity *activity, const XmlElement *element,
                             const char *name, ExpressionUse use);
 /* The same, but a missing expression is an unknown one. */

@@ -25,21 +25,21 @@ static const Activity *find_named(GHashTable *named, const Activity *scope, Acti
 
 static const Activity *replayed_scope(const Activity *replay)
 {
-    for (const Activity *scope = replay->scope; scope != NULL; scope = scope->scope) {
+    for (const Activity *scope = replay->scope; scope != nullptr; scope = scope->scope) {
         const Activity *written = scope_as_written(scope);
         if (replay->target_name ? g_strcmp0(written->name, replay->target_name) == 0
                                 : !written->implicit)
             return scope;
     }
-    return NULL;
+    return nullptr;
 }
 
 static const Activity *enclosing_loop(const Activity *activity)
 {
-    while (activity != NULL && !activity_is_loop(activity)) {
+    while (activity != nullptr && !activity_is_loop(activity)) {
         if (activity->kind == ACTIVITY_COMPENSATION_HANDLER ||
             activity->kind == ACTIVITY_TERMINATION_HANDLER)
-            return NULL;
+            return nullptr;
         activity = activity->parent;
     }
     return activity;
@@ -50,11 +50,11 @@ static void resolve_target(Reader *r, GHashTable *named, Activity *activity)
     const char *name = activity->target_name;
     switch (activity->kind) {
     case ACTIVITY_COMPENSATE:
-        if (name != NULL && activity->handler != NULL)
+        if (name != nullptr && activity->handler != nullptr)
             activity->target = find_named(named, activity->handler->parent, ACTIVITY_SCOPE, name);
         return;
     case ACTIVITY_CALL:
-        if (name != NULL)
+        if (name != nullptr)
             activity->target =
                 find_named(named, r->process->root, ACTIVITY_SUBPROCESS, without_prefix(name));
         break;
@@ -68,7 +68,7 @@ static void resolve_target(Reader *r, GHashTable *named, Activity *activity)
     default:
         return;
     }
-    if (activity->target == NULL) {
+    if (activity->target == nullptr) {
         activity->kind = ACTIVITY_EXTENSION;
         findings_assume(
             r->findings,
@@ -81,13 +81,13 @@ void resolve_targets(Reader *r)
 {
     bool has_names = false;
     for (uint32_t i = 0; i < r->activities->len; i++)
-        has_names |= reader_activity(r, i)->target_name != NULL;
+        has_names |= reader_activity(r, i)->target_name != nullptr;
 
     g_autoptr(GHashTable) named = g_hash_table_new(hash_named, equal_named);
     for (uint32_t i = r->activities->len; has_names && --i > 0;) { /* the first of a name wins */
         Activity *activity = reader_activity(r, i);
         if ((activity->kind == ACTIVITY_SCOPE || activity->kind == ACTIVITY_SUBPROCESS) &&
-            activity->name != NULL && !activity_is_in_own_handler(activity))
+            activity->name != nullptr && !activity_is_in_own_handler(activity))
             g_hash_table_add(named, activity);
     }
     for (uint32_t i = 0; i < r->activities->len; i++)

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* What lies around an activity; each is the nearest, or NULL. */
+/* What lies around an activity; each is the nearest, or nullptr. */
 typedef struct {
     const Activity *branch;    /* the child of a parallel construct */
     const Activity *handler;   /* of a fault, event, termination or compensation */
@@ -25,7 +25,7 @@ typedef struct {
 
 static bool runs_in_parallel(const Activity *activity)
 {
-    return (activity->kind == ACTIVITY_FLOW && activity->first_child->next != NULL) ||
+    return (activity->kind == ACTIVITY_FLOW && activity->first_child->next != nullptr) ||
            (activity->kind == ACTIVITY_FOR_EACH && activity->counter->parallel);
 }
 
@@ -37,14 +37,14 @@ static Surroundings surround(const Surroundings *outer, const Activity *activity
         around.branch = activity;
     if (activity_is_handler(activity) || activity_is_event_handler(activity)) {
         around.handler = activity;
-        around.following = NULL;
+        around.following = nullptr;
     }
-    if (parent->kind == ACTIVITY_SEQUENCE && activity->next != NULL)
+    if (parent->kind == ACTIVITY_SEQUENCE && activity->next != nullptr)
         around.following = activity->next;
     else if (activity_is_loop(parent))
         around.following = parent;
     FOR_EACH (link, activity->links)
-        around.conditional |= link->condition != NULL;
+        around.conditional |= link->condition != nullptr;
     return around;
 }
 
@@ -52,25 +52,25 @@ static Surroundings surround(const Surroundings *outer, const Activity *activity
 static bool is_sure_exit(const Activity *activity)
 {
     return activity->kind == ACTIVITY_EXIT && activity->targets.count == 0 &&
-           activity->skip_condition == NULL;
+           activity->skip_condition == nullptr;
 }
 
-/* The exit that is this body or stands directly in its sequence; or NULL. */
+/* The exit that is this body or stands directly in its sequence; or nullptr. */
 static const Activity *direct_exit(const Activity *body)
 {
     if (body->kind != ACTIVITY_SEQUENCE || body->targets.count > 0)
-        return is_sure_exit(body) ? body : NULL;
+        return is_sure_exit(body) ? body : nullptr;
     FOR_CHILDREN (child, body)
         if (is_sure_exit(child))
             return child;
-    return NULL;
+    return nullptr;
 }
 
 static void check_choice(Checker *c, const Activity *choice, const Activity *following)
 {
     FOR_CHILDREN (branch, choice)
-        if (direct_exit(branch->body) == NULL ||
-            (branch->next == NULL && branch->condition != NULL))
+        if (direct_exit(branch->body) == nullptr ||
+            (branch->next == nullptr && branch->condition != nullptr))
             return;
     if (activity_contains(following, choice))
         REPORT(c, RULE_AP8, choice, "each branch exits, so the %s at line %u cannot repeat it",
@@ -83,38 +83,39 @@ static void check_choice(Checker *c, const Activity *choice, const Activity *fol
 static void check_loop(Checker *c, const Activity *loop)
 {
     const Activity *exit = direct_exit(loop->body);
-    if (exit != NULL)
+    if (exit != nullptr)
         REPORT(c, loop->kind == ACTIVITY_WHILE ? RULE_AP2 : RULE_AP3, exit,
                "this %s ends the %s at line %u in its first round", exit->tag, loop->tag,
                loop->line);
 }
 
-/* Another branch of the flow that need not have ended when the exit of this bit runs; or NULL. */
+/* Another branch of the flow that need not have ended when the exit of this bit runs; or nullptr.
+ */
 static const Activity *branch_cut_off(const Pass *pass, const Activity *own, uint64_t bit)
 {
     FOR_CHILDREN (branch, own->parent)
         if (branch != own && (pass->precedes[flow_end(branch)] & bit) == 0)
             return branch;
-    return NULL;
+    return nullptr;
 }
 
 static void check_parallel_exit(const Pass *pass, const Activity *exit, uint64_t bit)
 {
     Checker *c = pass->checker;
     const Activity *own = pass->around[exit->index].branch;
-    const Activity *cut = NULL;
-    while (own != NULL && own->parent->kind == ACTIVITY_FLOW &&
-           (cut = branch_cut_off(pass, own, bit)) == NULL)
+    const Activity *cut = nullptr;
+    while (own != nullptr && own->parent->kind == ACTIVITY_FLOW &&
+           (cut = branch_cut_off(pass, own, bit)) == nullptr)
         own = pass->around[own->parent->index].branch;
-    if (own == NULL)
+    if (own == nullptr)
         return;
 
     const Activity *handler = pass->around[exit->index].handler;
-    bool cancels = handler != NULL && activity_contains(own, handler);
+    bool cancels = handler != nullptr && activity_contains(own, handler);
     const char *cause = cancels ? arena_printf(c->arena, "by this %s, the %s at line %u", exit->tag,
                                                handler->tag, handler->line)
                                 : arena_printf(c->arena, "this %s", exit->tag);
-    if (cut == NULL)
+    if (cut == nullptr)
         REPORT(c, cancels ? RULE_AP10 : RULE_AP9, exit,
                "%s cuts off the other instances of the %s at line %u", cause, own->parent->tag,
                own->parent->line);
@@ -148,11 +149,11 @@ static void judge_batch(Pass *pass)
 static void check_exit(Pass *pass, const Activity *exit)
 {
     Checker *c = pass->checker;
-    g_assert(exit->parent != NULL);
-    if (is_sure_exit(exit) && exit->parent->kind == ACTIVITY_SEQUENCE && exit->next != NULL)
+    g_assert(exit->parent != nullptr);
+    if (is_sure_exit(exit) && exit->parent->kind == ACTIVITY_SEQUENCE && exit->next != nullptr)
         REPORT(c, RULE_AP1, exit, "this %s ends the process before %s at line %u", exit->tag,
                describe(c, exit->next), exit->next->line);
-    if (pass->around[exit->index].branch != NULL)
+    if (pass->around[exit->index].branch != nullptr)
         pass->exits[pass->exit_count++] = exit;
     if (pass->exit_count == BATCH)
         judge_batch(pass);
@@ -165,14 +166,14 @@ void check_anti_patterns(Checker *c)
                  .precedes = ARENA_NEW(c->arena, uint64_t, c->graph.node_count)};
     FOR_ACTIVITIES (activity, c->process) {
         Surroundings *around = &pass.around[activity->index];
-        if (activity->parent != NULL)
+        if (activity->parent != nullptr)
             *around = surround(&pass.around[activity->parent->index], activity);
         if (activity->kind == ACTIVITY_EXIT)
             check_exit(&pass, activity);
         else if (activity->kind == ACTIVITY_WHILE || activity->kind == ACTIVITY_REPEAT_UNTIL)
             check_loop(c, activity);
         else if ((activity->kind == ACTIVITY_IF || activity->kind == ACTIVITY_PICK) &&
-                 around->following != NULL)
+                 around->following != nullptr)
             check_choice(c, activity, around->following);
     }
     judge_batch(&pass);

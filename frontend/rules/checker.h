@@ -15,11 +15,11 @@ typedef struct {
     Finding discarded;  /* stands for the finding of a rule that does not apply */
 } Checker;
 
-#define FOR_ACTIVITIES(activity, process)                              \
-    for (const Activity *activity = (process)->root; activity != NULL; \
-         activity = activity->index + 1 < (process)->activity_count    \
-                        ? (process)->activities[activity->index + 1]   \
-                        : NULL)
+#define FOR_ACTIVITIES(activity, process)                                 \
+    for (const Activity *activity = (process)->root; activity != nullptr; \
+         activity = activity->index + 1 < (process)->activity_count       \
+                        ? (process)->activities[activity->index + 1]      \
+                        : nullptr)
 
 bool rule_applies(const Checker *c, Rule rule);
 
@@ -30,7 +30,7 @@ Finding *report_at(Checker *c, Rule rule, Position position, const char *format,
 #define REPORT(c, rule, where, ...) \
     report_at(c, rule, (Position){(c)->process->file, (where)->line}, __VA_ARGS__)
 
-/* The element that first came with this key; NULL if that is this one. */
+/* The element that first came with this key; nullptr if that is this one. */
 const XmlElement *seen_before(Checker *c, const XmlElement *element, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
@@ -41,10 +41,10 @@ static inline const char *describe(const Checker *c, const Activity *activity)
 
 static inline bool has_attribute(const XmlElement *element, const char *name)
 {
-    return xml_attribute(element, name) != NULL;
+    return xml_attribute(element, name) != nullptr;
 }
 
-/* The definition, or NULL; reports it once if the imports are known to lack it. */
+/* The definition, or nullptr; reports it once if the imports are known to lack it. */
 const Definition *require_definition(Checker *c, const XmlElement *user, DefinitionKind kind,
                                      QName name);
 
@@ -54,7 +54,7 @@ void require_alias(Checker *c, const XmlElement *user, const Declaration *variab
 /* Looks at each port type once, so the uses must come first. */
 void check_port_type(Checker *c, const Definition *port_type, Position position, bool is_used);
 
-/* The properties of a correlation set, up to one whose local name is NULL. */
+/* The properties of a correlation set, up to one whose local name is nullptr. */
 const QName *set_properties(Checker *c, const Declaration *set);
 
 void check_imports(Checker *c);

@@ -66,10 +66,10 @@ static void check_partner_link(Checker *c, const Copy *copy, const XmlElement *e
     const char *name = xml_attribute(element, "partnerLink");
     const char *role = is_from ? xml_attribute(element, "endpointReference") : "partnerRole";
     const Declaration *partner = declaration_find(copy->activity, DECLARED_PARTNER_LINK, name);
-    if (name != NULL && partner == NULL)
+    if (name != nullptr && partner == nullptr)
         REPORT(c, RULE_UNDECLARED_NAME, element, "partner link '%s' is not declared here", name);
     bool is_mine = g_strcmp0(role, "myRole") == 0;
-    if (partner != NULL && (is_mine || g_strcmp0(role, "partnerRole") == 0) &&
+    if (partner != nullptr && (is_mine || g_strcmp0(role, "partnerRole") == 0) &&
         !has_attribute(partner->element, role))
         REPORT(c,
                !is_from  ? RULE_SA00037
@@ -81,45 +81,45 @@ static void check_partner_link(Checker *c, const Copy *copy, const XmlElement *e
 static void check_end(Checker *c, const Copy *copy, const CopyEnd *end, bool is_from)
 {
     const XmlElement *element = end->element;
-    if (element == NULL)
+    if (element == nullptr)
         return;
     if (!has_standard_form(features_of(c, element), is_from))
         REPORT(c, RULE_SA00032, element,
                "the attributes and content of this <%s> make none of its forms",
                element->name.local);
     const Declaration *variable = end->variable;
-    if (variable != NULL && end->part != NULL && end->part[0] != '\0' &&
-        variable->message_type.local == NULL &&
-        (variable->element_type.local != NULL || variable->type.local != NULL))
+    if (variable != nullptr && end->part != nullptr && end->part[0] != '\0' &&
+        variable->message_type.local == nullptr &&
+        (variable->element_type.local != nullptr || variable->type.local != nullptr))
         REPORT(c, RULE_SA00034, element, "variable '%s' is no message, so it has no part '%s'",
                variable->name, end->part);
     require_alias(c, element, variable, end->property);
     check_partner_link(c, copy, element, is_from);
 
     const XmlElement *literal = xml_child(element, "literal");
-    if (literal != NULL && literal->first_child != NULL &&
-        (literal->first_child->next != NULL || literal->text[0] != '\0'))
+    if (literal != nullptr && literal->first_child != nullptr &&
+        (literal->first_child->next != nullptr || literal->text[0] != '\0'))
         REPORT(c, RULE_SA00038, literal, "the literal has %s",
                literal->first_child->next ? "several elements" : "both text and an element");
 }
 
 static bool is_whole(const CopyEnd *end)
 {
-    return end->variable != NULL && end->part == NULL && end->query == NULL &&
-           end->property.local == NULL &&
-           (end->element == NULL || !has_attribute(end->element, "header"));
+    return end->variable != nullptr && end->part == nullptr && end->query == nullptr &&
+           end->property.local == nullptr &&
+           (end->element == nullptr || !has_attribute(end->element, "header"));
 }
 
 static bool is_whole_message(const CopyEnd *end)
 {
-    return is_whole(end) && end->variable->message_type.local != NULL;
+    return is_whole(end) && end->variable->message_type.local != nullptr;
 }
 
 static void check_message_copy(Checker *c, const Copy *copy)
 {
     const CopyEnd *from = &copy->from;
     const CopyEnd *to = &copy->to;
-    if (from->variable == NULL || to->variable == NULL)
+    if (from->variable == nullptr || to->variable == nullptr)
         return;
     if (is_whole_message(from) != is_whole_message(to))
         REPORT(c, RULE_SA00043, copy->element,
@@ -133,13 +133,14 @@ static void check_message_copy(Checker *c, const Copy *copy)
 
 static bool is_surely_no_element(const CopyEnd *end)
 {
-    const XmlElement *literal = end->element != NULL ? xml_child(end->element, "literal") : NULL;
-    const XPath *tree = end->expression != NULL ? end->expression->tree : NULL;
-    if (literal != NULL)
-        return literal->first_child == NULL;
-    if (tree != NULL)
+    const XmlElement *literal =
+        end->element != nullptr ? xml_child(end->element, "literal") : nullptr;
+    const XPath *tree = end->expression != nullptr ? end->expression->tree : nullptr;
+    if (literal != nullptr)
+        return literal->first_child == nullptr;
+    if (tree != nullptr)
         return tree->kind == XPATH_LITERAL || tree->kind == XPATH_NUMERAL || xpath_is_boolean(tree);
-    return is_whole_message(end) || (is_whole(end) && end->variable->type.local != NULL &&
+    return is_whole_message(end) || (is_whole(end) && end->variable->type.local != nullptr &&
                                      strcmp(end->variable->type.space, XSD_SPACE) == 0 &&
                                      strcmp(end->variable->type.local, "anyType") != 0);
 }
@@ -157,8 +158,8 @@ static void check_kept_name(Checker *c, const Copy *copy)
     QName source = copy->from.variable->element_type;
     QName target = copy->to.variable->element_type;
     uint32_t distance = 0;
-    if (target.local != NULL && imports_may_substitute(c->arena, &c->process->imports, source,
-                                                       target, &distance) == ANSWER_NO)
+    if (target.local != nullptr && imports_may_substitute(c->arena, &c->process->imports, source,
+                                                          target, &distance) == ANSWER_NO)
         REPORT(c, RULE_SA00094, copy->element, "element '%s' cannot stand for '%s'", source.local,
                target.local);
 }

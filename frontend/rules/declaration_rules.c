@@ -25,23 +25,23 @@ static void check_variable(Checker *c, const Declaration *variable)
 {
     const XmlElement *element = variable->element;
     const Activity *owner = variable->owner;
-    if (strchr(variable->name, '.') != NULL)
+    if (strchr(variable->name, '.') != nullptr)
         REPORT(c, RULE_SA00024, element, "the name of variable '%s' has a dot", variable->name);
     require_definition(c, element, DEFINED_MESSAGE, variable->message_type);
     require_definition(c, element, DEFINED_ELEMENT, variable->element_type);
     require_definition(c, element, DEFINED_TYPE, variable->type);
 
     int types = variable_type_count(variable);
-    bool is_inline = xml_child(element, "message") != NULL; /* 1.0 */
+    bool is_inline = xml_child(element, "message") != nullptr; /* 1.0 */
     if (!variable->implicit && types != 1 && !is_inline && !variable_is_json(variable))
         REPORT(c, RULE_SA00025, element, "variable '%s' has %s", variable->name,
                types == 0 ? "no type" : "more than one type");
 
-    bool hides_for_body = (owner->kind == ACTIVITY_FOR_EACH && owner->counter->first != NULL) ||
+    bool hides_for_body = (owner->kind == ACTIVITY_FOR_EACH && owner->counter->first != nullptr) ||
                           owner->kind == ACTIVITY_ON_MESSAGE;
     const Declaration *again =
-        hides_for_body ? declaration_in(owner->body, DECLARED_VARIABLE, variable->name) : NULL;
-    if (again != NULL && !again->implicit)
+        hides_for_body ? declaration_in(owner->body, DECLARED_VARIABLE, variable->name) : nullptr;
+    if (again != nullptr && !again->implicit)
         REPORT(c, owner->kind == ACTIVITY_FOR_EACH ? RULE_SA00076 : RULE_SA00086, again->element,
                "variable '%s' is already declared by the %s at line %u", variable->name, owner->tag,
                owner->line);
@@ -50,14 +50,14 @@ static void check_variable(Checker *c, const Declaration *variable)
 static void check_role(Checker *c, const XmlElement *element, const Definition *type,
                        const char *role)
 {
-    if (type == NULL || role == NULL)
+    if (type == nullptr || role == nullptr)
         return;
     QName name = role_port_type(c->arena, type, role);
-    if (name.local == NULL)
+    if (name.local == nullptr)
         REPORT(c, RULE_UNDECLARED_NAME, element,
                "partner link type '%s' has no role '%s' with a port type", type->name.local, role);
     const Definition *port_type = require_definition(c, element, DEFINED_PORT_TYPE, name);
-    if (port_type != NULL)
+    if (port_type != nullptr)
         check_port_type(c, port_type, (Position){c->process->file, element->line}, true);
 }
 
@@ -66,9 +66,9 @@ static void check_partner_link(Checker *c, const Declaration *partner)
     const XmlElement *element = partner->element;
     const char *mine = xml_attribute(element, "myRole");
     const char *theirs = xml_attribute(element, "partnerRole");
-    if (mine == NULL && theirs == NULL && !partner_is_rest(partner))
+    if (mine == nullptr && theirs == nullptr && !partner_is_rest(partner))
         REPORT(c, RULE_SA00016, element, "partner link '%s' has no role", partner->name);
-    if (theirs == NULL && has_attribute(element, "initializePartnerRole"))
+    if (theirs == nullptr && has_attribute(element, "initializePartnerRole"))
         REPORT(c, RULE_SA00017, element,
                "partner link '%s' has initializePartnerRole, but no partnerRole", partner->name);
     const Definition *type = require_definition(c, element, DEFINED_PARTNER_LINK_TYPE,
@@ -80,10 +80,10 @@ static void check_partner_link(Checker *c, const Declaration *partner)
 const QName *set_properties(Checker *c, const Declaration *set)
 {
     const char *list = xml_attribute(set->element, "properties");
-    g_auto(GStrv) names = g_strsplit_set(list != NULL ? list : "", " \t\r\n", -1);
+    g_auto(GStrv) names = g_strsplit_set(list != nullptr ? list : "", " \t\r\n", -1);
     QName *properties = ARENA_NEW(c->arena, QName, g_strv_length(names) + 1);
     QName *next = properties;
-    for (char **name = names; *name != NULL; name++)
+    for (char **name = names; *name != nullptr; name++)
         if (**name != '\0')
             *next++ = xml_qname(c->arena, set->element, *name);
     return properties;
@@ -94,15 +94,15 @@ static bool has_complex_type(const Imports *imports, const Definition *property)
     const Definition *element = imports_find(imports, DEFINED_ELEMENT, property->element_type);
     const Definition *type =
         imports_find(imports, DEFINED_TYPE, element ? element->type : property->type);
-    return (element != NULL && xml_child(element->element, "complexType") != NULL) ||
-           (type != NULL && xml_is(type->element, "complexType"));
+    return (element != nullptr && xml_child(element->element, "complexType") != nullptr) ||
+           (type != nullptr && xml_is(type->element, "complexType"));
 }
 
 static void check_correlation_set(Checker *c, const Declaration *set)
 {
-    for (const QName *name = set_properties(c, set); name->local != NULL; name++) {
+    for (const QName *name = set_properties(c, set); name->local != nullptr; name++) {
         const Definition *property = require_definition(c, set->element, DEFINED_PROPERTY, *name);
-        if (property != NULL && has_complex_type(&c->process->imports, property))
+        if (property != nullptr && has_complex_type(&c->process->imports, property))
             REPORT(c, RULE_SA00045, set->element,
                    "property '%s' of correlation set '%s' has a complex type", name->local,
                    set->name);
@@ -120,7 +120,7 @@ static void check_undeclared(Checker *c)
         const Activity *event = g_hash_table_lookup(of_events, use->name);
         if (!g_hash_table_add(reported, (void *)use->name))
             continue;
-        if (event != NULL && rule_applies(c, RULE_SA00095))
+        if (event != nullptr && rule_applies(c, RULE_SA00095))
             REPORT(c, RULE_SA00095, use, "variable '%s' exists only inside the onEvent at line %u",
                    use->name, event->line);
         else
@@ -133,10 +133,10 @@ static void check_parts(Checker *c, Accesses accesses)
     for (uint32_t i = 0; i < accesses.count; i++) {
         const Access *access = &accesses.items[i];
         const Definition *message = access->variable->message;
-        if (access->part != NULL && message != NULL &&
-            message_part(message, access->part) == NULL &&
+        if (access->part != nullptr && message != nullptr &&
+            message_part(message, access->part) == nullptr &&
             seen_before(c, message->element, "part %u %s", access->variable->index, access->part) ==
-                NULL)
+                nullptr)
             REPORT(c, RULE_UNDECLARED_NAME, access,
                    "message '%s' of variable '%s' has no part '%s'", message->name.local,
                    access->variable->name, access->part);

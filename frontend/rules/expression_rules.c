@@ -11,7 +11,7 @@ static void check_language(Checker *c, const XmlElement *element)
     for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
         const char *language = xml_attribute(element, attributes[i]);
         if (!language_is_xpath_1(language) &&
-            seen_before(c, element, "language %s", language) == NULL)
+            seen_before(c, element, "language %s", language) == nullptr)
             REPORT(c, RULE_SA00004, element,
                    "an engine without the language '%s' rejects this process", language);
     }
@@ -42,9 +42,9 @@ static bool is_literal_qname(Checker *c, const XmlElement *element, const XPath 
     if (node->kind != XPATH_LITERAL || xmlValidateQName((const xmlChar *)node->text, 0) != 0)
         return false;
     const char *colon = strchr(node->text, ':');
-    return colon == NULL ||
-           xml_namespace(element,
-                         arena_strndup(c->arena, node->text, (size_t)(colon - node->text))) != NULL;
+    return colon == nullptr ||
+           xml_namespace(element, arena_strndup(c->arena, node->text,
+                                                (size_t)(colon - node->text))) != nullptr;
 }
 
 static void check_property_call(Checker *c, const Expression *expression, const XPath *call)
@@ -62,17 +62,19 @@ static void check_property_call(Checker *c, const Expression *expression, const 
 
 static void check_transform_call(Checker *c, const XmlElement *element, const XPath *call)
 {
-    if (xpath_string_argument(call, 0) == NULL)
+    if (xpath_string_argument(call, 0) == nullptr)
         REPORT(c, RULE_SA00039, element, "the style sheet of doXslTransform is no string literal");
     if (call->count > 2 && call->count % 2 != 0) {
         REPORT(c, RULE_SA00040, element, "a parameter of doXslTransform lacks its name or value");
         return;
     }
     uint32_t position = 0;
-    FOR_OPERANDS (argument, call)
-        if (++position > 2 && position % 2 != 0 && !is_literal_qname(c, element, argument))
+    FOR_OPERANDS (argument, call) {
+        position++;
+        if (position > 2 && position % 2 != 0 && !is_literal_qname(c, element, argument))
             REPORT(c, RULE_SA00041, element, "argument %u of doXslTransform is no literal QName",
                    position);
+    }
 }
 
 static void check_calls(Checker *c, const Expression *expression, const XPath *node)
@@ -89,7 +91,7 @@ static void check_expression(Checker *c, const Expression *expression)
 {
     const XPath *tree = expression->tree;
     check_language(c, expression->element);
-    if (tree == NULL || !expression->xpath_1 || expression->use == EXPRESSION_JOIN)
+    if (tree == nullptr || !expression->xpath_1 || expression->use == EXPRESSION_JOIN)
         return;
     check_calls(c, expression, tree);
     if (expression->use == EXPRESSION_TARGET && xpath_head(tree)->kind != XPATH_VARIABLE)
@@ -115,15 +117,15 @@ static void check_initializers(Checker *c)
 {
     bool *holds_start = ARENA_NEW(c->arena, bool, c->process->activity_count);
     FOR_ACTIVITIES (activity, c->process)
-        for (const Activity *scope = activity->scope; activity->creates_instance && scope != NULL;
-             scope = scope->scope)
+        for (const Activity *scope = activity->scope;
+             activity->creates_instance && scope != nullptr; scope = scope->scope)
             holds_start[scope->index] = true;
     FOR_EACH (copy, c->process->copies) {
         const Expression *value = copy->from.expression;
         const XPath *call = holds_start[copy->activity->index] && value && value->tree
                                 ? xpath_find(value->tree, is_not_idempotent)
-                                : NULL;
-        if (call != NULL)
+                                : nullptr;
+        if (call != nullptr)
             REPORT(c, RULE_SA00026, value->element,
                    "%s() gives another value each time, and is called before the instance exists",
                    call->text);
@@ -162,6 +164,6 @@ void check_expressions(Checker *c)
         check_expression(c, expression);
     check_initializers(c);
     FOR_ACTIVITIES (activity, c->process)
-        if (activity->counter != NULL)
+        if (activity->counter != nullptr)
             check_counter(c, activity->counter);
 }

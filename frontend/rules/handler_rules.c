@@ -5,7 +5,7 @@
 
 static const char *or_empty(const char *text)
 {
-    return text != NULL ? text : "";
+    return text != nullptr ? text : "";
 }
 
 static void check_catch(Checker *c, const Activity *catch)
@@ -34,25 +34,25 @@ static void check_catch(Checker *c, const Activity *catch)
         seen_before(c, element, "catch %u %d {%s}%s {%s}%s {%s}%s", catch->parent->index,
                     fault->has_data, fault->name.space, or_empty(fault->name.local), message.space,
                     or_empty(message.local), data.space, or_empty(data.local));
-    if (first != NULL)
+    if (first != nullptr)
         REPORT(c, RULE_SA00093, catch, "the catch at line %u is for the same fault", first->line);
 }
 
 /* A subprocess may be called from any handler. */
 static bool is_in_subprocess(const Activity *activity)
 {
-    while (activity != NULL && activity->kind != ACTIVITY_SUBPROCESS)
+    while (activity != nullptr && activity->kind != ACTIVITY_SUBPROCESS)
         activity = activity->parent;
-    return activity != NULL;
+    return activity != nullptr;
 }
 
 static void check_rethrow(Checker *c, const Activity *rethrow)
 {
     const Activity *handler = rethrow->handler;
-    while (handler != NULL && handler->kind != ACTIVITY_CATCH &&
+    while (handler != nullptr && handler->kind != ACTIVITY_CATCH &&
            handler->kind != ACTIVITY_CATCH_ALL)
         handler = handler->handler;
-    if (handler == NULL && !is_in_subprocess(rethrow))
+    if (handler == nullptr && !is_in_subprocess(rethrow))
         REPORT(c, RULE_SA00006, rethrow, "outside a fault handler there is no fault to rethrow");
 }
 
@@ -68,29 +68,29 @@ static void check_lost_target(Checker *c, const Activity *compensate, GHashTable
 {
     const char *name = compensate->target_name;
     const Activity *namesake = g_hash_table_lookup(named, name);
-    if (namesake != NULL && namesake->scope == compensate->handler->parent &&
+    if (namesake != nullptr && namesake->scope == compensate->handler->parent &&
         !activity_is_in_own_handler(namesake)) {
         REPORT(c, RULE_SA00078, compensate, "%s at line %u has no handler", describe(c, namesake),
                namesake->line);
         return;
     }
     REPORT(c, RULE_SA00077, compensate, "the scope of this handler has no child scope '%s'", name);
-    if (namesake == NULL && name[0] != '\0')
+    if (namesake == nullptr && name[0] != '\0')
         REPORT(c, RULE_SA00078, compensate, "no scope or invoke is named '%s'", name);
 }
 
 static void check_compensate(Checker *c, const Activity *compensate, GHashTable *named)
 {
     const Activity *target = compensate->target;
-    if (compensate->handler == NULL) {
+    if (compensate->handler == nullptr) {
         if (!is_in_subprocess(compensate))
             REPORT(c, xml_is(compensate->element, "compensateScope") ? RULE_SA00007 : RULE_SA00008,
                    compensate, "%s stands in no fault, compensation or termination handler",
                    compensate->tag);
-    } else if (target != NULL && !holds_handler(c->process, target)) {
+    } else if (target != nullptr && !holds_handler(c->process, target)) {
         REPORT(c, RULE_SA00078, compensate, "%s at line %u has no handler, nor has any scope in it",
                describe(c, target), target->line);
-    } else if (target == NULL && compensate->target_name != NULL &&
+    } else if (target == nullptr && compensate->target_name != nullptr &&
                compensate->target_name[0] != '#') {
         check_lost_target(c, compensate, named);
     }
@@ -101,7 +101,7 @@ static void check_lists(Checker *c, const XmlElement *scope)
     FOR_ELEMENTS (list, scope) {
         bool of_faults = xml_is(list, "faultHandlers");
         bool is_empty = of_faults || xml_is(list, "eventHandlers");
-        for (const XmlElement *child = list->first_child; is_empty && child != NULL;
+        for (const XmlElement *child = list->first_child; is_empty && child != nullptr;
              child = child->next)
             is_empty = tag_of(c->process->root->element, child).role != ROLE_PART;
         if (is_empty)
@@ -115,18 +115,18 @@ static void check_scope(Checker *c, const Activity *scope)
     if (scope_as_written(scope)->implicit)
         return;
     check_lists(c, scope->element);
-    const Activity *outer = scope->isolated ? scope->scope : NULL;
-    while (outer != NULL && !outer->isolated)
+    const Activity *outer = scope->isolated ? scope->scope : nullptr;
+    while (outer != nullptr && !outer->isolated)
         outer = outer->scope;
-    if (outer != NULL)
+    if (outer != nullptr)
         REPORT(c, RULE_SA00091, scope, "this isolated scope is inside that at line %u",
                outer->line);
 
     const XmlElement *first =
         scope->name && scope->scope
             ? seen_before(c, scope->element, "scope %u %s", scope->scope->index, scope->name)
-            : NULL;
-    if (first != NULL)
+            : nullptr;
+    if (first != nullptr)
         REPORT(c, RULE_SA00092, scope, "the scope at line %u is also named '%s'", first->line,
                scope->name);
 }
@@ -137,7 +137,7 @@ static GHashTable *scopes_and_invokes_by_name(const Process *process)
     GHashTable *named = g_hash_table_new(g_str_hash, g_str_equal);
     for (uint32_t i = process->activity_count; i-- > 0;) {
         const Activity *activity = process->activities[i];
-        if (activity->name != NULL &&
+        if (activity->name != nullptr &&
             (activity->kind == ACTIVITY_SCOPE || activity->kind == ACTIVITY_INVOKE))
             g_hash_table_insert(named, (void *)activity->name, (void *)activity);
     }

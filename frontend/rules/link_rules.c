@@ -5,7 +5,7 @@
 static void check_ends(Checker *c)
 {
     FOR_EACH (end, c->process->link_ends) {
-        if (end->declaration == NULL)
+        if (end->declaration == nullptr)
             REPORT(c, RULE_SA00065, end->element, "no flow around this activity declares link '%s'",
                    end->name);
         else if (end->repeated)
@@ -15,34 +15,34 @@ static void check_ends(Checker *c)
     }
 }
 
-/* The first activity above `end` and below the link's flow that passes the test; or NULL. */
+/* The first activity above `end` and below the link's flow that passes the test; or nullptr. */
 static const Activity *crossed(const Link *link, const Activity *end,
                                bool (*test)(const Activity *))
 {
     for (const Activity *border = end->parent; border != link->flow; border = border->parent)
         if (test(border))
             return border;
-    return NULL;
+    return nullptr;
 }
 
 static void check_borders(Checker *c, const Link *link)
 {
     const Activity *border = crossed(link, link->source, activity_keeps_links_inside);
-    if (border == NULL)
+    if (border == nullptr)
         border = crossed(link, link->target, activity_keeps_links_inside);
-    if (border != NULL) {
+    if (border != nullptr) {
         REPORT(c, RULE_SA00070, link, "link '%s' crosses the border of the %s at line %u",
                link->name, border->tag, border->line);
         return;
     }
     border = crossed(link, link->target, activity_is_handler);
-    if (border != NULL && !activity_contains(border, link->source)) {
+    if (border != nullptr && !activity_contains(border, link->source)) {
         REPORT(c, RULE_SA00071, link, "link '%s' enters the %s at line %u", link->name, border->tag,
                border->line);
         return;
     }
-    for (border = link->source->handler; border != NULL && !activity_contains(border, link->target);
-         border = border->handler)
+    for (border = link->source->handler;
+         border != nullptr && !activity_contains(border, link->target); border = border->handler)
         if (activity_contains(border->parent, link->target))
             REPORT(c, RULE_SA00071, link,
                    "link '%s' leads from the %s at line %u into its own scope", link->name,
@@ -69,7 +69,7 @@ static void check_parallel_links(Checker *c)
     FOR_ACTIVITIES (source, c->process) {
         FOR_EACH (link, source->sources) {
             const Link *other = latest[link->target->index];
-            if (other != NULL && other->source == source)
+            if (other != nullptr && other->source == source)
                 REPORT(c, RULE_SA00067, link, "links '%s' and '%s' join the same two activities",
                        other->name, link->name);
             latest[link->target->index] = link;
@@ -97,7 +97,7 @@ static uint32_t seen_from_outside(const Process *process, uint32_t node, const A
 {
     const Activity *activity = flow_activity(process, node);
     for (const Activity *scope = activity->kind == ACTIVITY_SCOPE ? activity : activity->scope;
-         scope != NULL && !activity_contains(scope, other); scope = scope->scope)
+         scope != nullptr && !activity_contains(scope, other); scope = scope->scope)
         node = flow_start(scope);
     return node;
 }
@@ -123,11 +123,11 @@ static void check_peer_scopes(Checker *c)
         const Activity **peer = &first[component[flow_start(scope)]];
         if (scope->kind != ACTIVITY_SCOPE || *peer == process->root)
             continue;
-        if (*peer != NULL)
+        if (*peer != nullptr)
             REPORT(c, RULE_SA00082, scope,
                    "%s and the scope at line %u each wait for something in the other",
                    describe(c, scope), (*peer)->line);
-        *peer = *peer != NULL ? process->root : scope; /* the root marks a circle as reported */
+        *peer = *peer != nullptr ? process->root : scope; /* the root marks a circle as reported */
     }
 }
 
@@ -141,7 +141,7 @@ static bool has_unknown(const Join *join)
 
 static bool names_link(const XPath *node)
 {
-    return joined_link_name(node) != NULL;
+    return joined_link_name(node) != nullptr;
 }
 
 static void check_joins(Checker *c)
@@ -155,8 +155,8 @@ static void check_joins(Checker *c)
             condition->text[0] == '\0' || condition->text[0] == '#' || lacks_link[activity->index])
             continue;
         const XPath *call =
-            condition->tree ? xpath_find(condition->tree, calls_bpel_function) : NULL;
-        if (call != NULL && rule_applies(c, RULE_SA00028))
+            condition->tree ? xpath_find(condition->tree, calls_bpel_function) : nullptr;
+        if (call != nullptr && rule_applies(c, RULE_SA00028))
             REPORT(c, RULE_SA00028, condition->element, "the join condition calls %s()",
                    call->text);
         else if (activity->join ? has_unknown(activity->join)

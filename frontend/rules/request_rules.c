@@ -3,7 +3,7 @@
 
 typedef struct {
     const Activity *request;
-    const Activity *reply; /* the first after it on its exchange, or NULL */
+    const Activity *reply; /* the first after it on its exchange, or nullptr */
 } Pending;
 
 static const Activity *common_ancestor(const Activity *a, const Activity *b)
@@ -39,38 +39,38 @@ static void check_pair(Checker *c, const Pending *first, const Pending *second)
 {
     const Activity *a = first->request;
     const Activity *b = second->request;
-    if ((a->message->exchange_name == NULL) == (b->message->exchange_name == NULL))
+    if ((a->message->exchange_name == nullptr) == (b->message->exchange_name == nullptr))
         return;
-    bool overlaps = first->reply == NULL ? follows(b, a) || is_concurrent(a, b)
-                                         : is_concurrent(first->reply, b) ||
-                                               (first->reply->index > b->index && follows(b, a) &&
-                                                follows(first->reply, b));
+    bool overlaps = first->reply == nullptr ? follows(b, a) || is_concurrent(a, b)
+                                            : is_concurrent(first->reply, b) ||
+                                                  (first->reply->index > b->index &&
+                                                   follows(b, a) && follows(first->reply, b));
     if (!overlaps)
         return;
-    const Activity *unnamed = a->message->exchange_name == NULL ? a : b;
+    const Activity *unnamed = a->message->exchange_name == nullptr ? a : b;
     REPORT(c, RULE_SA00060, unnamed,
            "this request on '%s' names no message exchange, and can be open together with that at "
            "line %u",
            a->message->operation, (unnamed == a ? b : a)->line);
 }
 
-/* The nearest message event around the reply that is for its operation, or NULL. */
+/* The nearest message event around the reply that is for its operation, or nullptr. */
 static const Activity *event_around(const Activity *reply)
 {
     const Activity *event = reply->parent;
-    while (event != NULL && (event->kind != ACTIVITY_ON_MESSAGE ||
-                             !message_operation_equal(event->message, reply->message)))
+    while (event != nullptr && (event->kind != ACTIVITY_ON_MESSAGE ||
+                                !message_operation_equal(event->message, reply->message)))
         event = event->parent;
     return event;
 }
 
 static void check_replies(Checker *c, const GPtrArray *activities)
 {
-    g_autoptr(GHashTable) exchanges = g_hash_table_new(NULL, NULL); /* of the requests */
-    g_autoptr(GHashTable) answered = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) exchanges = g_hash_table_new(nullptr, nullptr); /* of the requests */
+    g_autoptr(GHashTable) answered = g_hash_table_new(nullptr, nullptr);
     for (guint i = 0; i < activities->len; i++) {
         const Activity *activity = activities->pdata[i];
-        if (activity->message->exchange_name != NULL && activity->message->exchange == NULL)
+        if (activity->message->exchange_name != nullptr && activity->message->exchange == nullptr)
             return;
         g_hash_table_add(activity->kind == ACTIVITY_REPLY ? answered : exchanges,
                          (void *)activity->message->exchange);
@@ -84,7 +84,7 @@ static void check_replies(Checker *c, const GPtrArray *activities)
             REPORT(c, RULE_SA00061, reply,
                    "no request on '%s' has the message exchange of this reply",
                    reply->message->operation);
-        else if (event != NULL && !g_hash_table_contains(answered, event->message->exchange))
+        else if (event != nullptr && !g_hash_table_contains(answered, event->message->exchange))
             REPORT(c, RULE_SA00061, reply,
                    "this reply does not have the message exchange of the %s at line %u, and no "
                    "other has",
@@ -102,10 +102,10 @@ static void check_overlaps(Checker *c, const GPtrArray *activities)
             activity->message->exchange_name ? activity->message->exchange_name : "";
         Pending *pending = g_hash_table_lookup(by_exchange, exchange);
         if (activity->kind != ACTIVITY_REPLY) {
-            pending = arena_copy(c->arena, &(Pending){activity, NULL}, sizeof *pending);
+            pending = arena_copy(c->arena, &(Pending){activity, nullptr}, sizeof *pending);
             g_hash_table_insert(by_exchange, (void *)exchange, pending);
             g_ptr_array_add(requests, pending);
-        } else if (pending != NULL && pending->reply == NULL) {
+        } else if (pending != nullptr && pending->reply == nullptr) {
             pending->reply = activity;
         }
     }
@@ -121,10 +121,11 @@ void check_requests(Checker *c)
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     FOR_ACTIVITIES (activity, c->process) {
         const Message *message = activity->message;
-        if (message == NULL || activity->kind == ACTIVITY_INVOKE || message->two_way != ANSWER_YES)
+        if (message == nullptr || activity->kind == ACTIVITY_INVOKE ||
+            message->two_way != ANSWER_YES)
             continue;
         GPtrArray *activities = g_hash_table_lookup(by_operation, message);
-        if (activities == NULL) {
+        if (activities == nullptr) {
             activities = g_ptr_array_new();
             g_hash_table_insert(by_operation, (void *)message, activities);
             g_ptr_array_add(operations, activities);

@@ -181,7 +181,7 @@ const XmlElement *seen_before(Checker *c, const XmlElement *element, const char 
     char *key = arena_vprintf(c->arena, format, arguments);
     va_end(arguments);
     const XmlElement *first = g_hash_table_lookup(c->seen, key);
-    if (first == NULL)
+    if (first == nullptr)
         g_hash_table_insert(c->seen, key, (void *)element);
     return first;
 }

@@ -3,7 +3,7 @@
 
 static bool is_start_message(const Activity *activity)
 {
-    return activity->message != NULL &&
+    return activity->message != nullptr &&
            (activity->creates_instance ||
             (activity->kind == ACTIVITY_ON_MESSAGE && activity->parent->creates_instance));
 }
@@ -14,7 +14,7 @@ static bool only_arranges(const Activity *activity)
            activity->kind == ACTIVITY_SCOPE || activity->kind == ACTIVITY_EXTENSION;
 }
 
-/* For each node, a start activity that has taken its message by then; or NULL. */
+/* For each node, a start activity that has taken its message by then; or nullptr. */
 static const Activity **find_preceding_starts(Checker *c)
 {
     const FlowGraph *graph = &c->graph;
@@ -23,9 +23,9 @@ static const Activity **find_preceding_starts(Checker *c)
         uint32_t node = graph->order[i];
         const Activity *activity = flow_activity(c->process, node);
         const Activity *start =
-            started[node] == NULL && activity->creates_instance ? activity : started[node];
-        for (uint32_t e = graph->first_edge[node]; start != NULL && e < graph->first_edge[node + 1];
-             e++)
+            started[node] == nullptr && activity->creates_instance ? activity : started[node];
+        for (uint32_t e = graph->first_edge[node];
+             start != nullptr && e < graph->first_edge[node + 1]; e++)
             started[graph->edges[e].to] = start;
     }
     return started;
@@ -33,7 +33,7 @@ static const Activity **find_preceding_starts(Checker *c)
 
 static const Activity *enclosing_handler(const Activity *activity)
 {
-    while (activity != NULL && !activity_is_handler(activity) &&
+    while (activity != nullptr && !activity_is_handler(activity) &&
            !activity_is_event_handler(activity) && activity->kind != ACTIVITY_SUBPROCESS)
         activity = activity->parent;
     return activity;
@@ -47,18 +47,18 @@ static void check_order(Checker *c, const GPtrArray *starts)
         const Activity *start = starts->pdata[i];
         const Activity *handler = enclosing_handler(start);
         const Activity *before = started[flow_start(start)];
-        if (handler != NULL)
+        if (handler != nullptr)
             REPORT(c, RULE_SA00056, start, "%s creates the instance inside the %s at line %u",
                    describe(c, start), handler->tag, handler->line);
-        else if (before != NULL)
+        else if (before != nullptr)
             REPORT(c, RULE_SA00056, start,
                    "%s creates the instance, but runs after the start activity at line %u",
                    describe(c, start), before->line);
-        misplaced |= handler != NULL || before != NULL;
+        misplaced |= handler != nullptr || before != nullptr;
     }
     FOR_ACTIVITIES (activity, c->process) {
-        if (misplaced || started[flow_start(activity)] != NULL || activity->creates_instance ||
-            only_arranges(activity) || enclosing_handler(activity) != NULL)
+        if (misplaced || started[flow_start(activity)] != nullptr || activity->creates_instance ||
+            only_arranges(activity) || enclosing_handler(activity) != nullptr)
             continue;
         REPORT(c, RULE_SA00056, activity,
                "%s can run before the start activity at line %u has created the instance",
@@ -78,7 +78,7 @@ static void check_shared_sets(Checker *c)
         message_count++;
         for (uint32_t i = 0; i < activity->message->correlation_count; i++) {
             const Correlation *correlation = &activity->message->correlations[i];
-            if (correlation->set == NULL)
+            if (correlation->set == nullptr)
                 return;
             uses[correlation->set->index]++;
             g_ptr_array_add(correlations, (void *)correlation);
@@ -103,7 +103,7 @@ static void check_shared_sets(Checker *c)
 void check_starts(Checker *c)
 {
     g_autoptr(GPtrArray) starts = g_ptr_array_new();
-    const Activity *extension = NULL;
+    const Activity *extension = nullptr;
     FOR_ACTIVITIES (activity, c->process) {
         if (activity->creates_instance)
             g_ptr_array_add(starts, (void *)activity);
@@ -112,7 +112,7 @@ void check_starts(Checker *c)
         if (activity->kind == ACTIVITY_ON_ALARM && activity->parent->creates_instance)
             REPORT(c, RULE_SA00062, activity, "no instance exists yet for this alarm to go off in");
     }
-    if (extension != NULL)
+    if (extension != nullptr)
         return;
     if (starts->len == 0)
         REPORT(c, RULE_SA00015, c->process->root, "no receive or pick creates the instance");

@@ -8,7 +8,7 @@ static double parse_number(const char *text)
 {
     if (text[strspn(text, "-.0123456789 \t\r\n")] != '\0')
         return NAN;
-    char *end = NULL;
+    char *end = nullptr;
     double number = g_ascii_strtod(text, &end);
     return end != text && end[strspn(end, " \t\r\n")] == '\0' ? number : NAN;
 }

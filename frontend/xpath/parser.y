@@ -19,8 +19,8 @@ typedef struct {
 
 #define YYMAXDEPTH (16 * XPATH_NESTING_LIMIT)
 
-static void xpath_yyerror(G_GNUC_UNUSED void *scanner, G_GNUC_UNUSED XPathParse *parse,
-                          G_GNUC_UNUSED const char *message)
+static void xpath_yyerror([[maybe_unused]] void *scanner, [[maybe_unused]] XPathParse *parse,
+                          [[maybe_unused]] const char *message)
 {
 }
 
@@ -34,7 +34,7 @@ static XPath *leaf(XPathParse *parse, XPathKind kind, const char *text)
 
 static XPath *append(XPath *node, XPath *operand)
 {
-    *(node->last != NULL ? &node->last->next : &node->first) = operand;
+    *(node->last != nullptr ? &node->last->next : &node->first) = operand;
     node->last = operand;
     node->count++;
     node->height = MAX(node->height, operand->height + 1);
@@ -81,9 +81,12 @@ static XPath *descend(XPathParse *parse, XPath *path, XPath *step)
 %precedence NEGATE
 %left '|'
 
+/* Bison counts the errors, and GCC warns if nothing reads the count. */
+%initial-action { (void)yynerrs; }
+
 %%
 
-whole: expression { parse->tree = $1->height <= XPATH_NESTING_LIMIT ? $1 : NULL; };
+whole: expression { parse->tree = $1->height <= XPATH_NESTING_LIMIT ? $1 : nullptr; };
 
 expression
     : expression OR expression            { $$ = chain(parse, XPATH_OR, $1, $3); }

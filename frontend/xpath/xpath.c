@@ -8,13 +8,13 @@
 const XPath *xpath_parse(Arena *arena, const char *text)
 {
     XPathParse parse = {.arena = arena};
-    yyscan_t scanner = NULL;
+    yyscan_t scanner = nullptr;
     if (xpath_yylex_init_extra(arena, &scanner) != 0)
-        return NULL;
+        return nullptr;
     xpath_yy_scan_string(text, scanner);
     bool parsed = xpath_yyparse(scanner, &parse) == 0;
     xpath_yylex_destroy(scanner);
-    return parsed ? parse.tree : NULL;
+    return parsed ? parse.tree : nullptr;
 }
 
 bool xpath_calls(const XPath *node, const char *local)
@@ -30,7 +30,7 @@ bool xpath_calls_core(const XPath *node, const char *name)
 bool xpath_is_boolean(const XPath *node)
 {
     static const char *const functions[] = {"true",     "false",       "not",  "boolean",
-                                            "contains", "starts-with", "lang", NULL};
+                                            "contains", "starts-with", "lang", nullptr};
     return node->kind == XPATH_OR || node->kind == XPATH_AND || xpath_is_comparison(node) ||
            (node->kind == XPATH_CALL && g_strv_contains(functions, node->text));
 }
@@ -39,8 +39,8 @@ const char *xpath_string_argument(const XPath *call, uint32_t position)
 {
     FOR_OPERANDS (argument, call)
         if (position-- == 0)
-            return argument->kind == XPATH_LITERAL ? argument->text : NULL;
-    return NULL;
+            return argument->kind == XPATH_LITERAL ? argument->text : nullptr;
+    return nullptr;
 }
 
 const XPath *xpath_find(const XPath *tree, bool (*test)(const XPath *))
@@ -49,10 +49,10 @@ const XPath *xpath_find(const XPath *tree, bool (*test)(const XPath *))
         return tree;
     FOR_OPERANDS (operand, tree) {
         const XPath *found = xpath_find(operand, test);
-        if (found != NULL)
+        if (found != nullptr)
             return found;
     }
-    return NULL;
+    return nullptr;
 }
 
 const XPath *xpath_head(const XPath *node)
@@ -76,6 +76,6 @@ bool xpath_function_varies(const char *name)
                                             "getGUID",
                                             "uuid",
                                             "sequence-next-val",
-                                            NULL};
+                                            nullptr};
     return g_strv_contains(functions, without_prefix(name));
 }

@@ -3,7 +3,6 @@
 
 #include "support/arena.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { XPATH_NESTING_LIMIT = 256 };
@@ -42,9 +41,9 @@ typedef struct XPath {
 } XPath;
 
 #define FOR_OPERANDS(operand, node) \
-    for (const XPath *operand = (node)->first; operand != NULL; operand = operand->next)
+    for (const XPath *operand = (node)->first; operand != nullptr; operand = operand->next)
 
-/* NULL if the text is no XPath 1.0, or nested beyond the limit. */
+/* nullptr if the text is no XPath 1.0, or nested beyond the limit. */
 const XPath *xpath_parse(Arena *arena, const char *text);
 
 static inline bool xpath_is_comparison(const XPath *node)
@@ -61,10 +60,10 @@ bool xpath_calls_core(const XPath *node, const char *name);
 /* Is its value a Boolean whatever the data? */
 bool xpath_is_boolean(const XPath *node);
 
-/* The argument at this position if it is a string literal, else NULL. */
+/* The argument at this position if it is a string literal, else nullptr. */
 const char *xpath_string_argument(const XPath *call, uint32_t position);
 
-/* The first node of the tree that passes the test, or NULL. */
+/* The first node of the tree that passes the test, or nullptr. */
 const XPath *xpath_find(const XPath *tree, bool (*test)(const XPath *));
 
 /* What a path or filter starts from; any other node is its own head. */

@@ -5,7 +5,7 @@ static const char *for_handler(const Graph *graph, NodeId id)
 {
     const Node *handler = graph_node(graph, id);
     if (handler->interrupts || !handler->repeats)
-        return NULL;
+        return nullptr;
     if (handler->kind == NODE_START || side_path_is_closed(graph, id))
         return "comes again only when its last run has ended";
     return "comes at most once each time its activity runs";
@@ -15,12 +15,12 @@ static const char *for_marker(const Graph *graph, const Node *node, bool has_mes
 {
     if (!net_repeats(graph, node, has_messages))
         return "has one round or instance";
-    return node->overlaps ? "runs its instances one after the other" : NULL;
+    return node->overlaps ? "runs its instances one after the other" : nullptr;
 }
 
 static void assume(const Graph *graph, const Node *node, const char *what, Findings *findings)
 {
-    if (what != NULL)
+    if (what != nullptr)
         findings_assume(findings, "%s %s", element_describe(graph->arena, &node->element), what);
 }
 
@@ -32,7 +32,7 @@ void graph_name_assumptions(const Graph *graph, Findings *findings)
         const bool throws = node->kind == NODE_END || node->kind == NODE_THROW;
         if (node_is_left_out(node)) {
             assume(graph, node,
-                   node->kind == NODE_BOUNDARY ? NULL
+                   node->kind == NODE_BOUNDARY ? nullptr
                    : node->compensates         ? "compensates, and is not checked"
                                                : "is not drawn out, and is not checked",
                    findings);

@@ -12,7 +12,7 @@ static Places handling(const Loom *loom, NodeId id)
 {
     const Node *handler = graph_node(loom->graph, id);
     const Places opening =
-        handler->kind == NODE_START ? region_opening(loom, handler->parent) : (Places){0};
+        handler->kind == NODE_START ? region_opening(loom, handler->parent) : (Places){};
     return places_plus(loom, PLACES(loom->ports[id].done), opening);
 }
 
@@ -21,7 +21,7 @@ void handler_places(Loom *loom, NodeId id)
     const Node *handler = graph_node(loom->graph, id);
     Ports *ports = &loom->ports[id];
     Region *region = region_of(loom, handler);
-    if (region == NULL)
+    if (region == nullptr)
         return;
     region->is_cut |= handler->interrupts;
     if (ports->is_thrown_at && !handler->interrupts) {
@@ -50,7 +50,7 @@ static Move interrupting(Loom *loom, NodeId id, Place cause, Move move)
     const Node *handler = graph_node(loom->graph, id);
     const NodeId scope = handler_scope(loom->graph, handler);
     Ports *ports = &loom->ports[id];
-    if (loom->ports[scope].region == NULL) {
+    if (loom->ports[scope].region == nullptr) {
         move.take = places_plus(loom, PLACES(cause), PLACES(loom->ports[scope].busy));
         move.give = handling(loom, id);
         return move;
@@ -64,7 +64,7 @@ static Move interrupting(Loom *loom, NodeId id, Place cause, Move move)
 static void end_scope(Loom *loom, NodeId scope, Place entry, Sense step)
 {
     Region *region = loom->ports[scope].region;
-    if (region == NULL) {
+    if (region == nullptr) {
         add_move(loom, (Move){"end", step, .take = PLACES(entry), PLACES(loom->ports[scope].done)});
         return;
     }
@@ -125,7 +125,7 @@ static bool is_closed(const Graph *graph, const GArray *path, GHashTable *member
 
 bool side_path_is_closed(const Graph *graph, NodeId boundary)
 {
-    g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) members = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GArray) path = side_path(graph, boundary, members);
     return is_closed(graph, path, members);
 }
@@ -136,9 +136,9 @@ static Places territory_of(const Loom *loom, NodeId id)
     const Graph *graph = loom->graph;
     if (graph_node(graph, id)->kind == NODE_START)
         return (Places){&loom->ports[graph_node(graph, id)->parent].region->active, 1};
-    g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) members = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GArray) path = side_path(graph, id, members);
-    Places places = {0};
+    Places places = {};
     if (!is_closed(graph, path, members))
         return places;
     for (uint32_t i = 0; i < path->len; i++) {
@@ -165,7 +165,7 @@ static void spawn_pattern(Loom *loom, NodeId id)
     const NodeId around =
         handler->kind == NODE_START ? handler_scope(loom->graph, handler) : handler->parent;
     if (ports->is_thrown_at) {
-        move.take = places_plus(loom, PLACES(ports->raised), (Places){0});
+        move.take = places_plus(loom, PLACES(ports->raised), (Places){});
         move.read = (Places){&loom->ports[around].region->running, 1};
         add_move(loom, move);
         return;

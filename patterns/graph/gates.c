@@ -13,7 +13,7 @@ bool flow_is_raced(const Graph *graph, EdgeId flow)
 
 static Places places_of_flows(const Loom *loom, EdgeList flows)
 {
-    Places places = {0};
+    Places places = {};
     FOR_EACH (flow, flows)
         ARENA_PUSH(loom->arena, places, place_of_flow(loom, flow));
     return places;
@@ -50,8 +50,8 @@ static void choose_some(Loom *loom, NodeId node, EdgeList flows, Place stage)
 
 static void inclusive_split(Loom *loom, NodeId node, Place leaving)
 {
-    EdgeList conditional = {0};
-    Places always = {0}, otherwise = {0};
+    EdgeList conditional = {};
+    Places always = {}, otherwise = {};
     Sense none = sense_of(SENSE_PLUMBING, node);
     FOR_EACH (flow, graph_node(loom->graph, node)->out) {
         if (edge_is_conditional(graph_edge(loom->graph, flow))) {
@@ -198,7 +198,7 @@ static Places awaited(const Loom *loom, const Upstream *up, uint32_t marked)
         places_plus(loom, loom->ports[up->join].deciding, loom->ports[up->join].collecting);
     FOR_EACH (id, up->upstream) {
         const bool is_awaited = (up->reach[id].set & marked) == 0 && up->reach[id].count < width;
-        Places own = up->reach[id].is_near ? loom->ports[id].deciding : (Places){0};
+        Places own = up->reach[id].is_near ? loom->ports[id].deciding : (Places){};
         if (is_awaited || may_still_bring(loom, up, id, marked))
             own = loom->ports[id].owned;
         FOR_EACH (place, own)
@@ -214,7 +214,7 @@ static Places awaited(const Loom *loom, const Upstream *up, uint32_t marked)
 static void narrow_join(Loom *loom, const Upstream *up, Move move, Places flows)
 {
     for (uint32_t marked = 1; marked < 1U << flows.count; marked++) {
-        move.take = (Places){0};
+        move.take = (Places){};
         move.empty = awaited(loom, up, marked);
         for (uint32_t i = 0; i < flows.count; i++) {
             Places *side = (marked >> i & 1) != 0 ? &move.take : &move.empty;

@@ -5,7 +5,7 @@ typedef struct {
     bool can_clash;
 } Watch;
 
-GArray *loom_watches_new(void)
+GArray *loom_watches_new()
 {
     return g_array_new(FALSE, FALSE, sizeof(Watch));
 }
@@ -107,9 +107,10 @@ static Transition begin_move(Loom *loom, const Move *move, Sense sense, const ch
         sense.kind == SENSE_STEP && sense.edge == NO_ELEMENT && node_is_visible(node);
     const OriginId origin = loom->first_origin + move->sense.node;
     Arena *text = builder_arena(loom->net);
-    const char *label = is_visible ? arena_strdup(text, element_label(text, &node->element)) : NULL;
+    const char *label =
+        is_visible ? arena_strdup(text, element_label(text, &node->element)) : nullptr;
     const Transition transition =
-        builder_add_transition(loom->net, (TransitionInfo){NULL, role, label, .origin = origin});
+        builder_add_transition(loom->net, (TransitionInfo){nullptr, role, label, .origin = origin});
     g_array_append_val(loom->out->transitions, sense);
     FOR_EACH (place, move->take)
         take(loom, transition, place);
@@ -164,7 +165,7 @@ void add_pass(Loom *loom, NodeId node, const char *role, Place from, Place to)
 
 Places places_plus(const Loom *loom, Places first, Places second)
 {
-    Places both = {0};
+    Places both = {};
     FOR_EACH (place, first)
         ARENA_PUSH(loom->arena, both, place);
     FOR_EACH (place, second)

@@ -67,7 +67,7 @@ typedef struct {
     bool has_messages;
 } Loom;
 
-GArray *loom_watches_new(void);
+GArray *loom_watches_new();
 
 Sense sense_of(SenseKind kind, NodeId node);
 
@@ -127,7 +127,7 @@ void region_pattern(Loom *loom, NodeId id);
 void handler_places(Loom *loom, NodeId id);
 /* The step of an event that terminates or throws, from a token on `entry`. False if the event stops
  * nothing and calls no handler. */
-bool throw_pattern(Loom *loom, NodeId node, Place entry);
+bool throw_pattern(Loom *loom, NodeId id, Place entry);
 /* Once all places exist. */
 void handler_pattern(Loom *loom, NodeId id);
 /* Do the paths from this boundary event stay apart from all others? */

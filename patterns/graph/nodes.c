@@ -56,7 +56,7 @@ static Place leaving_place(Loom *loom, NodeId id)
         return node_place(loom, id, "leaving");
     if (parent->ends_apart)
         return own_sink(loom, id);
-    return parent->region != NULL ? NO_NODE : parent->done;
+    return parent->region != nullptr ? NO_NODE : parent->done;
 }
 
 static void entry_places(Loom *loom, NodeId id)
@@ -112,13 +112,13 @@ void node_places(Loom *loom, NodeId id)
         ports->leaving = leaving_place(loom, id);
     entry_places(loom, id);
     ports->done = done_place(loom, id);
-    if (ports->region == NULL && !node_is_scope(node) && has_handlers(loom, node))
+    if (ports->region == nullptr && !node_is_scope(node) && has_handlers(loom, node))
         ports->busy = node_place(loom, id, "busy");
 }
 
 Places scope_opening(const Loom *loom, NodeId scope, NodeId initial)
 {
-    Places opening = {0};
+    Places opening = {};
     if (initial != NO_ELEMENT)
         return places_plus(loom, PLACES(loom->ports[initial].ready), region_opening(loom, scope));
     FOR_EACH (child, graph_node(loom->graph, scope)->children) {
@@ -154,7 +154,7 @@ static void happen(Loom *loom, NodeId id, Place entry)
 {
     const Ports *ports = &loom->ports[id];
     const Move move = {"run", sense_of(SENSE_STEP, id), .take = PLACES(entry), PLACES(ports->done)};
-    add_receiving(loom, id, ports->region != NULL ? finishing(loom, id, move) : move);
+    add_receiving(loom, id, ports->region != nullptr ? finishing(loom, id, move) : move);
 }
 
 static void body_pattern(Loom *loom, NodeId id, Place entry)
@@ -168,7 +168,7 @@ static void body_pattern(Loom *loom, NodeId id, Place entry)
     }
     if (node_is_scope(node))
         subprocess_pattern(loom, id, entry);
-    else if (ports->busy != NO_NODE || ports->region != NULL)
+    else if (ports->busy != NO_NODE || ports->region != nullptr)
         begin_task(loom, id, entry);
     else if ((entry != ports->done || !is_bare(node)) && !throw_pattern(loom, id, entry))
         happen(loom, id, entry);
@@ -187,7 +187,7 @@ void node_pattern(Loom *loom, NodeId id)
             ports->done = own_sink(loom, id);
         body_pattern(loom, id, ports->entries.items[i]);
     }
-    if (!node_is_scope(node) && (ports->busy != NO_NODE || ports->region != NULL))
+    if (!node_is_scope(node) && (ports->busy != NO_NODE || ports->region != nullptr))
         happen(loom, id, ports->busy);
     node_split_pattern(loom, id);
 }

@@ -15,7 +15,7 @@ static void add_origins(Loom *loom)
         const OriginId origin = builder_add_origin(
             loom->net,
             (Origin){arena_strdup(text, element->tag),
-                     arena_strdup(text, element->name != NULL ? element->name : element->id),
+                     arena_strdup(text, element->name != nullptr ? element->name : element->id),
                      element->line,
                      node->parent == NO_ELEMENT ? NO_NODE : loom->first_origin + node->parent});
         loom->first_origin = origin - n;
@@ -78,7 +78,7 @@ static void add_patterns(Loom *loom)
             inclusive_join_pattern(loom, n);
     }
     for (NodeId n = 0; n < graph->nodes.count; n++) {
-        if (loom->ports[n].region != NULL)
+        if (loom->ports[n].region != nullptr)
             region_pattern(loom, n);
     }
 }
@@ -128,7 +128,7 @@ static Place pool_pattern(Loom *loom, NodeId id, Places *all_calls)
         if (!node_is_initial(graph_node(loom->graph, child)))
             continue;
         const Places opening = scope_opening(loom, id, child);
-        Places calls = {0};
+        Places calls = {};
         if (!needs_call(loom, graph_node(loom->graph, child), &calls)) {
             starts_alone = true;
             add_move(loom, (Move){"start", silent, .take = PLACES(unstarted), opening});
@@ -154,7 +154,7 @@ static void close_model(Loom *loom, Places idle, Places calls, Place sink)
             if (graph_edge(loom->graph, e)->kind == EDGE_MESSAGE)
                 drop_leftovers(loom, e, closing);
         }
-        idle = places_plus(loom, PLACES(closing), (Places){0});
+        idle = places_plus(loom, PLACES(closing), (Places){});
     }
     add_move(loom, (Move){"close", silent, .take = places_plus(loom, idle, loom->complements),
                           PLACES(sink)});
@@ -169,7 +169,7 @@ static void model_pattern(Loom *loom, Place *source, Place *sink)
     }
     add_places(loom);
     add_patterns(loom);
-    Places beginnings = {0}, idle = {0}, calls = {0};
+    Places beginnings = {}, idle = {}, calls = {};
     for (NodeId n = 0; n < loom->graph->nodes.count; n++) {
         if (graph_node(loom->graph, n)->parent != NO_ELEMENT)
             continue;
@@ -194,7 +194,7 @@ static void begin_model(Loom *loom, const Graph *graph, Sinks sinks)
 {
     loom->graph = graph;
     loom->has_messages = graph_has_messages(graph);
-    loom->complements = (Places){0};
+    loom->complements = (Places){};
     loom->on_edge = ARENA_NEW(loom->arena, Places, graph->edges.count);
     loom->ports = ARENA_NEW(loom->arena, Ports, graph->nodes.count);
     for (Ports *ports = loom->ports; ports < loom->ports + graph->nodes.count; ports++)

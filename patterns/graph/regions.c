@@ -23,8 +23,8 @@ void region_places(Loom *loom, NodeId id)
 Places region_opening(const Loom *loom, NodeId node)
 {
     const Region *region = loom->ports[node].region;
-    return region == NULL
-               ? (Places){0}
+    return region == nullptr
+               ? (Places){}
                : places_plus(loom, PLACES(region->active, region->running), region->armed);
 }
 
@@ -73,7 +73,7 @@ void region_pattern(Loom *loom, NodeId id)
     if (can_be_cut(loom, node->parent)) {
         const Move abort = {"abort", silent,
                             .read = PLACES(loom->ports[node->parent].region->stopping)};
-        add_move(loom, stopping_for(loom, id, stop_reason(loom, id, id, (Places){0}), abort));
+        add_move(loom, stopping_for(loom, id, stop_reason(loom, id, id, (Places){}), abort));
     }
     const Places cleared =
         can_be_cut(loom, id) ? places_plus(loom, region->tokens, region->armed) : region->armed;

@@ -53,7 +53,7 @@ Net *intake_end(Intake *intake)
     g_autoptr(Net) net = builder_finish(intake->builder);
     refuse_heavy_arcs(intake, net, &net->inputs);
     refuse_heavy_arcs(intake, net, &net->outputs);
-    return intake->failed ? NULL : g_steal_pointer(&net);
+    return intake->failed ? nullptr : g_steal_pointer(&net);
 }
 
 Net *intake_finish(Intake *intake)
@@ -61,7 +61,7 @@ Net *intake_finish(Intake *intake)
     if (intake->places.count == 0)
         intake_fail(intake, 0, "the net has no place");
     Net *net = intake_end(intake);
-    if (net != NULL)
+    if (net != nullptr)
         default_final_marking(net);
     return net;
 }
@@ -97,17 +97,17 @@ bool intake_accepts_text(Intake *intake, GBytes *content)
     const char *data = g_bytes_get_data(content, &size);
     if (size == 0)
         return intake_fail(intake, 0, "the file is empty");
-    return memchr(data, '\0', size) == NULL ||
+    return memchr(data, '\0', size) == nullptr ||
            intake_fail(intake, 0, "the file holds NUL bytes; save it as UTF-8 text");
 }
 
-/* Gives the copy of the id, or NULL if it is taken. */
+/* Gives the copy of the id, or nullptr if it is taken. */
 static const char *declare(Intake *intake, Symbols *symbols, Word id, const char *kind)
 {
     Symbol *symbol = symbols_enter(symbols, id.text);
     if (symbol->value != NO_NODE) {
         intake_fail_on(intake, kind, id, " is declared twice");
-        return NULL;
+        return nullptr;
     }
     symbol->value = symbols->count - 1;
     return symbol->name.start =
@@ -119,7 +119,7 @@ static Origin origin_of(Intake *intake, const char *kind, const char *id, const 
 {
     return (Origin){
         .kind = kind,
-        .name = name == NULL ? id : arena_strdup(builder_arena(intake->builder), name),
+        .name = name == nullptr ? id : arena_strdup(builder_arena(intake->builder), name),
         .line = line,
         .parent = NO_NODE,
     };
@@ -128,7 +128,7 @@ static Origin origin_of(Intake *intake, const char *kind, const char *id, const 
 Place intake_add_place(Intake *intake, Word id, const char *name)
 {
     PlaceInfo info = {.id = declare(intake, &intake->places, id, "place")};
-    if (info.id == NULL)
+    if (info.id == nullptr)
         return NO_NODE;
     info.origin =
         builder_add_origin(intake->builder, origin_of(intake, "place", info.id, name, id.line));
@@ -138,7 +138,7 @@ Place intake_add_place(Intake *intake, Word id, const char *name)
 Transition intake_add_transition(Intake *intake, Word id, const char *name)
 {
     TransitionInfo info = {.id = declare(intake, &intake->transitions, id, "transition")};
-    if (info.id == NULL)
+    if (info.id == nullptr)
         return NO_NODE;
     const Origin origin = origin_of(intake, "transition", info.id, name, id.line);
     info.label = origin.name;

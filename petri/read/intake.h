@@ -23,10 +23,11 @@ typedef struct {
 
 Intake intake_start(const char *file, const char *name, Findings *findings);
 
-/* Ends the intake, and leaves the final marking as it is. NULL after a failure. */
+/* Ends the intake, and leaves the final marking as it is. nullptr after a failure. */
 Net *intake_end(Intake *intake);
 
-/* Ends the intake. Without a stated final marking, the sink places give one. NULL after a failure.
+/* Ends the intake. Without a stated final marking, the sink places give one. nullptr after a
+ * failure.
  */
 Net *intake_finish(Intake *intake);
 
@@ -38,7 +39,7 @@ bool intake_fail_on(Intake *intake, const char *before, Word word, const char *a
 /* Fails on what no text format holds. */
 bool intake_accepts_text(Intake *intake, GBytes *content);
 
-/* The rest give false or NO_NODE after a failure. A NULL name stands for the id. */
+/* The rest give false or NO_NODE after a failure. A nullptr name stands for the id. */
 Place intake_add_place(Intake *intake, Word id, const char *name);
 Transition intake_add_transition(Intake *intake, Word id, const char *name);
 Place intake_find_place(Intake *intake, Word id);

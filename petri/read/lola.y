@@ -21,7 +21,7 @@
 
 #define REQUIRE(condition) if (!(condition)) YYABORT
 
-static void lola_error(G_GNUC_UNUSED void *scanner, Intake *intake, const char *message)
+static void lola_error([[maybe_unused]] void *scanner, Intake *intake, const char *message)
 {
     intake_fail(intake, intake->line, "not a LoLA net: %s", message);
 }
@@ -49,6 +49,9 @@ static bool begins_task(Word word)
 %type <count> count
 %type <role> marking consume produce
 
+/* Bison counts the errors, and GCC warns if nothing reads the count. */
+%initial-action { (void)yynerrs; }
+
 %%
 
 net: PLACE place_lists marked ';' transitions task
@@ -59,12 +62,12 @@ place_lists: place_list | place_lists place_list ;
 place_list: capacity places ';' ;
 capacity: %empty | SAFE ':' | SAFE WORD ':' ;
 places: place | places ',' place ;
-place: WORD { REQUIRE(intake_add_place(intake, $1, NULL) != NO_NODE); }
+place: WORD { REQUIRE(intake_add_place(intake, $1, nullptr) != NO_NODE); }
      | WORD ':' { intake_refuse(intake, $1.line, "the colours of a high-level net"); YYABORT; }
      ;
 
 transitions: %empty | transitions head fairness inputs ';' outputs ';' ;
-head: TRANSITION WORD { REQUIRE(intake_add_transition(intake, $2, NULL) != NO_NODE); } ;
+head: TRANSITION WORD { REQUIRE(intake_add_transition(intake, $2, nullptr) != NO_NODE); } ;
 fairness: %empty
         | STRENGTH FAIR
         | WORD { fail_on_word(intake, $1, ", expecting CONSUME"); YYABORT; }
@@ -99,11 +102,11 @@ task: %empty
 
 Net *read_lola(const char *file, GBytes *content, Findings *findings)
 {
-    Intake intake = intake_start(file, NULL, findings);
+    Intake intake = intake_start(file, nullptr, findings);
     if (intake_accepts_text(&intake, content)) {
-        yyscan_t scanner = NULL;
+        yyscan_t scanner = nullptr;
         lola_lex_init_extra(&intake, &scanner);
-        lola__scan_bytes(g_bytes_get_data(content, NULL), (int)g_bytes_get_size(content), scanner);
+        lola__scan_bytes(g_bytes_get_data(content, nullptr), (int)g_bytes_get_size(content), scanner);
         lola_parse(scanner, &intake);
         lola_lex_destroy(scanner);
     }

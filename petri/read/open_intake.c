@@ -8,7 +8,7 @@ static Arena *arena_of(OpenIntake *in)
 OpenIntake open_intake_start(const char *file, Findings *findings)
 {
     return (OpenIntake){
-        .net = intake_start(file, NULL, findings),
+        .net = intake_start(file, nullptr, findings),
         .channels = symbols_new(0),
         .ports = symbols_new(0),
         .port = NO_NODE,
@@ -21,8 +21,8 @@ OpenNet *open_intake_finish(OpenIntake *in)
     symbols_clear(&in->ports);
     numbers_clear(&in->last_uses);
     in->open.inner = intake_end(&in->net);
-    if (in->open.inner == NULL)
-        return NULL;
+    if (in->open.inner == nullptr)
+        return nullptr;
     ending_as_marking(in->open.ending, in->open.inner);
     return g_memdup2(&in->open, sizeof in->open);
 }
@@ -77,13 +77,13 @@ bool open_intake_add_channel(OpenIntake *in, Word name)
 
 bool open_intake_add_place(OpenIntake *in, Word name)
 {
-    return is_new(in, name) && intake_add_place(&in->net, name, NULL) != NO_NODE;
+    return is_new(in, name) && intake_add_place(&in->net, name, nullptr) != NO_NODE;
 }
 
 bool open_intake_add_transition(OpenIntake *in, Word name)
 {
-    ARENA_PUSH(arena_of(in), in->open.uses, (Uses){0});
-    return intake_add_transition(&in->net, name, NULL) != NO_NODE;
+    ARENA_PUSH(arena_of(in), in->open.uses, (Uses){});
+    return intake_add_transition(&in->net, name, nullptr) != NO_NODE;
 }
 
 static uint32_t *weight_of_use(OpenIntake *in, uint32_t channel)
@@ -134,7 +134,7 @@ Ending *open_intake_compare(OpenIntake *in, Word place, uint32_t comparison, uin
     }
     const Place found = intake_find_place(&in->net, place);
     if (found == NO_NODE)
-        return NULL;
+        return nullptr;
     if (comparison & COMPARE_EQUAL)
         return ending_between(arena, found, comparison & COMPARE_LESS ? 0 : count,
                               comparison & COMPARE_GREATER ? UINT32_MAX : count);
@@ -150,7 +150,7 @@ Ending *open_intake_end_conjunction(OpenIntake *in, Ending *conjunction)
     const uint32_t count = conjunction->operands.count;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (conjunction->operands.items[i] != NULL)
+        if (conjunction->operands.items[i] != nullptr)
             conjunction->operands.items[kept++] = conjunction->operands.items[i];
     }
     conjunction->operands.count = kept;

@@ -1,4 +1,4 @@
-/* An open net while it is read. A function that can fail gives false or NULL, with an error. */
+/* An open net while it is read. A function that can fail gives false or nullptr, with an error. */
 #pragma once
 
 #include "petri/open.h"
@@ -35,5 +35,5 @@ bool open_intake_synchronize(OpenIntake *in, Word label);
 
 Ending *open_intake_compare(OpenIntake *in, Word place, uint32_t comparison, uint32_t count);
 
-/* A NULL operand stands for ALL_OTHER_PLACES_EMPTY, which speaks of its conjunction. */
+/* A nullptr operand stands for ALL_OTHER_PLACES_EMPTY, which speaks of its conjunction. */
 Ending *open_intake_end_conjunction(OpenIntake *in, Ending *conjunction);

@@ -26,7 +26,7 @@
 #define JOIN(kind, first) ending_add(ARENA, ending_new(ARENA, kind), first)
 #define CLOSE(conjunction) ending_close(ARENA, conjunction, in->net.places.count)
 
-static void owfn_error(G_GNUC_UNUSED void *scanner, OpenIntake *in, const char *message)
+static void owfn_error([[maybe_unused]] void *scanner, OpenIntake *in, const char *message)
 {
     intake_fail(&in->net, in->net.line, "not an open net: %s", message);
 }
@@ -42,6 +42,9 @@ static void owfn_error(G_GNUC_UNUSED void *scanner, OpenIntake *in, const char *
 %token <word> WORD "name"
 %type <count> count
 %type <ending> ending markings marking holdings disjunction conjunction factor
+
+/* Bison counts the errors, and GCC warns if nothing reads the count. */
+%initial-action { (void)yynerrs; }
 
 %%
 
@@ -121,7 +124,7 @@ factor: WORD COMPARES WORD {
       | TRUTH { $$ = ending_new(ARENA, ENDING_ALL); }
       | FALSITY { $$ = ending_new(ARENA, ENDING_ANY); }
       | ALL_EMPTY { $$ = CLOSE(ending_new(ARENA, ENDING_ALL)); }
-      | OTHERS_EMPTY { $$ = NULL; }
+      | OTHERS_EMPTY { $$ = nullptr; }
       | NOT deeper factor {
           in->depth--;
           $$ = JOIN(ENDING_NOT, open_intake_end_conjunction(in, JOIN(ENDING_ALL, $3)));
@@ -158,9 +161,9 @@ OpenNet *read_owfn(const char *file, GBytes *content, Findings *findings)
 {
     OpenIntake in = open_intake_start(file, findings);
     if (intake_accepts_text(&in.net, content)) {
-        yyscan_t scanner = NULL;
+        yyscan_t scanner = nullptr;
         owfn_lex_init_extra(&in.net, &scanner);
-        owfn__scan_bytes(g_bytes_get_data(content, NULL), (int)g_bytes_get_size(content), scanner);
+        owfn__scan_bytes(g_bytes_get_data(content, nullptr), (int)g_bytes_get_size(content), scanner);
         owfn_parse(scanner, &in);
         owfn_lex_destroy(scanner);
     }

@@ -12,9 +12,10 @@ typedef struct {
 static bool required(Reader *r, const XmlElement *element, const char *attribute, Word *word)
 {
     const char *value = xml_attribute(element, attribute);
-    *word = (Word){slice_of(value != NULL ? value : ""), element->line};
-    return value != NULL || intake_fail(&r->intake, element->line, "<%s> lacks the attribute '%s'",
-                                        element->name.local, attribute);
+    *word = (Word){slice_of(value != nullptr ? value : ""), element->line};
+    return value != nullptr ||
+           intake_fail(&r->intake, element->line, "<%s> lacks the attribute '%s'",
+                       element->name.local, attribute);
 }
 
 static bool is_place(const Reader *r, Word id)
@@ -56,9 +57,10 @@ static bool collect_page(Reader *r, const XmlElement *page, bool in_subprocess)
 {
     const XmlElement *subprocess = xml_child(page, "net");
     const char *id = xml_attribute(page, "id");
-    if (subprocess != NULL && id != NULL && xml_child(subprocess, "transition") != NULL)
+    if (subprocess != nullptr && id != nullptr && xml_child(subprocess, "transition") != nullptr)
         g_hash_table_add(r->refined, (void *)id);
-    return collect(r, page, in_subprocess) && (subprocess == NULL || collect(r, subprocess, true));
+    return collect(r, page, in_subprocess) &&
+           (subprocess == nullptr || collect(r, subprocess, true));
 }
 
 /* Reads places and references, and keeps transitions and arcs for later. */
@@ -96,8 +98,8 @@ static bool read_transition(Reader *r, const XmlElement *element)
     const char *name = pnml_label(element, "name");
     if (intake_add_transition(&r->intake, id, name) == NO_NODE)
         return false;
-    if (name == NULL || pnml_is_invisible(element))
-        builder_transition(r->intake.builder, r->intake.transition)->label = NULL;
+    if (name == nullptr || pnml_is_invisible(element))
+        builder_transition(r->intake.builder, r->intake.transition)->label = nullptr;
     return true;
 }
 
@@ -105,7 +107,7 @@ static bool read_transition(Reader *r, const XmlElement *element)
 static bool resolve(Reader *r, Word *id)
 {
     const guint count = g_hash_table_size(r->references);
-    const XmlElement *last = NULL;
+    const XmlElement *last = nullptr;
     const char *end = id->text.start;
     guint steps = 0;
     for (const XmlElement *next; count > 0 && (next = g_hash_table_lookup(r->references, end));) {
@@ -167,7 +169,7 @@ static bool read_final_tokens(Reader *r, const XmlElement *entry, bool *marks_an
     uint32_t tokens = 0;
     const XmlElement *text = xml_child(entry, "text");
     if (!required(r, entry, "idref", &id) || !resolve(r, &id) ||
-        !pnml_count(&r->intake, text != NULL ? text->text : "1", entry->line, &tokens))
+        !pnml_count(&r->intake, text != nullptr ? text->text : "1", entry->line, &tokens))
         return false;
     if (tokens == 0)
         return true;
@@ -183,9 +185,9 @@ static bool read_final_tokens(Reader *r, const XmlElement *entry, bool *marks_an
 static void read_final_markings(Reader *r, const XmlElement *net)
 {
     const XmlElement *markings = xml_child(net, "finalmarkings");
-    if (markings == NULL && net->parent != NULL)
+    if (markings == nullptr && net->parent != nullptr)
         markings = xml_child(net->parent, "finalmarkings");
-    if (markings == NULL)
+    if (markings == nullptr)
         return;
     uint32_t stated = 0;
     FOR_ELEMENTS (marking, markings) {
@@ -212,7 +214,7 @@ static bool read_each(Reader *r, const GPtrArray *elements,
 
 static void read_net(Reader *r, const XmlElement *net)
 {
-    for (const XmlElement *other = net->next; other != NULL; other = other->next) {
+    for (const XmlElement *other = net->next; other != nullptr; other = other->next) {
         if (xml_is(other, "net"))
             findings_assume(r->intake.findings, "only the first net of the file is read");
     }
@@ -225,15 +227,16 @@ Net *read_pnml(const char *file, const XmlElement *root, Findings *findings)
 {
     const XmlElement *module = xml_child(root, "module");
     const XmlElement *net = xml_child(root, "net");
-    if (net == NULL && module != NULL)
+    if (net == nullptr && module != nullptr)
         net = xml_child(module, "net");
     g_autoptr(GPtrArray) transitions = g_ptr_array_new();
     g_autoptr(GPtrArray) arcs = g_ptr_array_new();
     g_autoptr(GHashTable) references = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) refined = g_hash_table_new(g_str_hash, g_str_equal);
-    Reader reader = {intake_start(file, net != NULL ? pnml_label(net, "name") : NULL, findings),
-                     transitions, arcs, references, refined};
-    if (net != NULL)
+    Reader reader = {
+        intake_start(file, net != nullptr ? pnml_label(net, "name") : nullptr, findings),
+        transitions, arcs, references, refined};
+    if (net != nullptr)
         read_net(&reader, net);
     else
         intake_fail(&reader.intake, root->line, "the PNML file holds no <net>");

@@ -4,18 +4,18 @@
 
 static const char *unless_empty(const char *text)
 {
-    return text != NULL && text[0] != '\0' ? text : NULL;
+    return text != nullptr && text[0] != '\0' ? text : nullptr;
 }
 
 const char *pnml_label(const XmlElement *owner, const char *local)
 {
     const XmlElement *label = xml_child(owner, local);
-    if (label == NULL)
+    if (label == nullptr)
         return unless_empty(xml_attribute(owner, local));
     const XmlElement *holder = xml_child(label, "text");
-    if (holder == NULL)
+    if (holder == nullptr)
         holder = xml_child(label, "value");
-    if (holder != NULL)
+    if (holder != nullptr)
         return unless_empty(holder->text);
     return unless_empty(label->text[0] != '\0' ? label->text : xml_attribute(label, "value"));
 }
@@ -31,10 +31,10 @@ static Slice trimmed(const char *text)
 /* Is the text one of the words, in any case? An absent text is the default, and always is. */
 static bool is_among(const char *text, const char *const *words)
 {
-    if (text == NULL)
+    if (text == nullptr)
         return true;
     const Slice word = trimmed(text);
-    for (; *words != NULL; words++) {
+    for (; *words != nullptr; words++) {
         if (strlen(*words) == word.length &&
             g_ascii_strncasecmp(*words, word.start, word.length) == 0)
             return true;
@@ -42,16 +42,16 @@ static bool is_among(const char *text, const char *const *words)
     return false;
 }
 
-#define IS_AMONG(text, ...) is_among(text, (const char *const[]){__VA_ARGS__, NULL})
+#define IS_AMONG(text, ...) is_among(text, (const char *const[]){__VA_ARGS__, nullptr})
 
 /* PIPE writes pairs of colour and count, also where the only colour in use is "Default". */
 static bool count_by_colour(Intake *intake, const char *text, uint32_t line, uint32_t *count)
 {
     g_auto(GStrv) fields = g_strsplit(text, ",", -1);
     *count = 0;
-    for (char **pair = fields; pair[0] != NULL; pair += 2) {
+    for (char **pair = fields; pair[0] != nullptr; pair += 2) {
         uint32_t tokens = 0;
-        if (pair[1] == NULL)
+        if (pair[1] == nullptr)
             return intake_count(intake, (Word){trimmed(text), line}, count);
         if (!intake_count(intake, (Word){trimmed(pair[1]), line}, &tokens))
             return false;
@@ -64,9 +64,9 @@ static bool count_by_colour(Intake *intake, const char *text, uint32_t line, uin
 
 bool pnml_count(Intake *intake, const char *text, uint32_t line, uint32_t *count)
 {
-    if (text == NULL)
+    if (text == nullptr)
         return true;
-    if (strchr(text, ',') != NULL)
+    if (strchr(text, ',') != nullptr)
         return count_by_colour(intake, text, line, count);
     return intake_count(intake, (Word){trimmed(text), line}, count);
 }
@@ -75,7 +75,7 @@ bool pnml_label_count(Intake *intake, const XmlElement *owner, const char *local
 {
     const char *text = pnml_label(owner, local);
     const XmlElement *label = xml_child(owner, local);
-    if (text != NULL || label == NULL)
+    if (text != nullptr || label == nullptr)
         return pnml_count(intake, text, owner->line, count);
     FOR_ELEMENTS (child, label) {
         if (!IS_AMONG(child->name.local, "text", "value", "graphics", "toolspecific"))
@@ -107,7 +107,7 @@ static bool lacks_colours(Intake *intake, const XmlElement *element)
 {
     FOR_ELEMENTS (label, element) {
         if (xml_is(label, "hlinitialMarking") || xml_is(label, "hlinscription") ||
-            (xml_is(label, "type") && xml_child(label, "structure") != NULL))
+            (xml_is(label, "type") && xml_child(label, "structure") != nullptr))
             return intake_refuse(intake, label->line, "the colours of a high-level net");
     }
     return true;
@@ -116,7 +116,7 @@ static bool lacks_colours(Intake *intake, const XmlElement *element)
 bool pnml_vet_net(Intake *intake, const XmlElement *net)
 {
     const char *type = xml_attribute(net, "type");
-    if (type != NULL && (strstr(type, "symmetricnet") || strstr(type, "highlevelnet")))
+    if (type != nullptr && (strstr(type, "symmetricnet") || strstr(type, "highlevelnet")))
         return intake_refuse(intake, net->line, "the colours of a high-level net");
     return true;
 }
@@ -161,7 +161,7 @@ bool pnml_vet_transition(Intake *intake, const XmlElement *transition)
 ArcKind pnml_vet_arc(Intake *intake, const XmlElement *arc)
 {
     const char *type = pnml_label(arc, "arctype");
-    if (type == NULL)
+    if (type == nullptr)
         type = pnml_label(arc, "type");
     if (!xml_is(arc, "arc") && !xml_is(arc, "inputArc") && !xml_is(arc, "outputArc")) {
         g_autofree char *kind = g_strndup(arc->name.local, strlen(arc->name.local) - strlen("Arc"));

@@ -4,10 +4,10 @@
 #include "petri/read/intake.h"
 
 /* A label's text, wherever the dialect puts it: in <text>, in <value>, in an attribute of the
- * label or of its owner. NULL if it is absent or empty. */
+ * label or of its owner. nullptr if it is absent or empty. */
 const char *pnml_label(const XmlElement *owner, const char *local);
 
-/* Reads a number of tokens, and leaves `count` alone if the text is NULL. */
+/* Reads a number of tokens, and leaves `count` alone if the text is nullptr. */
 bool pnml_count(Intake *intake, const char *text, uint32_t line, uint32_t *count);
 
 /* The same for a label. One that holds its number in an unknown way is refused. */

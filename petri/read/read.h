@@ -1,5 +1,5 @@
-/* The readers of nets. Each gives NULL, with one `unreadable` error among the findings, for a file
- * that is malformed or says what a place/transition net cannot. Every node gets an origin. */
+/* The readers of nets. Each gives nullptr, with one `unreadable` error among the findings, for a
+ * file that is malformed or says what a place/transition net cannot. Every node gets an origin. */
 #pragma once
 
 #include "petri/net.h"

@@ -22,18 +22,18 @@
 
 #define REQUIRE(condition) if (!(condition)) YYABORT
 
-static void tpn_error(G_GNUC_UNUSED void *scanner, Intake *intake, const char *message)
+static void tpn_error([[maybe_unused]] void *scanner, Intake *intake, const char *message)
 {
     intake_fail(intake, intake->line, "not a TPN net: %s", message);
 }
 
 static bool add_transition(Intake *intake, Word id, Slice label)
 {
-    g_autofree char *name = label.length > 0 ? g_strndup(label.start, label.length) : NULL;
+    g_autofree char *name = label.length > 0 ? g_strndup(label.start, label.length) : nullptr;
     if (intake_add_transition(intake, id, name) == NO_NODE)
         return false;
-    if (name == NULL)
-        builder_transition(intake->builder, intake->transition)->label = NULL;
+    if (name == nullptr)
+        builder_transition(intake->builder, intake->transition)->label = nullptr;
     return true;
 }
 }
@@ -44,12 +44,15 @@ static bool add_transition(Intake *intake, Word id, Slice label)
 %type <count> tokens
 %type <role> side
 
+/* Bison counts the errors, and GCC warns if nothing reads the count. */
+%initial-action { (void)yynerrs; }
+
 %%
 
 net: %empty | net place ';' | net transition arcs ';' ;
 
 place: "place" WORD tokens {
-    REQUIRE(intake_add_place(intake, $2, NULL) != NO_NODE);
+    REQUIRE(intake_add_place(intake, $2, nullptr) != NO_NODE);
     REQUIRE(intake_use_place(intake, ROLE_MARKED, $2, $3));
 } ;
 tokens: %empty { $$ = 0; }
@@ -57,7 +60,7 @@ tokens: %empty { $$ = 0; }
       ;
 
 transition: "trans" WORD label { REQUIRE(add_transition(intake, $2, $3.text)); } ;
-label: %empty { $$ = (Word){0}; }
+label: %empty { $$ = (Word){}; }
      | '~' WORD { $$ = $2; }
      ;
 
@@ -75,11 +78,11 @@ uses: %empty
 
 Net *read_tpn(const char *file, GBytes *content, Findings *findings)
 {
-    Intake intake = intake_start(file, NULL, findings);
+    Intake intake = intake_start(file, nullptr, findings);
     if (intake_accepts_text(&intake, content)) {
-        yyscan_t scanner = NULL;
+        yyscan_t scanner = nullptr;
         tpn_lex_init_extra(&intake, &scanner);
-        tpn__scan_bytes(g_bytes_get_data(content, NULL), (int)g_bytes_get_size(content), scanner);
+        tpn__scan_bytes(g_bytes_get_data(content, nullptr), (int)g_bytes_get_size(content), scanner);
         tpn_parse(scanner, &intake);
         tpn_lex_destroy(scanner);
     }

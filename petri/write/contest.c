@@ -113,7 +113,7 @@ static void put_activities(GString *out, const Net *net, const NodeIds *ids)
         const TransitionInfo *info = &net->transitions[t];
         if (!is_activity(info))
             continue;
-        begin_property(out, ids->transitions[t], info->label != NULL ? info->label : info->id);
+        begin_property(out, ids->transitions[t], info->label != nullptr ? info->label : info->id);
         put_between(out, "<exists-path><finally><is-fireable><transition>", ids->transitions[t],
                     "</transition></is-fireable></finally></exists-path>\n");
         end_property(out);

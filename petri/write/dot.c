@@ -61,8 +61,8 @@ static void put_transition(GString *out, const TransitionInfo *transition, Slice
 {
     put_between(out, "\"", id, "\" [shape=box, style=filled, ");
     put(out,
-        transition->label != NULL ? "fillcolor=lightblue, fontsize=12, " : "fillcolor=gray92, ");
-    put_label(out, transition->label != NULL ? transition->label : id.start);
+        transition->label != nullptr ? "fillcolor=lightblue, fontsize=12, " : "fillcolor=gray92, ");
+    put_label(out, transition->label != nullptr ? transition->label : id.start);
     put(out, "];\n");
 }
 
@@ -80,7 +80,7 @@ static void put_members(const Drawing *drawing, uint32_t cluster)
             const OriginId scope = m - drawing->node_count;
             const char *name = net_origin(net, scope)->name;
             g_string_append_printf(out, "subgraph \"cluster-%u\" {\n", scope);
-            put_label(out, name != NULL ? name : "scope");
+            put_label(out, name != nullptr ? name : "scope");
             put(out, ";\n");
             put_members(drawing, scope);
             put(out, "}\n");

@@ -88,7 +88,7 @@ static Slice stem_of(Namer *namer, OriginId id)
         return slice_of("net");
     if (namer->stems[id].length == 0) {
         const Origin *origin = net_origin(namer->net, id);
-        const bool named = origin->name != NULL && origin->name[0] != '\0';
+        const bool named = origin->name != nullptr && origin->name[0] != '\0';
         g_string_truncate(namer->id, 0);
         put_cleaned(namer->id, named ? origin->name : origin->kind, LONGEST_NAME);
         if (!named) {
@@ -102,12 +102,12 @@ static Slice stem_of(Namer *namer, OriginId id)
 
 static Slice new_id(Namer *namer, const char *given, OriginId origin, const char *role)
 {
-    const Slice stem = given == NULL ? stem_of(namer, origin) : slice_of("");
+    const Slice stem = given == nullptr ? stem_of(namer, origin) : slice_of("");
     g_string_truncate(namer->id, 0);
     put_slice(namer->id, stem);
-    if (given != NULL) {
+    if (given != nullptr) {
         put_cleaned(namer->id, given, LONGEST_ID);
-    } else if (role != NULL) {
+    } else if (role != nullptr) {
         put(namer->id, ".");
         put_cleaned(namer->id, role, LONGEST_NAME);
     }
@@ -136,14 +136,14 @@ static bool stems_keep_apart(const Net *net)
     for (OriginId o = 0; o < net->source->origins->len; o++) {
         const Origin *origin = net_origin(net, o);
         const char *name =
-            origin->name != NULL && origin->name[0] != '\0' ? origin->name : origin->kind;
-        apart &= strchr(name, '.') == NULL && !g_ascii_isdigit(name[0]);
+            origin->name != nullptr && origin->name[0] != '\0' ? origin->name : origin->kind;
+        apart &= strchr(name, '.') == nullptr && !g_ascii_isdigit(name[0]);
     }
     for (Transition t = 0; t < net->transition_count; t++)
-        apart &= net->transitions[t].id == NULL && net->transitions[t].role != NULL &&
+        apart &= net->transitions[t].id == nullptr && net->transitions[t].role != nullptr &&
                  net->transitions[t].origin != NO_NODE;
     for (Place p = 0; p < net->place_count; p++)
-        apart &= net->places[p].id == NULL && net->places[p].role != NULL &&
+        apart &= net->places[p].id == nullptr && net->places[p].role != nullptr &&
                  net->places[p].origin != NO_NODE;
     return apart;
 }
@@ -187,7 +187,7 @@ NodeIds node_ids_new(const Net *net)
         .taken = symbols_new(0),
         .stems = g_new0(Slice, net->source->origins->len),
         .stems_taken = symbols_new(0),
-        .id = g_string_new(NULL),
+        .id = g_string_new(nullptr),
     };
     name_nodes(&namer, &ids);
     g_string_free(namer.id, TRUE);

@@ -40,7 +40,7 @@ void write_lola(GString *out, const Net *net, const NodeIds *ids)
 static GString *add_formula(GTree *files, const char *prefix, const char *name, const char *start)
 {
     GString *formula = g_string_new(start);
-    g_tree_insert(files, g_strconcat(prefix, name, ".formula", NULL), formula);
+    g_tree_insert(files, g_strconcat(prefix, name, ".formula", nullptr), formula);
     return formula;
 }
 

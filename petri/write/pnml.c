@@ -30,7 +30,7 @@ static void put_place(GString *out, Slice id, uint32_t tokens)
 static void put_transition(GString *out, Slice id, const char *label, bool for_prom)
 {
     put_between(out, "<transition id=\"", id, "\"");
-    if (label != NULL) {
+    if (label != nullptr) {
         put(out, ">");
         put_name(out, label);
         put(out, "</transition>\n");
@@ -75,7 +75,7 @@ static void put_document(GString *out, const Net *net, const NodeIds *ids, bool 
     put(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
              "<pnml xmlns=\"http://www.pnml.org/version-2009/grammar/pnml\">\n"
              "<net id=\"net-1\" type=\"http://www.pnml.org/version-2009/grammar/ptnet\">");
-    if (net->source->name != NULL)
+    if (net->source->name != nullptr)
         put_name(out, net->source->name);
     put(out, "\n<page id=\"page-1\">\n");
     for (Place p = 0; p < net->place_count; p++)

@@ -29,7 +29,7 @@ void put_escaped(GString *out, const char *text, const char *special, const char
     while (*text != '\0') {
         const char *found = strchr(special, *text);
         const gunichar c = next_character(&text);
-        if (found != NULL)
+        if (found != nullptr)
             put(out, escapes[found - special]);
         else if (g_unichar_iscntrl(c) || c == 0xFFFE || c == 0xFFFF) /* XML forbids these two */
             put(out, " ");

@@ -24,7 +24,7 @@ void write_tpn(GString *out, const Net *net, const NodeIds *ids)
     for (Transition t = 0; t < net->transition_count; t++) {
         const char *label = net->transitions[t].label;
         put_between(out, "trans \"", ids->transitions[t], "\"");
-        if (label != NULL && label[0] != '\0') {
+        if (label != nullptr && label[0] != '\0') {
             put(out, "~\"");
             put_escaped(out, label, "\"\\", (const char *const[]){"'", "/"});
             put(out, "\"");

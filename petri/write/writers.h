@@ -12,7 +12,7 @@ PropertyWriter write_lola_formulas, write_contest_properties;
 /* Must it be able to fire in a sound model? In a net from a file, silent transitions must too. */
 static inline bool is_activity(const TransitionInfo *transition)
 {
-    return transition->label != NULL || transition->id != NULL;
+    return transition->label != nullptr || transition->id != nullptr;
 }
 
 /* In the .owfn format; the ids are those of the inner net. */

@@ -44,9 +44,9 @@ static const char *symbol_of(const Graph *graph, const Node *node)
     static const char *const logics[] = {
         [LOGIC_ONE] = "one", [LOGIC_ALL] = "all", [LOGIC_SOME] = "some", [LOGIC_EVENT] = "event"};
     if (node->kind == NODE_GATEWAY)
-        return graph->notation == NOTATION_BPMN ? logics[MAX(node->join, node->split)] : NULL;
+        return graph->notation == NOTATION_BPMN ? logics[MAX(node->join, node->split)] : nullptr;
     const bool is_event = node->kind >= NODE_START;
-    return is_event ? triggers[node->trigger] : NULL;
+    return is_event ? triggers[node->trigger] : nullptr;
 }
 
 static bool has_box(const Node *node)
@@ -153,7 +153,7 @@ static void add_edges_at(const Drawer *d, json_t *edges, NodeId id, bool is_plac
 static void add_sheet(Drawer *d, const char *title, NodeList members, bool is_placed)
 {
     json_t *nodes = json_array(), *edges = json_array();
-    d->on_sheet = (NodeList){0};
+    d->on_sheet = (NodeList){};
     FOR_EACH (id, members)
         add_node(d, nodes, id, is_placed);
     FOR_EACH (id, d->on_sheet)
@@ -179,7 +179,7 @@ static void draw_graph(const Graph *graph, json_t *sheets)
     const uint32_t count = graph->nodes.count;
     Drawer d = {graph, arena, sheets, ARENA_NEW(arena, uint32_t, count),
                 .is_done = ARENA_NEW(arena, bool, count)};
-    NodeList pools = {0};
+    NodeList pools = {};
     for (NodeId id = 0; id < count; id++) {
         const Node *node = graph_node(graph, id);
         d.position[id] = NO_ELEMENT;
@@ -188,7 +188,7 @@ static void draw_graph(const Graph *graph, json_t *sheets)
             ARENA_PUSH(arena, pools, id);
     }
     if (pools.count > 0)
-        add_sheet(&d, NULL, pools, true);
+        add_sheet(&d, nullptr, pools, true);
     for (NodeId id = 0; id < count; id++) {
         const Node *node = graph_node(graph, id);
         if (node->children.count > 0 && !d.is_done[id])

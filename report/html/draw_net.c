@@ -56,7 +56,7 @@ static void choose_excerpt(const Selection *s, const Findings *findings)
 static json_t *node_json(const Net *net, uint32_t node)
 {
     const bool is_place = node < net->place_count;
-    const bool is_silent = !is_place && net->transitions[node - net->place_count].label == NULL;
+    const bool is_silent = !is_place && net->transitions[node - net->place_count].label == nullptr;
     const char *label = net_node_name(net, node);
     const int letters = (int)CLAMP(strlen(label), NARROWEST, WIDEST);
     const int box_width = is_silent ? SILENT_WIDTH : (letters + 2) * LETTER_WIDTH;
@@ -81,7 +81,7 @@ static void add_arc(json_t *edges, const Selection *s, uint32_t from, uint32_t t
         json_array_append_new(edges,
                               json_pack("{sI sI so*}", "from", (json_int_t)s->position[from] - 1,
                                         "to", (json_int_t)s->position[to] - 1, "name",
-                                        weight > 1 ? json_sprintf("%u", weight) : NULL));
+                                        weight > 1 ? json_sprintf("%u", weight) : nullptr));
 }
 
 static void add_change(json_t *changes, const Selection *s, Place place, json_int_t tokens)
@@ -131,7 +131,7 @@ json_t *draw_net(const Net *net, const Findings *findings)
         add_transition(edges, effects, &selection, t);
     json_t *note = chosen->len < count
                        ? json_sprintf("An excerpt: %u of the net's %u nodes.", chosen->len, count)
-                       : NULL;
+                       : nullptr;
     json_t *sheets = json_pack("[{so so so*}]", "nodes", nodes, "edges", edges, "note", note);
     lay_out_sheets(sheets);
     return json_pack("{so so}", "sheets", sheets, "effects", effects);

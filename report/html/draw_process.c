@@ -25,14 +25,14 @@ static const char *form_of(const Activity *activity)
 
 static const char *detail_of(Arena *arena, const Activity *activity)
 {
-    if (activity->message != NULL)
+    if (activity->message != nullptr)
         return arena_printf(arena, "%s/%s", activity->message->partner_link,
                             activity->message->operation);
-    if (activity->condition != NULL)
+    if (activity->condition != nullptr)
         return expression_text(activity->condition);
-    if (activity->fault != NULL)
+    if (activity->fault != nullptr)
         return activity->fault->name.local;
-    if (activity->counter != NULL && activity->counter->parallel)
+    if (activity->counter != nullptr && activity->counter->parallel)
         return "in parallel";
     return activity->target_name;
 }
@@ -40,9 +40,9 @@ static const char *detail_of(Arena *arena, const Activity *activity)
 /* Where the last start tag inside the element begins. */
 static uint32_t last_line(const XmlElement *element)
 {
-    while (element->first_child != NULL) {
+    while (element->first_child != nullptr) {
         element = element->first_child;
-        while (element->next != NULL)
+        while (element->next != nullptr)
             element = element->next;
     }
     return element->line;
@@ -51,14 +51,14 @@ static uint32_t last_line(const XmlElement *element)
 static json_t *activity_json(Arena *arena, const Activity *activity)
 {
     const Activity *parent = activity->parent;
-    const uint32_t last = activity->first_child == NULL ? last_line(activity->element) : 0;
+    const uint32_t last = activity->first_child == nullptr ? last_line(activity->element) : 0;
     return json_pack("{sI sI sI ss ss ss* ss ss* sI so*}", "element",
                      (json_int_t)element_number(activity->index), "line",
                      (json_int_t)activity->line, "last", (json_int_t)last, "label",
                      activity_label(arena, activity), "tag", activity->tag, "name", activity->name,
                      "form", form_of(activity), "detail", detail_of(arena, activity), "parent",
-                     parent != NULL ? (json_int_t)parent->index : (json_int_t)-1, "implicit",
-                     activity->implicit ? json_true() : NULL);
+                     parent != nullptr ? (json_int_t)parent->index : (json_int_t)-1, "implicit",
+                     activity->implicit ? json_true() : nullptr);
 }
 
 static json_t *link_json(const Process *process, const Link *link)
@@ -67,7 +67,8 @@ static json_t *link_json(const Process *process, const Link *link)
                      (json_int_t)element_number(process->activity_count + link->index), "line",
                      (json_int_t)link->line, "label", link->name, "tag", "link", "source",
                      (json_int_t)link->source->index, "target", (json_int_t)link->target->index,
-                     "detail", link->condition != NULL ? expression_text(link->condition) : NULL);
+                     "detail",
+                     link->condition != nullptr ? expression_text(link->condition) : nullptr);
 }
 
 json_t *draw_process(const Process *process)

@@ -8,12 +8,27 @@
 enum { LONGEST_LINE = 1000 }; /* bytes of a source line; the rest is cut */
 
 static const char ELLIPSIS[] = "\u2026";
+
+/* clang-format off */
 static const unsigned char SCRIPT[] = {
-#include "report/html/script.inc"
+#embed "dom.js" suffix(,)
+#embed "marks.js" suffix(,)
+#embed "block_tree.js" suffix(,)
+#embed "block_layout.js" suffix(,)
+#embed "blocks.js" suffix(,)
+#embed "sheets.js" suffix(,)
+#embed "stage.js" suffix(,)
+#embed "source.js" suffix(,)
+#embed "finding_list.js" suffix(,)
+#embed "model_page.js" suffix(,)
+#embed "overview.js" suffix(,)
+#embed "main.js" suffix(,)
     0};
 static const unsigned char STYLE[] = {
-#include "report/html/style.inc"
+#embed "page.css" suffix(,)
+#embed "drawing.css" suffix(,)
     0};
+/* clang-format on */
 
 static char *digest_of(const unsigned char *text)
 {
@@ -45,7 +60,7 @@ static void open_page(GString *out)
 static void put_data(GString *out, const char *class, const char *json)
 {
     g_string_append_printf(out, "<script type=\"application/json\" class=\"%s\">", class);
-    for (const char *bracket; (bracket = strchr(json, '<')) != NULL; json = bracket + 1)
+    for (const char *bracket; (bracket = strchr(json, '<')) != nullptr; json = bracket + 1)
         g_string_append(g_string_append_len(out, json, bracket - json), "\\u003c");
     g_string_append(g_string_append(out, json), "</script>\n");
 }
@@ -53,8 +68,8 @@ static void put_data(GString *out, const char *class, const char *json)
 static json_t *source_json(GBytes *content)
 {
     json_t *list = json_array();
-    g_autoptr(GString) text = content != NULL ? source_text(content) : g_string_new(NULL);
-    for (char *rest = text->str; rest != NULL && *rest != '\0';) {
+    g_autoptr(GString) text = content != nullptr ? source_text(content) : g_string_new(nullptr);
+    for (char *rest = text->str; rest != nullptr && *rest != '\0';) {
         char *line = g_strchomp(strsep(&rest, "\n"));
         if (strnlen(line, LONGEST_LINE + sizeof ELLIPSIS) == LONGEST_LINE + sizeof ELLIPSIS)
             memcpy(line + LONGEST_LINE, ELLIPSIS, sizeof ELLIPSIS);
@@ -73,9 +88,9 @@ static void number_steps(const json_t *entry, const TraceStep *steps)
 
 static json_t *drawing_json(const Model *model, const Findings *findings)
 {
-    if (model->process != NULL)
+    if (model->process != nullptr)
         return draw_process(model->process);
-    if (model->net != NULL)
+    if (model->net != nullptr)
         return draw_net(model->net, findings);
     return model->graphs.count > 0 ? draw_graphs(model->graphs) : json_null();
 }
@@ -89,7 +104,7 @@ typedef struct {
 /* Takes `details`, which has what the command says beside its findings. */
 static Section begin_section(json_t *details, const Model *model, const Findings *findings)
 {
-    const Section section = {g_string_new(NULL), json_object()};
+    const Section section = {g_string_new(nullptr), json_object()};
     json_object_set_new(details, "assumptions", texts_json(findings->assumptions));
     json_object_set_new(details, "source", source_json(model->content));
     json_object_set_new(details, "drawing", drawing_json(model, findings));
@@ -97,14 +112,14 @@ static Section begin_section(json_t *details, const Model *model, const Findings
     return section;
 }
 
-/* Takes the entry. `only` is the semantics that alone has it, or NULL. */
+/* Takes the entry. `only` is the semantics that alone has it, or nullptr. */
 static void add_entry(const Section *section, json_t *entry, const char *only)
 {
     g_string_append(section->details, json_object_size(section->counts) > 0 ? ", " : "");
     const char *severity = json_string_value(json_object_get(entry, "severity"));
     const json_int_t before = json_integer_value(json_object_get(section->counts, severity));
     json_object_set_new(section->counts, severity, json_integer(before + 1));
-    if (only != NULL)
+    if (only != nullptr)
         json_object_set_new(entry, "only", json_string(only));
     json_put(section->details, entry);
 }
@@ -124,7 +139,7 @@ static void add_findings(const Section *section, const Findings *findings, const
 
 static void end_section(GString *out, const Section *section, const char *file, const char *verdict)
 {
-    g_autoptr(GString) summary = g_string_new(NULL);
+    g_autoptr(GString) summary = g_string_new(nullptr);
     json_put(summary, json_pack("{so ss so}", "file", json_text(file), "verdict", verdict, "counts",
                                 section->counts));
     put_data(out, "summary", summary->str);
@@ -142,13 +157,13 @@ static json_t *landmarks_json(Landmarks landmarks)
 }
 
 static void put_outcome(GString *out, const Outcome *outcome, const Model *model,
-                        G_GNUC_UNUSED TextStyle style)
+                        [[maybe_unused]] TextStyle style)
 {
     json_t *details = outcome_json(outcome);
     json_object_set_new(details, "dead_steps", landmarks_json(outcome->dead_steps));
     json_object_set_new(details, "unsound", landmarks_json(outcome->unsound_nodes));
     const Section section = begin_section(details, model, outcome->findings);
-    add_findings(&section, outcome->findings, NULL);
+    add_findings(&section, outcome->findings, nullptr);
     end_section(out, &section, outcome->file, verdict_name(outcome->verdict));
 }
 
@@ -174,6 +189,6 @@ void html_comparison(GString *out, const Comparison *comparison, const Model *mo
             add_entry(&section, difference_json(comparison->file, &run), side_name(side));
         add_findings(&section, comparison->only[side].findings, side_name(side));
     }
-    add_findings(&section, comparison->findings, NULL);
+    add_findings(&section, comparison->findings, nullptr);
     end_section(out, &section, comparison->file, comparison_verdict(comparison));
 }

@@ -16,7 +16,7 @@ static void put_graph(GString *text, const json_t *sheet)
                           "graph [rankdir=LR, nodesep=0.55, ranksep=0.45, nslimit=20];\n"
                           "node [shape=box, fixedsize=true, label=\"\"];\n"
                           "edge [arrowhead=none, fontsize=11];\n");
-    const json_t *item = NULL;
+    const json_t *item = nullptr;
     size_t i = 0;
     json_array_foreach(nodes, i, item)
     {
@@ -43,7 +43,7 @@ static json_t *points_in(const json_t *object, const char *key)
 {
     json_t *points = json_array();
     const char *text = json_string_value(json_object_get(object, key));
-    for (char *end = NULL; text != NULL; text = end) {
+    for (char *end = nullptr; text != nullptr; text = end) {
         const double x = g_ascii_strtod(text, &end);
         if (*end != ',')
             break;
@@ -55,13 +55,13 @@ static json_t *points_in(const json_t *object, const char *key)
 static json_t *item_named(const json_t *list, const json_t *object, const char *key)
 {
     const char *index = json_string_value(json_object_get(object, key));
-    return index != NULL ? json_array_get(list, g_ascii_strtoull(index, NULL, 10)) : NULL;
+    return index != nullptr ? json_array_get(list, g_ascii_strtoull(index, nullptr, 10)) : nullptr;
 }
 
 static void take_positions(const json_t *layout, const json_t *sheet)
 {
     const json_t *nodes = json_object_get(sheet, "nodes"), *edges = json_object_get(sheet, "edges");
-    const json_t *placed = NULL;
+    const json_t *placed = nullptr;
     size_t i = 0;
     json_array_foreach(json_object_get(layout, "objects"), i, placed)
     {
@@ -102,22 +102,22 @@ static bool is_small_enough(const json_t *sheet)
 /* Starting dot takes longer than a small layout, so it gets all the graphs at once. */
 static void run_dot(const GPtrArray *sheets)
 {
-    g_autoptr(GString) graphs = g_string_new(NULL);
+    g_autoptr(GString) graphs = g_string_new(nullptr);
     for (guint i = 0; i < sheets->len; i++)
         put_graph(graphs, sheets->pdata[i]);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(GString) output = graphviz_run(graphs, "json0", LAYOUT_SECONDS, &error);
-    json_error_t end = {0};
+    json_error_t end = {};
     for (size_t i = 0, read = 0; i < sheets->len; i++, read += (size_t)end.position) {
-        json_auto_t *layout = output == NULL ? NULL
-                                             : json_loadb(output->str + read, output->len - read,
-                                                          JSON_DISABLE_EOF_CHECK, &end);
-        if (layout != NULL)
+        json_auto_t *layout = output == nullptr ? nullptr
+                                                : json_loadb(output->str + read, output->len - read,
+                                                             JSON_DISABLE_EOF_CHECK, &end);
+        if (layout != nullptr)
             take_positions(layout, sheets->pdata[i]);
         else
-            leave_blank(sheets->pdata[i],
-                        "Not drawn: it needs Graphviz's dot, for at most %d s (%s).",
-                        LAYOUT_SECONDS, error != NULL ? error->message : "its output is no JSON");
+            leave_blank(
+                sheets->pdata[i], "Not drawn: it needs Graphviz's dot, for at most %d s (%s).",
+                LAYOUT_SECONDS, error != nullptr ? error->message : "its output is no JSON");
     }
 }
 

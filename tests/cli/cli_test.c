@@ -167,7 +167,7 @@ static const struct {
 START_TEST(misuse_gets_one_line_and_status_2)
 {
     g_auto(Result) result = shell(MISUSES[_i].script);
-    ck_assert_msg(strstr(result.err, MISUSES[_i].cause) != NULL, "got: %.1000s", result.err);
+    ck_assert_msg(strstr(result.err, MISUSES[_i].cause) != nullptr, "got: %.1000s", result.err);
     ck_assert_str_eq(strchr(result.err, '\n'), "\n");
     ck_assert_str_eq(result.out, "");
     ck_assert_int_eq(result.status, 2);
@@ -180,8 +180,8 @@ START_TEST(json_has_one_object_for_each_input)
     g_auto(GStrv) lines = g_strsplit(result.out, "\n", -1);
     ck_assert_uint_eq(g_strv_length(lines), 3);
 
-    json_auto_t *stuck = json_loads(lines[0], 0, NULL);
-    const char *verdict = NULL, *rule = NULL, *text = NULL;
+    json_auto_t *stuck = json_loads(lines[0], 0, nullptr);
+    const char *verdict = nullptr, *rule = nullptr, *text = nullptr;
     int completes = 1, line = 0;
     ck_assert_int_eq(json_unpack(stuck, "{ss sb s[{ss s[{ss si}]}]}", "verdict", &verdict,
                                  "completes", &completes, "findings", "rule", &rule, "trace",
@@ -191,7 +191,7 @@ START_TEST(json_has_one_object_for_each_input)
     ck_assert_str_eq(rule, "deadlock");
     ck_assert(!completes && line == (strcmp(text, "left") == 0 ? 3 : 4));
 
-    json_auto_t *absent = json_loads(lines[1], 0, NULL);
+    json_auto_t *absent = json_loads(lines[1], 0, nullptr);
     ck_assert_int_eq(json_unpack(absent, "{ss ss sn sn}", "file", &text, "verdict", &verdict,
                                  "completes", "dead"),
                      0);
@@ -204,9 +204,9 @@ START_TEST(sarif_is_one_document_with_code_flows)
 {
     g_auto(Result) result = shell("cp stuck.lola 'a b.lola'; bpelnet check --format sarif "
                                   "sound.lola 'a b.lola' sinks.lola absent");
-    json_auto_t *log = json_loads(result.out, 0, NULL);
-    json_t *results = NULL, *steps = NULL;
-    const char *uri = NULL;
+    json_auto_t *log = json_loads(result.out, 0, nullptr);
+    json_t *results = nullptr, *steps = nullptr;
+    const char *uri = nullptr;
     ck_assert_int_eq(json_unpack(log, "{s[{so}]}", "runs", "results", &results), 0);
     ck_assert_uint_ge(json_array_size(results), 2);
     ck_assert_int_eq(json_unpack(results, "[{s[{s{s{ss}}}] s[{s[{so}]}]}]", "locations",
@@ -218,7 +218,7 @@ START_TEST(sarif_is_one_document_with_code_flows)
 }
 END_TEST
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("cli");
     TCase *tests = add_folder_case(suite, "commands");

@@ -1,8 +1,6 @@
 /* A file as people save it gives the same findings and the same net as a clean one. */
 #include "tests/cli/shell.h"
 
-#include <stdbool.h>
-
 #define SEEDS "tests/fuzz/inputs/"
 
 static const struct {
@@ -34,9 +32,9 @@ static const char *const XML_WAYS[] = {
     /* The default namespace gets a prefix, and each other prefix changes. */
     "sed -zE '/xmlns=/s#<(/?)([A-Za-z]+[ />])#<\\1z:\\2#g; s/xmlns=/xmlns:z=/; "
     "s/\\<(xmi|xsi|uml|core|plnk)([:=])/\\1_\\2/g'",
-    NULL,
+    nullptr,
 };
-static const char *const TEXT_WAYS[] = {UTF8_MARK, CRLF, NULL};
+static const char *const TEXT_WAYS[] = {UTF8_MARK, CRLF, nullptr};
 
 /* The folder's name has accents too, which the C locale cannot spell. */
 static Result results_for(const char *files, const char *name, const char *way)
@@ -55,7 +53,8 @@ START_TEST(the_way_of_saving_changes_nothing)
     g_auto(Result) clean = results_for(SAMPLES[_i].files, SAMPLES[_i].name, "cat");
     ck_assert_msg(g_pattern_match_simple("{\"file\": \"d\xC3\xA9*\xC3\xA9\xE2\x82\xAC*", clean.out),
                   "%.1000s%.1000s", clean.out, clean.err);
-    for (const char *const *way = SAMPLES[_i].is_xml ? XML_WAYS : TEXT_WAYS; *way != NULL; way++) {
+    for (const char *const *way = SAMPLES[_i].is_xml ? XML_WAYS : TEXT_WAYS; *way != nullptr;
+         way++) {
         g_auto(Result) saved = results_for(SAMPLES[_i].files, SAMPLES[_i].name, *way);
         ck_assert_msg(g_str_equal(saved.out, clean.out), "%s\n%.1000s", *way, saved.out);
     }

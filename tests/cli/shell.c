@@ -32,18 +32,18 @@ void result_clear(Result *result)
 
 Result shell(const char *script)
 {
-    g_autofree char *program = g_strconcat("bpelnet() { \"$BPELNET\" \"$@\"; }\n", script, NULL);
-    char *command[] = {(char[]){"/bin/sh"}, (char[]){"-c"}, program, NULL};
-    Result result = {0};
-    ck_assert(g_spawn_sync(NULL, command, NULL, G_SPAWN_DEFAULT, NULL, NULL, &result.out,
-                           &result.err, &result.status, NULL));
+    g_autofree char *program = g_strconcat("bpelnet() { \"$BPELNET\" \"$@\"; }\n", script, nullptr);
+    char *command[] = {(char[]){"/bin/sh"}, (char[]){"-c"}, program, nullptr};
+    Result result = {};
+    ck_assert(g_spawn_sync(nullptr, command, nullptr, G_SPAWN_DEFAULT, nullptr, nullptr,
+                           &result.out, &result.err, &result.status, nullptr));
     result.status = WIFEXITED(result.status) ? WEXITSTATUS(result.status) : -1;
     return result;
 }
 
 void assert_session(const char *prelude, const Session *session)
 {
-    g_autofree char *script = g_strconcat(prelude, session->script, NULL);
+    g_autofree char *script = g_strconcat(prelude, session->script, nullptr);
     g_auto(Result) result = shell(script);
     ck_assert_msg(
         result.status == session->status && g_pattern_match_simple(session->out, result.out) &&
@@ -51,15 +51,15 @@ void assert_session(const char *prelude, const Session *session)
         "%s\nstatus %d\n%.1000s%.1000s", session->script, result.status, result.out, result.err);
 }
 
-static void enter_folder(void)
+static void enter_folder()
 {
-    g_autofree char *folder = g_dir_make_tmp("bpelnet-test-XXXXXX", NULL);
-    ck_assert(folder != NULL && g_chdir(folder) == 0 && g_setenv("TEST_FOLDER", folder, TRUE));
+    g_autofree char *folder = g_dir_make_tmp("bpelnet-test-XXXXXX", nullptr);
+    ck_assert(folder != nullptr && g_chdir(folder) == 0 && g_setenv("TEST_FOLDER", folder, TRUE));
     for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++)
-        ck_assert(g_file_set_contents(FILES[i].name, FILES[i].content, -1, NULL));
+        ck_assert(g_file_set_contents(FILES[i].name, FILES[i].content, -1, nullptr));
 }
 
-static void remove_folder(void)
+static void remove_folder()
 {
     ck_assert_int_eq(g_chdir("/"), 0);
     g_auto(Result) result = shell("rm -r \"$TEST_FOLDER\"");

@@ -6,23 +6,23 @@
 static const struct {
     const char *model;
     uint64_t final_markings; /* that can be reached */
-    const char *error;       /* Spin's first, or NULL */
+    const char *error;       /* Spin's first, or nullptr */
 } MODELS[] = {
     {"stuck.lola", 1, "invalid end state"},
     {"leftover.lola", 0, "assertion violated"},
-    {"sinks.lola", 1, NULL},
+    {"sinks.lola", 1, nullptr},
     {"\"$SOURCE_DIR/examples/link-cycle.bpel\"", 0, "invalid end state"},
-    {"\"$SOURCE_DIR/examples/loan-approval.bpel\"", 1, NULL},
-    {"--semantics hub \"$SOURCE_DIR/examples/loan-approval.bpel\"", 1, NULL},
+    {"\"$SOURCE_DIR/examples/loan-approval.bpel\"", 1, nullptr},
+    {"--semantics hub \"$SOURCE_DIR/examples/loan-approval.bpel\"", 1, nullptr},
 };
 
 static uint64_t number_before(const char *text, const char *words)
 {
     const char *digits = strstr(text, words);
-    ck_assert_msg(digits != NULL, "no '%s' in: %.1000s", words, text);
+    ck_assert_msg(digits != nullptr, "no '%s' in: %.1000s", words, text);
     while (digits > text && g_ascii_isdigit(digits[-1]))
         digits--;
-    return g_ascii_strtoull(digits, NULL, 10);
+    return g_ascii_strtoull(digits, nullptr, 10);
 }
 
 START_TEST(spin_agrees)
@@ -35,8 +35,8 @@ START_TEST(spin_agrees)
     ck_assert_uint_eq(number_before(result.out, " states, stored"),
                       number_before(result.out, " states, ") + MODELS[_i].final_markings);
     const char *error = MODELS[_i].error;
-    ck_assert_ptr_nonnull(strstr(result.out, error != NULL ? error : "errors: 0"));
-    ck_assert_int_eq(result.status, error != NULL);
+    ck_assert_ptr_nonnull(strstr(result.out, error != nullptr ? error : "errors: 0"));
+    ck_assert_int_eq(result.status, error != nullptr);
 }
 END_TEST
 

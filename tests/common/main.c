@@ -10,13 +10,13 @@ TCase *add_case(Suite *suite, const char *name)
     return tests;
 }
 
-unsigned test_scale(void)
+unsigned test_scale()
 {
     const char *text = getenv("BPELNET_TEST_SCALE");
-    return text == NULL ? 1 : (unsigned)strtoul(text, NULL, 10);
+    return text == nullptr ? 1 : (unsigned)strtoul(text, nullptr, 10);
 }
 
-int main(void)
+int main()
 {
     SRunner *runner = srunner_create(test_suite());
     srunner_run_all(runner, CK_ENV);

@@ -2,15 +2,16 @@
 
 #include <glib/gstdio.h>
 
-Project project_new(void)
+Project project_new()
 {
-    return (Project){g_dir_make_tmp("bpelnet-XXXXXX", NULL), arena_new(), findings_new(), NULL};
+    return (Project){g_dir_make_tmp("bpelnet-XXXXXX", nullptr), arena_new(), findings_new(),
+                     nullptr};
 }
 
 void project_clear(Project *project)
 {
-    g_autoptr(GDir) listing = g_dir_open(project->folder, 0, NULL);
-    for (const char *name; (name = g_dir_read_name(listing)) != NULL;)
+    g_autoptr(GDir) listing = g_dir_open(project->folder, 0, nullptr);
+    for (const char *name; (name = g_dir_read_name(listing)) != nullptr;)
         g_remove(arena_printf(project->arena, "%s/%s", project->folder, name));
     g_rmdir(project->folder);
     g_free(project->folder);
@@ -21,7 +22,7 @@ void project_clear(Project *project)
 void project_write(const Project *project, const char *name, const char *content)
 {
     const char *path = arena_printf(project->arena, "%s/%s", project->folder, name);
-    ck_assert(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    ck_assert(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, nullptr));
 }
 
 void project_write_wsdl(const Project *project, const char *name, const char *definitions)
@@ -51,20 +52,20 @@ void project_read(Project *project, const char *document, const ReadOptions *opt
     const char *file = arena_printf(project->arena, "%s/test.bpel", project->folder);
     g_autoptr(GBytes) content = g_bytes_new(document, strlen(document));
     const XmlElement *root = xml_parse(project->arena, file, content, project->findings);
-    ck_assert_msg(root != NULL, "%s", document);
+    ck_assert_msg(root != nullptr, "%s", document);
     project->process = process_read(project->arena, file, root, options, project->findings);
 }
 
 static const char *or_else(const char *text, const char *otherwise)
 {
-    return text != NULL ? text : otherwise;
+    return text != nullptr ? text : otherwise;
 }
 
 Project project_of(Sample sample)
 {
     Project project = project_new();
     project_write_wsdl(&project, "service.wsdl", or_else(sample.wsdl, ""));
-    if (sample.other != NULL)
+    if (sample.other != nullptr)
         project_write(&project, "other.xml", sample.other);
     project_read(
         &project,
@@ -84,7 +85,7 @@ Project project_of(Sample sample)
             or_else(sample.head, ""),
             or_else(sample.start, "<receive createInstance='yes' variable='in'" ON("tell") "/>"),
             or_else(sample.body, "")),
-        NULL);
+        nullptr);
     ck_assert_ptr_nonnull(project.process);
     return project;
 }
@@ -95,12 +96,12 @@ const Activity *activity_named(const Process *process, const char *name)
         if (g_strcmp0(process->activities[i]->name, name) == 0)
             return process->activities[i];
     ck_abort_msg("no activity '%s'", name);
-    return NULL;
+    return nullptr;
 }
 
 char *rule_ids(const Findings *findings)
 {
-    GString *ids = g_string_new(NULL);
+    GString *ids = g_string_new(nullptr);
     for (guint i = 0; i < findings->items->len; i++)
         g_string_append_printf(ids, "%s%s", i > 0 ? " " : "",
                                rule_id(((const Finding *)findings->items->pdata[i])->rule));

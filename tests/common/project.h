@@ -22,7 +22,7 @@ typedef struct {
     const Process *process;
 } Project;
 
-Project project_new(void);
+Project project_new();
 void project_clear(Project *project);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Project, project_clear)
 

@@ -25,14 +25,14 @@ static OriginId new_origin(Maker *maker, const char *kind, uint32_t number, cons
 
 static Place new_place(Maker *maker)
 {
-    PlaceInfo info = {0};
+    PlaceInfo info = {};
     info.origin = new_origin(maker, "place", builder_place_count(maker->builder), &info.id);
     return builder_add_place(maker->builder, info);
 }
 
 static Transition new_transition(Maker *maker)
 {
-    TransitionInfo info = {0};
+    TransitionInfo info = {};
     info.origin =
         new_origin(maker, "transition", builder_transition_count(maker->builder), &info.id);
     info.label = info.id;

@@ -19,7 +19,7 @@ typedef struct {
 
 /* What the code around an activity allows. */
 typedef struct {
-    GPtrArray *linkable; /* collects the activities that a flow around can link; may be NULL */
+    GPtrArray *linkable; /* collects the activities that a flow around can link; may be nullptr */
     bool only_sources;
     bool in_catch, in_handler, in_loop, isolated;
 } Room;
@@ -43,10 +43,10 @@ static void open_activity(Generator *g, const char *tag, const char *attributes,
     PUT(g, "\n<%s name='%c%d' %s%s>", tag, tag[0], g->names++, attributes,
         chance(g, 0.1) ? " suppressJoinFailure='no'" : "");
     End *end = g_new(End, 1);
-    *end = (End){g->out->len, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL),
+    *end = (End){g->out->len, g_string_new(nullptr), g_string_new(nullptr), g_string_new(nullptr),
                  !room.only_sources};
     g_ptr_array_add(g->ends, end);
-    if (room.linkable != NULL)
+    if (room.linkable != nullptr)
         g_ptr_array_add(room.linkable, end);
 }
 
@@ -83,8 +83,8 @@ static void part(Generator *g, const char *tag, const char *opening, int size, R
 
 static void event(Generator *g, const char *tag, int size, Room room)
 {
-    g_autofree char *opening = chance(g, 0.5) ? NULL : g_strdup_printf("{on e%d}>", g->names++);
-    if (opening != NULL)
+    g_autofree char *opening = chance(g, 0.5) ? nullptr : g_strdup_printf("{on e%d}>", g->names++);
+    if (opening != nullptr)
         part(g, tag, opening, size, room);
     else
         part(g, "onAlarm", "><for>'PT1S'</for>", size, room);
@@ -92,7 +92,7 @@ static void event(Generator *g, const char *tag, int size, Room room)
 
 static Room closed(Room room)
 {
-    room.linkable = NULL;
+    room.linkable = nullptr;
     room.only_sources = false;
     return room;
 }
@@ -157,7 +157,7 @@ static void flow(Generator *g, int size, Room room)
     activity(g, cut, inside);
     inside.linkable = second;
     activity(g, size - cut, inside);
-    g_autoptr(GString) declared = g_string_new(NULL);
+    g_autoptr(GString) declared = g_string_new(nullptr);
     for (int links = below(g, 4); links > 0; links--) {
         End *source = first->pdata[below(g, (int)first->len)];
         End *target = second->pdata[below(g, (int)second->len)];
@@ -165,8 +165,8 @@ static void flow(Generator *g, int size, Room room)
             add_link(g, source, target, declared);
     }
     PUT(g, declared->len > 0 ? "<links>%s</links></flow>" : "%s</flow>", declared->str);
-    g_ptr_array_extend(first, second, NULL, NULL);
-    for (guint i = 0; room.linkable != NULL && i < first->len; i++) {
+    g_ptr_array_extend(first, second, nullptr, nullptr);
+    for (guint i = 0; room.linkable != nullptr && i < first->len; i++) {
         ((End *)first->pdata[i])->may_be_target &= !room.only_sources;
         g_ptr_array_add(room.linkable, first->pdata[i]);
     }
@@ -243,7 +243,7 @@ static void insert_link_ends(Generator *g)
         g_autoptr(GString) targets = end->targets;
         g_autoptr(GString) sources = end->sources;
         g_autoptr(GString) join = end->join;
-        g_autoptr(GString) text = g_string_new(NULL);
+        g_autoptr(GString) text = g_string_new(nullptr);
         if (targets->len > 0)
             g_string_printf(text, "<targets><joinCondition>%s</joinCondition>%s</targets>",
                             join->str, targets->str);
@@ -256,10 +256,10 @@ static void insert_link_ends(Generator *g)
 char *random_process(uint32_t seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GString) out = g_string_new(nullptr);
     g_autoptr(GPtrArray) ends = g_ptr_array_new();
     Generator g = {random, out, ends, 0};
-    (seed % 2 == 0 ? scope : flow)(&g, 3 + below(&g, 4), (Room){0});
+    (seed % 2 == 0 ? scope : flow)(&g, 3 + below(&g, 4), (Room){});
     insert_link_ends(&g);
     return shorthand_document(seed % 7 == 0 ? DIALECT_1_1 : DIALECT_2_0, "", out->str);
 }

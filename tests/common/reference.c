@@ -1,6 +1,6 @@
 #include "tests/common/reference.h"
 
-enum { MOST_STATES = 20000, MOST_STATES_IF_UNBOUNDED = 500 };
+enum { MOST_STATES = 20'000, MOST_STATES_IF_UNBOUNDED = 500 };
 
 typedef struct Node {
     GBytes *marking;
@@ -24,7 +24,7 @@ typedef struct {
 
 static const uint32_t *tokens_of(const Node *node)
 {
-    return g_bytes_get_data(node->marking, NULL);
+    return g_bytes_get_data(node->marking, nullptr);
 }
 
 static bool exceeds(const Net *net, const uint32_t *later, const uint32_t *earlier)
@@ -42,13 +42,13 @@ static Node *node_of(Reachability *graph, const uint32_t *marking, const Node *p
 {
     g_autoptr(GBytes) key = g_bytes_new(marking, graph->net->place_count * sizeof *marking);
     Node *node = g_hash_table_lookup(graph->by_marking, key);
-    if (node != NULL)
+    if (node != nullptr)
         return node;
     node = g_new(Node, 1);
     *node = (Node){g_bytes_ref(key), parent, marking_is_final(graph->net, marking), 0};
     g_hash_table_insert(graph->by_marking, node->marking, node);
     g_ptr_array_add(graph->nodes, node);
-    for (; parent != NULL && !graph->unbounded; parent = parent->parent)
+    for (; parent != nullptr && !graph->unbounded; parent = parent->parent)
         graph->unbounded = exceeds(graph->net, marking, tokens_of(parent));
     return node;
 }
@@ -74,11 +74,11 @@ static Reachability explore(const Net *net, const uint32_t *start)
     Reachability graph = {
         .net = net,
         .nodes = g_ptr_array_new_with_free_func(g_free),
-        .by_marking =
-            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .by_marking = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                            (GDestroyNotify)g_bytes_unref, nullptr),
         .edges = g_array_new(FALSE, FALSE, sizeof(Edge)),
     };
-    node_of(&graph, start, NULL);
+    node_of(&graph, start, nullptr);
     uint32_t next = 0;
     while (next < graph.nodes->len &&
            next < (graph.unbounded ? MOST_STATES_IF_UNBOUNDED : MOST_STATES))
@@ -151,8 +151,8 @@ static bool pumps(const Net *net, const Flaw *flaw, const uint32_t *end)
 
 bool reference_confirms(const Net *net, const Flaw *flaw)
 {
-    g_autofree uint32_t *end = flaw->run == NULL ? NULL : run_replay(net, flaw->run);
-    if (end == NULL)
+    g_autofree uint32_t *end = flaw->run == nullptr ? nullptr : run_replay(net, flaw->run);
+    if (end == nullptr)
         return false;
     if (flaw->kind == FLAW_UNBOUNDED)
         return pumps(net, flaw, end);
@@ -169,7 +169,7 @@ uint64_t *reference_marks_after(const Net *net, const uint64_t *marks)
     g_autofree uint32_t *initial = marking_initial(net);
     g_auto(Reachability) graph = explore(net, initial);
     if (!graph.complete)
-        return NULL;
+        return nullptr;
     uint64_t *after = g_new0(uint64_t, net->transition_count);
     for (bool changed = true; changed;) {
         changed = false;

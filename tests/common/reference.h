@@ -18,6 +18,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reference, reference_clear)
 /* Does the run replay, and end as the flaw's kind says? */
 bool reference_confirms(const Net *net, const Flaw *flaw);
 
-/* For each transition, the union of `marks` over the transitions that can fire after it. NULL if
+/* For each transition, the union of `marks` over the transitions that can fire after it. nullptr if
  * the graph is too large. Free it with g_free. */
 uint64_t *reference_marks_after(const Net *net, const uint64_t *marks);

@@ -25,7 +25,7 @@ Runs *runs_new(const Net *net, uint64_t most_states)
     }
     runs->seen_in = g_new0(uint32_t, runs->final->len + 1);
     runs->closures = &runs->seen_in[runs->final->len];
-    return runs->space->stopped ? NULL : g_steal_pointer(&runs);
+    return runs->space->stopped ? nullptr : g_steal_pointer(&runs);
 }
 
 void runs_free(Runs *runs)
@@ -61,17 +61,17 @@ static void add_successors(const Runs *runs, GArray *set, State state, const cha
     }
 }
 
-/* Where the label and any silent steps lead from the set; from the start, if the set is NULL. */
+/* Where the label and any silent steps lead from the set; from the start, if the set is nullptr. */
 static GArray *after(const Runs *runs, const GArray *from, const char *label)
 {
     GArray *set = g_array_new(FALSE, FALSE, sizeof(State));
     ++*runs->closures;
-    if (from == NULL)
+    if (from == nullptr)
         add_state(runs, set, 0);
-    for (guint i = 0; from != NULL && i < from->len; i++)
+    for (guint i = 0; from != nullptr && i < from->len; i++)
         add_successors(runs, set, g_array_index(from, State, i), label);
     for (guint i = 0; i < set->len; i++)
-        add_successors(runs, set, g_array_index(set, State, i), NULL);
+        add_successors(runs, set, g_array_index(set, State, i), nullptr);
     g_array_sort(set, compare_numbers);
     return set;
 }
@@ -87,13 +87,14 @@ static bool can_end(const Runs *runs, const GArray *set)
 
 static GList *next_labels(const Runs *runs, const GArray *set)
 {
-    GList *labels = NULL;
+    GList *labels = nullptr;
     for (guint i = 0; i < set->len; i++) {
         const EdgeRange edges = space_edges_of(runs->space, g_array_index(set, State, i));
         for (uint32_t edge = edges.begin; edge < edges.end; edge++) {
             State target = 0;
             const char *label = label_of(runs, edge, &target);
-            if (label != NULL && g_list_find_custom(labels, label, (GCompareFunc)strcmp) == NULL)
+            if (label != nullptr &&
+                g_list_find_custom(labels, label, (GCompareFunc)strcmp) == nullptr)
                 labels = g_list_insert_sorted(labels, (char *)label, (GCompareFunc)strcmp);
         }
     }
@@ -102,7 +103,7 @@ static GList *next_labels(const Runs *runs, const GArray *set)
 
 static char *extend(const char *run, const char *label)
 {
-    return g_strconcat(run, *run == '\0' ? "" : " ", label, NULL);
+    return g_strconcat(run, *run == '\0' ? "" : " ", label, nullptr);
 }
 
 static void list_runs(const Runs *runs, const GArray *set, const char *run, uint32_t left,
@@ -110,8 +111,8 @@ static void list_runs(const Runs *runs, const GArray *set, const char *run, uint
 {
     if (can_end(runs, set))
         g_string_append_printf(out, "%s%s", out->len > 0 ? " | " : "", *run == '\0' ? "-" : run);
-    g_autoptr(GList) labels = left == 0 ? NULL : next_labels(runs, set);
-    for (const GList *label = labels; label != NULL; label = label->next) {
+    g_autoptr(GList) labels = left == 0 ? nullptr : next_labels(runs, set);
+    for (const GList *label = labels; label != nullptr; label = label->next) {
         g_autoptr(GArray) next = after(runs, set, label->data);
         g_autofree char *longer = extend(run, label->data);
         list_runs(runs, next, longer, left - 1, out);
@@ -120,8 +121,8 @@ static void list_runs(const Runs *runs, const GArray *set, const char *run, uint
 
 char *runs_list(const Runs *runs, uint32_t longest)
 {
-    GString *out = g_string_new(NULL);
-    g_autoptr(GArray) start = after(runs, NULL, NULL);
+    GString *out = g_string_new(nullptr);
+    g_autoptr(GArray) start = after(runs, nullptr, nullptr);
     list_runs(runs, start, "", longest, out);
     return g_string_free(out, FALSE);
 }
@@ -156,10 +157,11 @@ static void add_pair(GArray *queue, GHashTable *seen, Pair pair)
 char *runs_extra(const Runs *left, const Runs *right)
 {
     g_autoptr(GHashTable) seen =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, nullptr);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(Pair));
     g_array_set_clear_func(queue, pair_clear);
-    add_pair(queue, seen, (Pair){after(left, NULL, NULL), after(right, NULL, NULL), g_strdup("")});
+    add_pair(queue, seen,
+             (Pair){after(left, nullptr, nullptr), after(right, nullptr, nullptr), g_strdup("")});
     for (guint i = 0; i < queue->len; i++) {
         const Pair pair = g_array_index(queue, Pair, i);
         if (pair.right->len == 0)
@@ -167,10 +169,10 @@ char *runs_extra(const Runs *left, const Runs *right)
         if (can_end(left, pair.left) && !can_end(right, pair.right))
             return extend(pair.run, "(end)");
         g_autoptr(GList) labels = next_labels(left, pair.left);
-        for (const GList *label = labels; label != NULL; label = label->next)
+        for (const GList *label = labels; label != nullptr; label = label->next)
             add_pair(queue, seen,
                      (Pair){after(left, pair.left, label->data),
                             after(right, pair.right, label->data), extend(pair.run, label->data)});
     }
-    return NULL;
+    return nullptr;
 }

@@ -26,7 +26,7 @@ static void write_link_end(Writer *w, const char *tag, const char *link)
 static void write_link_ends(Writer *w, char **words, char sign, const char *tag)
 {
     bool any = false;
-    for (; *words != NULL; words++) {
+    for (; *words != nullptr; words++) {
         if (**words != sign)
             continue;
         if (!any && !w->old)
@@ -41,7 +41,7 @@ static void write_link_ends(Writer *w, char **words, char sign, const char *tag)
 static void write_links(Writer *w, char **words)
 {
     g_string_append(w->out, "<links>");
-    for (; *words != NULL; words++)
+    for (; *words != nullptr; words++)
         g_string_append_printf(w->out, "<link name='%s'/>", *words + (**words == '='));
     g_string_append(w->out, "</links>");
 }
@@ -49,14 +49,14 @@ static void write_links(Writer *w, char **words)
 static void write_activity(Writer *w, char **words)
 {
     const char *name = words[0];
-    const char *tag = *name == '!' ? "throw" : *name == '<' || *name == '>' ? NULL : "empty";
+    const char *tag = *name == '!' ? "throw" : *name == '<' || *name == '>' ? nullptr : "empty";
     if (*name == '!')
         g_string_append_printf(w->out, "<throw name='%s' faultName='t:%s'>", name, name + 1);
-    else if (tag != NULL)
+    else if (tag != nullptr)
         g_string_append_printf(w->out, "<empty name='%s'>", name);
     write_link_ends(w, words, '<', "target");
     write_link_ends(w, words, '>', "source");
-    if (tag != NULL)
+    if (tag != nullptr)
         g_string_append_printf(w->out, "</%s>", tag);
 }
 
@@ -79,7 +79,7 @@ char *shorthand_document(Dialect dialect, const char *attributes, const char *co
     const char *space = dialect == DIALECT_1_1
                             ? "http://schemas.xmlsoap.org/ws/2003/03/business-process/"
                             : BPEL_FAULT_SPACE;
-    Writer w = {g_string_new(NULL), dialect == DIALECT_1_1, 0};
+    Writer w = {g_string_new(nullptr), dialect == DIALECT_1_1, 0};
     g_string_printf(w.out,
                     "<process name='test' targetNamespace='urn:t' xmlns:t='urn:t' xmlns='%s' "
                     "xmlns:bpel='%s' xmlns:bpelx='http://schemas.oracle.com/bpel/extension' "
@@ -89,7 +89,8 @@ char *shorthand_document(Dialect dialect, const char *attributes, const char *co
                     "element='t:x'/><variable name='y' messageType='t:y'/></variables>",
                     space, space, attributes,
                     strstr(attributes, "suppress") ? "" : "suppressJoinFailure='yes'");
-    for (const char *open; (open = strchr(content, '{')) != NULL; content = strchr(open, '}') + 1) {
+    for (const char *open; (open = strchr(content, '{')) != nullptr;
+         content = strchr(open, '}') + 1) {
         g_autofree char *text = g_strndup(open + 1, strcspn(open + 1, "}"));
         g_string_append_len(w.out, content, open - content);
         write_braces(&w, text);
@@ -102,9 +103,9 @@ const Process *read_document(Arena *arena, const char *document, Findings *findi
 {
     g_autoptr(GBytes) content = g_bytes_new_static(document, strlen(document));
     const XmlElement *root = xml_parse(arena, "test.bpel", content, findings);
-    ck_assert_msg(root != NULL, "not XML: %.3000s", document);
-    const Process *process = process_read(arena, "test.bpel", root, &(ReadOptions){0}, findings);
-    ck_assert_msg(process != NULL, "no process: %.3000s", document);
+    ck_assert_msg(root != nullptr, "not XML: %.3000s", document);
+    const Process *process = process_read(arena, "test.bpel", root, &(ReadOptions){}, findings);
+    ck_assert_msg(process != nullptr, "no process: %.3000s", document);
     return process;
 }
 

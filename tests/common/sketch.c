@@ -5,7 +5,7 @@
 static Place place_named(NetBuilder *builder, GHashTable *places, const char *name, uint32_t line)
 {
     const Place *known = g_hash_table_lookup(places, name);
-    if (known != NULL)
+    if (known != nullptr)
         return *known;
     char *id = arena_strdup(builder_arena(builder), name);
     const OriginId origin = builder_add_origin(builder, (Origin){"place", id, line, NO_NODE});
@@ -19,16 +19,16 @@ static void add_transition(NetBuilder *builder, GHashTable *places, char *text, 
 {
     char *colon = strchr(text, ':');
     g_autofree char *name =
-        colon == NULL ? NULL : g_strstrip(g_strndup(text, (gsize)(colon - text)));
+        colon == nullptr ? nullptr : g_strstrip(g_strndup(text, (gsize)(colon - text)));
     Arena *arena = builder_arena(builder);
     TransitionInfo info = {.label = arena_strdup(arena, name)};
-    info.id = name == NULL ? arena_printf(arena, "t%u", line) : info.label;
+    info.id = name == nullptr ? arena_printf(arena, "t%u", line) : info.label;
     info.origin = builder_add_origin(builder, (Origin){"transition", info.id, line, NO_NODE});
     const Transition transition = builder_add_transition(builder, info);
 
-    g_auto(GStrv) words = g_strsplit(colon == NULL ? text : colon + 1, " ", -1);
+    g_auto(GStrv) words = g_strsplit(colon == nullptr ? text : colon + 1, " ", -1);
     bool gives = false;
-    for (char **word = words; *word != NULL; word++) {
+    for (char **word = words; *word != nullptr; word++) {
         if (g_str_equal(*word, "->"))
             gives = true;
         else if (**word != '\0')
@@ -40,7 +40,7 @@ static void add_transition(NetBuilder *builder, GHashTable *places, char *text, 
 Net *net_sketch(const char *text)
 {
     NetBuilder *builder = builder_new("sketch", "sketch");
-    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, g_free);
     uint32_t line = 1;
     for (const char *start = text, *end = text;; end++) {
         if (*end != ';' && *end != '\0')

@@ -5,9 +5,9 @@
 
 TemporaryFile *temporary_file(const char *content)
 {
-    char *path = NULL;
-    ck_assert(g_close(g_file_open_tmp("bpelnet-test-XXXXXX", &path, NULL), NULL));
-    ck_assert(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    char *path = nullptr;
+    ck_assert(g_close(g_file_open_tmp("bpelnet-test-XXXXXX", &path, nullptr), nullptr));
+    ck_assert(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, nullptr));
     return path;
 }
 

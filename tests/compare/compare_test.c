@@ -20,7 +20,7 @@ enum { PROCESSES = 120, MOST_STATES = 4000, WIDTH = 40 };
 static Comparison *compare_process(const Process *process, Semantics semantics)
 {
     Comparison *comparison = comparison_new("test");
-    Budget budget = budget_start((Limits){.work = 2000000000});
+    Budget budget = budget_start((Limits){.work = 2'000'000'000});
     compare_behaviour(process, semantics, &budget, comparison);
     return comparison;
 }
@@ -38,7 +38,7 @@ static Comparison *compare_content(const char *content, FaultModel faults)
 static void expect_run(const Difference *run, const char *expected, Cause cause,
                        const char *culprit)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(nullptr);
     for (uint32_t i = 0; i < run->step_count; i++)
         g_string_append_printf(names, i == 0 ? "%s" : " %s", run->steps[i].name);
     ck_assert_str_eq(names->str, expected);
@@ -176,7 +176,7 @@ static Sample sample_of(const char *document, uint32_t seed)
         sample.subjects[side] = subject_new(sample.process, semantics, findings);
         const Net *net = sample.subjects[side]->net;
         for (Transition t = 0; t < net->transition_count; t++) {
-            if (net->transitions[t].label != NULL)
+            if (net->transitions[t].label != nullptr)
                 net->transitions[t].label =
                     arena_printf(sample.arena, "%u", net->transitions[t].origin);
         }
@@ -189,7 +189,7 @@ static bool add_runs(Sample *sample)
 {
     for (Side side = 0; side < SIDE_COUNT; side++)
         sample->runs[side] = runs_new(sample->subjects[side]->net, MOST_STATES);
-    return sample->runs[SIDE_QUT] != NULL && sample->runs[SIDE_HUB] != NULL;
+    return sample->runs[SIDE_QUT] != nullptr && sample->runs[SIDE_HUB] != nullptr;
 }
 
 static Sample sample_for(uint32_t seed)
@@ -202,7 +202,7 @@ static Sample sample_for(uint32_t seed)
 static int naive_length(const Sample *sample, Side side)
 {
     g_autofree char *extra = runs_extra(sample->runs[side], sample->runs[!side]);
-    if (extra == NULL)
+    if (extra == nullptr)
         return -1;
     g_auto(GStrv) steps = g_strsplit(extra, " ", -1);
     return (int)g_strv_length(steps) - g_str_has_suffix(extra, "(end)");
@@ -210,7 +210,7 @@ static int naive_length(const Sample *sample, Side side)
 
 START_TEST(the_answer_is_that_of_the_naive_automata)
 {
-    uint32_t proofs[PROOF_SEARCH + 1] = {0};
+    uint32_t proofs[PROOF_SEARCH + 1] = {};
     for (uint32_t seed = 0; seed < PROCESSES * test_scale(); seed++) {
         g_auto(Sample) sample = sample_for(seed);
         if (!add_runs(&sample))
@@ -226,7 +226,7 @@ START_TEST(the_answer_is_that_of_the_naive_automata)
                 const int shared = (int)run.shared;
                 ck_assert_msg(!result->shortest || (length - 1 <= shared && shared <= length),
                               "seed %u: not shortest", seed);
-                ck_assert_msg(side == SIDE_QUT || strstr(run.message, "such an engine") != NULL,
+                ck_assert_msg(side == SIDE_QUT || strstr(run.message, "such an engine") != nullptr,
                               "seed %u: nothing is blamed in %s", seed, random_process(seed));
             }
         }
@@ -287,7 +287,7 @@ static char *random_flow(uint32_t seed)
 static bool has_stop_or_skip(const Plan *plan)
 {
     FOR_EACH (step, plan->steps) {
-        if (step->flag != NULL || step->skippable)
+        if (step->flag != nullptr || step->skippable)
             return true;
     }
     return false;
@@ -317,15 +317,15 @@ static uint32_t confirm_slice(const Sample *sample, const bool *frozen, uint32_t
     g_auto(Excerpt) more = slice_at_least(sample->arena, qut, frozen);
     g_auto(Excerpt) fewer = slice_at_most(sample->arena, hub, frozen);
     const View views[] = {more.view, fewer.view};
-    Budget budget = budget_start((Limits){.work = 1000000});
+    Budget budget = budget_start((Limits){.work = 1'000'000});
     const Contrast found = seed % 2 == 0 ? contrast_search(sample->arena, views, WANT_HUB, &budget)
                                          : contrast_walks(sample->arena, views, &budget);
     FOR_EACH (word, found.only[SIDE_HUB]) {
-        Budget unlimited = budget_start((Limits){0});
-        ck_assert_msg(view_has(view_of(sample->arena, hub), word, NULL, &unlimited) == ANSWER_YES &&
-                          view_has(view_of(sample->arena, qut), word, NULL, &unlimited) ==
-                              ANSWER_NO,
-                      "seed %u: the whole nets do not differ on a slice's word", seed);
+        Budget unlimited = budget_start((Limits){});
+        ck_assert_msg(
+            view_has(view_of(sample->arena, hub), word, nullptr, &unlimited) == ANSWER_YES &&
+                view_has(view_of(sample->arena, qut), word, nullptr, &unlimited) == ANSWER_NO,
+            "seed %u: the whole nets do not differ on a slice's word", seed);
     }
     return found.only[SIDE_HUB].count;
 }
@@ -340,14 +340,14 @@ START_TEST(what_differs_in_a_slice_differs_in_the_whole)
         const Leads leads = find_leads(sample.arena, sample.subjects[SIDE_HUB]->plan);
         FOR_EACH (lead, leads) {
             const bool *frozen = freeze_beside(sample.arena, sample.process, lead);
-            confirmed += frozen == NULL ? 0 : confirm_slice(&sample, frozen, seed);
+            confirmed += frozen == nullptr ? 0 : confirm_slice(&sample, frozen, seed);
         }
     }
     ck_assert_uint_gt(confirmed, 0);
 }
 END_TEST
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("compare");
     TCase *cases = add_case(suite, "examples");

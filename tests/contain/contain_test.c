@@ -6,7 +6,7 @@
 
 static const char *name_of(const Element *element)
 {
-    return element->name != NULL ? element->name : element->tag;
+    return element->name != nullptr ? element->name : element->tag;
 }
 
 /* "-a~b" is a missing node with its near miss, "a>b" a path, "(a b)" a cycle. */
@@ -18,7 +18,7 @@ static char *what_is_missing(const char *high, const char *low, const char *map)
     GString *out = g_string_new(files.result.contained == ANSWER_UNKNOWN ? "?" : "");
     FOR_EACH (missing, files.result.nodes) {
         g_string_append_printf(out, " -%s", name_of(missing.node));
-        if (missing.near_miss != NULL)
+        if (missing.near_miss != nullptr)
             g_string_append_printf(out, "~%s", name_of(missing.near_miss));
     }
     FOR_EACH (path, files.result.paths)
@@ -35,19 +35,19 @@ static char *what_is_missing(const char *high, const char *low, const char *map)
 static const struct {
     const char *low, *map, *missing;
 } EXAMPLES[] = {
-    {"refinement.uml", NULL, ""},
-    {"missing-node.uml", NULL, "-BookHotel~BookHotels"},
-    {"missing-path.uml", NULL, "ChargeCreditCard>NotifyCustomer"},
-    {"missing-cycle.uml", NULL, "c_booked=no>BookCar (BookCar D1 c_booked=no)"},
-    {"implementation.bpel", NULL, "-ChargeCreditCard~charge_card"},
+    {"refinement.uml", nullptr, ""},
+    {"missing-node.uml", nullptr, "-BookHotel~BookHotels"},
+    {"missing-path.uml", nullptr, "ChargeCreditCard>NotifyCustomer"},
+    {"missing-cycle.uml", nullptr, "c_booked=no>BookCar (BookCar D1 c_booked=no)"},
+    {"implementation.bpel", nullptr, "-ChargeCreditCard~charge_card"},
     {"implementation.bpel", "names.json", ""},
 };
 
 static char *example(const char *name)
 {
-    return name == NULL
-               ? NULL
-               : g_build_filename(g_getenv("SOURCE_DIR"), "examples/travel-agency", name, NULL);
+    return name == nullptr
+               ? nullptr
+               : g_build_filename(g_getenv("SOURCE_DIR"), "examples/travel-agency", name, nullptr);
 }
 
 START_TEST(the_travel_agency_is_held_against_its_refinements)
@@ -77,55 +77,55 @@ static const struct {
     const char *high, *low, *missing, *map;
 } PAIRS[] = {
     /* Within one notation. */
-    {"{Action Book_car}", "{Action bookCar}", "-Book car~bookCar", NULL},
-    {"{Action a}{Fork f}{a>f}", "{Action a f}{a>f}", "-f~f", NULL},
-    {"{Action a b}{Merge m}{a>m>b}", A_B, "", NULL},
+    {"{Action Book_car}", "{Action bookCar}", "-Book car~bookCar", nullptr},
+    {"{Action a}{Fork f}{a>f}", "{Action a f}{a>f}", "-f~f", nullptr},
+    {"{Action a b}{Merge m}{a>m>b}", A_B, "", nullptr},
     {"{Decision d}{Action a b}{d>a x}{d>b y}", "{Decision d}{Action a b}{d>a y}{d>b x}", "x>a y>b",
-     NULL},
+     nullptr},
     {"{Decision d}{Action a b}{d>a x}{d>b y}", "{Decision d}{Action a b}{d>a x}{d>b z}", "-d~d -y",
-     NULL},
+     nullptr},
     {"{Decision d}{Action a b}{d>a x}{d>b y}", "{Decision d}{Action a b}{d>a x}{d>b z}", "",
      "{\"y\": \"z\"}"},
     {" <sequence>{a}<flow>{b}{c}</flow></sequence>", " <sequence>{a}{b}{c}</sequence>", "-flow",
-     NULL},
-    {" <sequence>{a}{a}</sequence>", " {a}", "a>a", NULL},
-    {" <sequence name='s'>{a}{b}</sequence>", " <flow>{=l}{a >l}{b <l}</flow>", "", NULL},
+     nullptr},
+    {" <sequence>{a}{a}</sequence>", " {a}", "a>a", nullptr},
+    {" <sequence name='s'>{a}{b}</sequence>", " <flow>{=l}{a >l}{b <l}</flow>", "", nullptr},
 
     /* Only causes: a>c follows from a>b, and a path goes on past a missing node. */
-    {"{Action a b c}{a>b}{a>c}", "{Action a b c}{b>c}", "a>b", NULL},
-    {A_B_C, "{Action a c}", "-b a>c", NULL},
-    {"{Action a b c d}{a>b>c>d}", "{Action a b c d}{a>c>b>d}", "b>c", NULL},
+    {"{Action a b c}{a>b}{a>c}", "{Action a b c}{b>c}", "a>b", nullptr},
+    {A_B_C, "{Action a c}", "-b a>c", nullptr},
+    {"{Action a b c d}{a>b>c>d}", "{Action a b c d}{a>c>b>d}", "b>c", nullptr},
 
     /* Each call has its own body, and recursion is a cycle. */
-    {A_B_C, "{Action a c}" CALL("x", "f") "{a>x>c}" CALLEE("f", "{Action b}"), "", NULL},
+    {A_B_C, "{Action a c}" CALL("x", "f") "{a>x>c}" CALLEE("f", "{Action b}"), "", nullptr},
     {A_B, "{Action a b}" CALL("x", "f") CALL("y", "f") "{a>x}{y>b}" CALLEE("f", "{Action c}"),
-     "a>b", NULL},
-    {A_LOOP, "{Action a}" CALL("x", "main") "{a>x}", "", NULL},
-    {A_B, "{Action a b i}{DataStore s}{a=s=b}{i>b}", "", NULL},
+     "a>b", nullptr},
+    {A_LOOP, "{Action a}" CALL("x", "main") "{a>x}", "", nullptr},
+    {A_B, "{Action a b i}{DataStore s}{a=s=b}{i>b}", "", nullptr},
 
     /* UML against BPEL. */
-    {"{Action Book_Car}", " {book-car}", "", NULL},
-    {A_B, " <flow>{a}{b}</flow>", "a>b", NULL},
-    {A_B, " <flow>{=l}{b <l}<sequence>{a}{x >l?}</sequence></flow>", "", NULL},
-    {A_B, " <if>{?}{a}<else>{b}</else></if>", "a>b", NULL},
-    {A_B, " <sequence>{a}<if>{?}<exit/></if>{b}</sequence>", "", NULL},
-    {A_B, " <sequence>{a}<if>{?}<exit/><else>{!f}</else></if>{b}</sequence>", "a>b", NULL},
-    {A_B, " <sequence><scope name='A'>{x}</scope>{b}</sequence>", "", NULL},
-    {A_B, " <scope>" CATCH("{b}") "<sequence>{a}{!f}</sequence></scope>", "", NULL},
-    {A_B, " <scope>" CATCH("{a}") "{b}</scope>", "a>b", NULL},
-    {A_B, " <scope>" EVENT("{b}") "{a}</scope>", "a>b", NULL},
-    {"{Action e b}{e>b}", " <pick><onMessage {on e}>{b}</onMessage></pick>", "", NULL},
-    {A_LOOP, " <while>{?}{a}</while>", "", NULL},
-    {A_LOOP, " <scope>" EVENT("{a}") "{b}</scope>", "", NULL},
-    {A_LOOP, " <sequence>{a}<while>{?}{b}</while></sequence>", "a>a (a)", NULL},
-    {A_LOOP, " <while>{?}<sequence>{a}<exit/></sequence></while>", "a>a (a)", NULL},
+    {"{Action Book_Car}", " {book-car}", "", nullptr},
+    {A_B, " <flow>{a}{b}</flow>", "a>b", nullptr},
+    {A_B, " <flow>{=l}{b <l}<sequence>{a}{x >l?}</sequence></flow>", "", nullptr},
+    {A_B, " <if>{?}{a}<else>{b}</else></if>", "a>b", nullptr},
+    {A_B, " <sequence>{a}<if>{?}<exit/></if>{b}</sequence>", "", nullptr},
+    {A_B, " <sequence>{a}<if>{?}<exit/><else>{!f}</else></if>{b}</sequence>", "a>b", nullptr},
+    {A_B, " <sequence><scope name='A'>{x}</scope>{b}</sequence>", "", nullptr},
+    {A_B, " <scope>" CATCH("{b}") "<sequence>{a}{!f}</sequence></scope>", "", nullptr},
+    {A_B, " <scope>" CATCH("{a}") "{b}</scope>", "a>b", nullptr},
+    {A_B, " <scope>" EVENT("{b}") "{a}</scope>", "a>b", nullptr},
+    {"{Action e b}{e>b}", " <pick><onMessage {on e}>{b}</onMessage></pick>", "", nullptr},
+    {A_LOOP, " <while>{?}{a}</while>", "", nullptr},
+    {A_LOOP, " <scope>" EVENT("{a}") "{b}</scope>", "", nullptr},
+    {A_LOOP, " <sequence>{a}<while>{?}{b}</while></sequence>", "a>a (a)", nullptr},
+    {A_LOOP, " <while>{?}<sequence>{a}<exit/></sequence></while>", "a>a (a)", nullptr},
     {A_B_C,
      " <scope>" CATCH("<sequence><compensate/>{c}</sequence>") "<sequence>" UNDOABLE("x", "b")
          UNDOABLE("y", "a") "</sequence></scope>",
-     "", NULL},
-    {A_B, " <sequence>" UNDOABLE("x", "a") "{b}</sequence>", "a>b", NULL},
-    {" <sequence>{a}<empty/><flow name='f'>{b}</flow></sequence>", A_B, "", NULL},
-    {" <empty/>", A_B, "?", NULL},
+     "", nullptr},
+    {A_B, " <sequence>" UNDOABLE("x", "a") "{b}</sequence>", "a>b", nullptr},
+    {" <sequence>{a}<empty/><flow name='f'>{b}</flow></sequence>", A_B, "", nullptr},
+    {" <empty/>", A_B, "?", nullptr},
 
     /* Maps. */
     {A_B_C, " <sequence>{x}{c}</sequence>", "", "{\"A\": \"x\", \"b\": [\"y\", \"x\"]}"},
@@ -134,9 +134,9 @@ static const struct {
 
     /* Nets. */
     {A_B, "#PLACE p; MARKING; TRANSITION A CONSUME; PRODUCE p; TRANSITION B CONSUME p; PRODUCE;",
-     "", NULL},
+     "", nullptr},
     {A_B, "#PLACE p; MARKING; TRANSITION B CONSUME; PRODUCE p; TRANSITION A CONSUME p; PRODUCE;",
-     "a>b", NULL},
+     "a>b", nullptr},
 };
 
 static TemporaryFile *file_of(const char *model)
@@ -151,10 +151,11 @@ START_TEST(names_what_is_missing)
 {
     g_autoptr(TemporaryFile) high = file_of(PAIRS[_i].high);
     g_autoptr(TemporaryFile) low = file_of(PAIRS[_i].low);
-    g_autoptr(TemporaryFile) map = PAIRS[_i].map != NULL ? temporary_file(PAIRS[_i].map) : NULL;
+    g_autoptr(TemporaryFile) map =
+        PAIRS[_i].map != nullptr ? temporary_file(PAIRS[_i].map) : nullptr;
     g_autofree char *missing = what_is_missing(high, low, map);
     ck_assert_str_eq(missing, PAIRS[_i].missing);
-    g_autofree char *from_itself = what_is_missing(low, low, NULL);
+    g_autofree char *from_itself = what_is_missing(low, low, nullptr);
     ck_assert_str_eq(from_itself, "");
 }
 END_TEST
@@ -162,7 +163,7 @@ END_TEST
 START_TEST(says_when_more_paths_are_missing)
 {
     g_autoptr(GString) nodes = g_string_new("{Action a0}");
-    g_autoptr(GString) edges = g_string_new(NULL);
+    g_autoptr(GString) edges = g_string_new(nullptr);
     for (uint32_t i = 0; i <= ROW_BITS; i++) {
         g_string_append_printf(nodes, "{Action a%u}", i + 1);
         g_string_append_printf(edges, "{a%u>a%u}", i, i + 1);
@@ -170,7 +171,7 @@ START_TEST(says_when_more_paths_are_missing)
     g_autoptr(TemporaryFile) low = file_of(nodes->str);
     g_autoptr(TemporaryFile) high = file_of(g_string_append(nodes, edges->str)->str);
     g_autoptr(Findings) findings = findings_new();
-    g_auto(FileContainment) files = file_containment(high, low, NULL, true, findings);
+    g_auto(FileContainment) files = file_containment(high, low, nullptr, true, findings);
     ck_assert_uint_eq(files.result.paths.count, ROW_BITS);
     ck_assert(files.result.has_more_paths);
 }
@@ -199,7 +200,7 @@ START_TEST(a_faulty_map_is_a_finding)
 }
 END_TEST
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("contain");
     TCase *tests = add_case(suite, "cases");

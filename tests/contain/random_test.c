@@ -53,7 +53,7 @@ static void add_arrow(Dice *dice, Plain *model, uint32_t from, uint32_t to, uint
 /* Mostly forward. A merge has one way on, and a decision two or more. */
 static Plain random_model(Dice *dice, uint32_t size)
 {
-    Plain model = {0};
+    Plain model = {};
     const uint32_t backward = 3 + roll(dice, 10 * size);
     for (uint32_t node = 0; node < size; node++) {
         const Type type = roll(dice, 2) == 0 ? ACTION : (Type)roll(dice, GUARD);
@@ -73,7 +73,7 @@ static Plain random_model(Dice *dice, uint32_t size)
 /* Puts further steps on edges, and now and then makes a mistake. */
 static Plain refine(Dice *dice, const Plain *high)
 {
-    Plain low = {0};
+    Plain low = {};
     const uint32_t size = high->nodes.count, care = size * (1 + roll(dice, 4)) / 2;
     FOR_EACH (item, high->nodes)
         ARENA_PUSH(dice->arena, low.nodes,
@@ -97,10 +97,10 @@ static Plain refine(Dice *dice, const Plain *high)
 static CheckModel translate(Arena *arena, Plain *model, Findings *findings)
 {
     static const char *const tags[] = {"Action", "DecisionNode", "ForkNode", "MergeNode"};
-    Graph *graph = graph_begin(arena, NOTATION_UML, "random.uml", (Element){0});
+    Graph *graph = graph_begin(arena, NOTATION_UML, "random.uml", (Element){});
     graph_add_node(graph, (Node){.kind = NODE_PROCESS});
     FOR_EACH (item, model->nodes) {
-        const Element element = {tags[item.type], arena_printf(arena, "%u", item.name), NULL,
+        const Element element = {tags[item.type], arena_printf(arena, "%u", item.name), nullptr,
                                  graph->nodes.count};
         const Logic logic = item.type == DECISION || item.type == MERGE ? LOGIC_ONE : LOGIC_ALL;
         graph_add_node(graph, (Node){element, item.type == ACTION ? NODE_TASK : NODE_GATEWAY, logic,
@@ -160,7 +160,7 @@ static bool has_guard(const Plain *model, uint32_t node, uint32_t guard)
 /* Equations 4 and 5. */
 static NodeList matches_of(Arena *arena, const Plain *high, const Plain *low, uint32_t p)
 {
-    NodeList matches = {0};
+    NodeList matches = {};
     const Item wanted = high->nodes.items[p];
     for (uint32_t q = 0; wanted.type != MERGE && q < low->nodes.count; q++) {
         bool match =
@@ -277,7 +277,7 @@ static Answer compare(uint32_t seed, uint32_t size, uint32_t names)
     pair.low = refine(&dice, &pair.high);
     const CheckModel high = translate(arena, &pair.high, findings);
     const CheckModel low = translate(arena, &pair.low, findings);
-    const Containment result = containment_check(&high, &low, &(ContainOptions){0}, findings);
+    const Containment result = containment_check(&high, &low, &(ContainOptions){}, findings);
 
     close_paths(arena, &pair.high);
     close_paths(arena, &pair.low);
@@ -298,7 +298,7 @@ static Answer compare(uint32_t seed, uint32_t size, uint32_t names)
 
 START_TEST(small_models_follow_the_paper)
 {
-    uint32_t answers[ANSWER_YES + 1] = {0};
+    uint32_t answers[ANSWER_YES + 1] = {};
     const uint32_t count = 1500 * test_scale();
     for (uint32_t seed = 0; seed < count; seed++)
         answers[compare(seed, 3 + seed % 17, seed % 2 == 0 ? 0 : 1 + seed % 9)]++;

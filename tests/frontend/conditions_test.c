@@ -19,9 +19,9 @@ START_TEST(the_grammar_is_xpath_1)
                                       "$", "a[]", "1 eq 1", "#"};
     g_autoptr(Arena) arena = arena_new();
     for (size_t i = 0; i < G_N_ELEMENTS(good); i++)
-        ck_assert_msg(xpath_parse(arena, good[i]) != NULL, "%s", good[i]);
+        ck_assert_msg(xpath_parse(arena, good[i]) != nullptr, "%s", good[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
-        ck_assert_msg(xpath_parse(arena, bad[i]) == NULL, "%s", bad[i]);
+        ck_assert_msg(xpath_parse(arena, bad[i]) == nullptr, "%s", bad[i]);
 }
 END_TEST
 
@@ -40,12 +40,12 @@ START_TEST(chains_are_flat_and_nesting_is_limited)
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GString) chain = g_string_new("$a");
     g_autoptr(GString) sum = g_string_new("1");
-    for (int i = 1; i < 20000; i++) {
+    for (int i = 1; i < 20'000; i++) {
         g_string_append(chain, " or $a");
         g_string_append(sum, "+1");
     }
-    g_autofree char *parentheses = g_strnfill(20000, '(');
-    ck_assert_uint_eq(xpath_parse(arena, chain->str)->count, 20000);
+    g_autofree char *parentheses = g_strnfill(20'000, '(');
+    ck_assert_uint_eq(xpath_parse(arena, chain->str)->count, 20'000);
     ck_assert_ptr_null(xpath_parse(arena, sum->str));
     ck_assert_ptr_null(xpath_parse(arena, parentheses));
 }
@@ -113,7 +113,7 @@ static const char *random_test(Arena *arena, GRand *random)
                    : arena_printf(arena, "%s %s %s", left, sign, right);
 }
 
-static const char *random_link(G_GNUC_UNUSED Arena *arena, GRand *random)
+static const char *random_link([[maybe_unused]] Arena *arena, GRand *random)
 {
     static const char *const terms[] = {"$k", "$l", "$m", "true()", "false()", "($k = 'false')"};
     return PICK(random, terms);
@@ -163,7 +163,7 @@ START_TEST(no_possible_combination_is_excluded)
     enum { COUNT = 4 };
     static const char *const strings[] = {"a", "b", "c"};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    xmlXPathContext *context = xmlXPathNewContext(NULL);
+    xmlXPathContext *context = xmlXPathNewContext(nullptr);
     for (uint32_t round = 0; round < 200 * test_scale(); round++) {
         g_autoptr(Arena) arena = arena_new();
         const Expression *conditions[COUNT];
@@ -211,7 +211,7 @@ static bool join_holds(const Join *join, unsigned links)
 START_TEST(joins_are_exact)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    xmlXPathContext *context = xmlXPathNewContext(NULL);
+    xmlXPathContext *context = xmlXPathNewContext(nullptr);
     for (uint32_t round = 0; round < 50 * test_scale(); round++) {
         g_auto(Project) project = project_new();
         const char *text = random_formula(project.arena, random, 3, random_link);
@@ -225,7 +225,7 @@ START_TEST(joins_are_exact)
                 "<empty name='it' joinCondition=\"%s\"><target linkName='k'/><target linkName='l'/>"
                 "<target linkName='m'/></empty></flow></process>",
                 text),
-            NULL);
+            nullptr);
         for (unsigned links = 0; links < 8; links++) {
             set(context, "k", xmlXPathNewBoolean((links & 1) != 0));
             set(context, "l", xmlXPathNewBoolean((links & 2) != 0));

@@ -37,11 +37,11 @@ START_TEST(an_import_map_resolves_what_is_not_local)
     g_autoptr(ImportCache) cache = import_cache_new();
     g_auto(Project) project = project_new();
     project_write_wsdl(&project, "my service.wsdl", "");
-    project_read(&project, document, NULL);
+    project_read(&project, document, nullptr);
     ck_assert_int_eq(two_way(&project, "ask"), ANSWER_UNKNOWN);
     ck_assert_int_eq(two_way(&project, "replied"), ANSWER_YES);
 
-    char *map[] = {arena_printf(project.arena, "oramds:/apps=%s", project.folder), NULL};
+    char *map[] = {arena_printf(project.arena, "oramds:/apps=%s", project.folder), nullptr};
     project_read(&project, document, &(ReadOptions){map, cache});
     const Document *first = project.process->imports.items[0].document;
     project_read(&project, document, &(ReadOptions){map, cache});
@@ -58,12 +58,12 @@ START_TEST(wsdl_beside_a_1_1_process_counts_unless_it_disagrees)
     g_auto(Project) project = project_new();
     project_write_wsdl(&project, "a.wsdl", "");
     project_write_wsdl(&project, "copy.WSDL", "");
-    project_read(&project, document, NULL);
+    project_read(&project, document, nullptr);
     ck_assert_int_eq(two_way(&project, "tell"), ANSWER_NO);
 
     project_write(&project, "old.wsdl",
                   "<definitions targetNamespace='urn:t'><portType name='port'/></definitions>");
-    project_read(&project, document, NULL);
+    project_read(&project, document, nullptr);
     ck_assert_int_eq(two_way(&project, "tell"), ANSWER_UNKNOWN);
 }
 END_TEST

@@ -7,13 +7,13 @@
 static void write_shape(GString *shape, const Activity *activity)
 {
     static const char letters[] = "rpiavwe?xtTXcAYCbnSFIPWREOBMLHUKNZ";
-    G_STATIC_ASSERT(sizeof letters == ACTIVITY_SUBPROCESS + 2);
+    static_assert(sizeof letters == ACTIVITY_SUBPROCESS + 2);
     g_string_append_c(shape, letters[activity->kind]);
-    if (activity->first_child != NULL)
+    if (activity->first_child != nullptr)
         g_string_append_c(shape, '(');
     FOR_CHILDREN (child, activity)
         write_shape(shape, child);
-    if (activity->first_child != NULL)
+    if (activity->first_child != nullptr)
         g_string_append_c(shape, ')');
 }
 
@@ -56,7 +56,7 @@ static const struct {
 START_TEST(the_tree_is_well_formed)
 {
     g_auto(Project) project = project_of((Sample){.body = SHAPES[_i].body});
-    g_autoptr(GString) shape = g_string_new(NULL);
+    g_autoptr(GString) shape = g_string_new(nullptr);
     write_shape(shape, project.process->root->body->first_child->next);
     g_autofree char *ids = rule_ids(project.findings);
     ck_assert_str_eq(shape->str, SHAPES[_i].shape);
@@ -70,7 +70,7 @@ START_TEST(what_is_no_process_is_unreadable)
     static const char *const documents[] = {"<pnml/>", "<process xmlns='urn:x'><empty/></process>",
                                             "<process><variables/></process>"};
     g_auto(Project) project = project_new();
-    project_read(&project, documents[_i], NULL);
+    project_read(&project, documents[_i], nullptr);
     g_autofree char *ids = rule_ids(project.findings);
     ck_assert_ptr_null(project.process);
     ck_assert_str_eq(ids, "unreadable");
@@ -208,7 +208,7 @@ void add_reader_tests(Suite *suite)
     tcase_add_loop_test(tests, accesses_come_in_order, 0, G_N_ELEMENTS(ACCESSES));
 }
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("frontend");
     add_reader_tests(suite);

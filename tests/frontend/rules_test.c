@@ -263,7 +263,7 @@ START_TEST(a_fault_breaks_only_its_rules)
     ck_assert_str_eq(ids, SAMPLES[_i].rule);
     for (guint i = 0; i < project.findings->items->len; i++) {
         const Finding *finding = project.findings->items->pdata[i];
-        ck_assert(finding->hint != NULL && finding->position.line > 0);
+        ck_assert(finding->hint != nullptr && finding->position.line > 0);
     }
 }
 END_TEST
@@ -281,9 +281,9 @@ END_TEST
 
 static GBytes *read_source(const char *name, Findings *findings)
 {
-    g_autofree char *path = g_build_filename(g_getenv("SOURCE_DIR"), name, NULL);
+    g_autofree char *path = g_build_filename(g_getenv("SOURCE_DIR"), name, nullptr);
     GBytes *content = file_read(path, findings);
-    ck_assert_msg(content != NULL, "%s", path);
+    ck_assert_msg(content != nullptr, "%s", path);
     return content;
 }
 
@@ -293,7 +293,7 @@ START_TEST(the_manual_lists_each_rule)
     g_autoptr(GBytes) page = read_source("docs/rules.md", findings);
     for (Rule rule = 0; rule < RULE_COUNT; rule++) {
         g_autofree char *row = g_strdup_printf("| `%s` | %s |", rule_id(rule), rule_summary(rule));
-        ck_assert_msg(strstr(g_bytes_get_data(page, NULL), row), "docs/rules.md lacks: %s", row);
+        ck_assert_msg(strstr(g_bytes_get_data(page, nullptr), row), "docs/rules.md lacks: %s", row);
     }
 }
 END_TEST
@@ -307,7 +307,7 @@ START_TEST(the_demand_forecast_is_faulty_until_mended)
                                     g_getenv("SOURCE_DIR"), cases[_i][0]);
     g_autoptr(GBytes) content = file_read(path, findings);
     const XmlElement *root = xml_parse(arena, path, content, findings);
-    process_check_rules(process_read(arena, path, root, NULL, findings), findings);
+    process_check_rules(process_read(arena, path, root, nullptr, findings), findings);
     g_autofree char *ids = rule_ids(findings);
     ck_assert_str_eq(ids, cases[_i][1]);
 }

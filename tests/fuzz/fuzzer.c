@@ -7,10 +7,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsi
 
 enum { ONE_IN_BYTES = 8 }; /* how rarely XML is changed as bytes */
 
-static const FuzzTarget *chosen_target(void)
+static const FuzzTarget *chosen_target()
 {
     const FuzzTarget *target = fuzz_target_named(g_getenv("FUZZ_TARGET"));
-    if (target == NULL || g_getenv("FUZZ_FOLDER") == NULL)
+    if (target == nullptr || g_getenv("FUZZ_FOLDER") == nullptr)
         g_error("FUZZ_TARGET must name a target, and FUZZ_FOLDER a scratch folder");
     return target;
 }

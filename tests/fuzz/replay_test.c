@@ -5,12 +5,12 @@
 #include <glib/gstdio.h>
 #include <glob.h>
 
-static glob_t list_inputs(void)
+static glob_t list_inputs()
 {
     g_autofree char *pattern =
-        g_build_filename(g_getenv("SOURCE_DIR"), "tests/fuzz/inputs/*/*", NULL);
+        g_build_filename(g_getenv("SOURCE_DIR"), "tests/fuzz/inputs/*/*", nullptr);
     glob_t inputs;
-    g_assert_cmpint(glob(pattern, 0, NULL, &inputs), ==, 0);
+    g_assert_cmpint(glob(pattern, 0, nullptr, &inputs), ==, 0);
     return inputs;
 }
 
@@ -21,17 +21,18 @@ START_TEST(input_passes_its_target)
     printf("%s\n", path);
     fflush(stdout);
     const FuzzTarget *target = fuzz_target_named(strrchr(path, '.') + 1);
-    g_autofree char *folder = g_dir_make_tmp("bpelnet-test-XXXXXX", NULL);
-    g_autofree char *data = NULL;
+    g_autofree char *folder = g_dir_make_tmp("bpelnet-test-XXXXXX", nullptr);
+    g_autofree char *data = nullptr;
     gsize size = 0;
-    ck_assert(target != NULL && folder != NULL && g_file_get_contents(path, &data, &size, NULL));
+    ck_assert(target != nullptr && folder != nullptr &&
+              g_file_get_contents(path, &data, &size, nullptr));
     fuzz_run(target, folder, data, size);
     ck_assert_int_eq(g_rmdir(folder), 0);
     globfree(&inputs);
 }
 END_TEST
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("fuzz");
     glob_t inputs = list_inputs();

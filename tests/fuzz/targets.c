@@ -12,7 +12,7 @@
 #include <glib/gstdio.h>
 #include <jansson.h>
 
-static const Limits SMALL_LIMITS = {.states = 2000, .bytes = 64 << 20, .work = 200000};
+static const Limits SMALL_LIMITS = {.states = 2000, .bytes = 64 << 20, .work = 200'000};
 enum { SMALL_NET = 400 }; /* transitions */
 
 struct Trial {
@@ -32,14 +32,15 @@ static uint32_t draw(uint32_t *dice, uint32_t sides)
 static void put(const char *path, const void *data, size_t size)
 {
     FILE *stream = fopen(path, "we");
-    g_assert_true(stream != NULL && fwrite(data, 1, size, stream) == size && fclose(stream) == 0);
+    g_assert_true(stream != nullptr && fwrite(data, 1, size, stream) == size &&
+                  fclose(stream) == 0);
 }
 
 static void try_xpath(const Trial *trial)
 {
     g_autoptr(Arena) arena = arena_new();
-    const XPath *tree = xpath_parse(arena, g_bytes_get_data(trial->content, NULL));
-    if (tree == NULL)
+    const XPath *tree = xpath_parse(arena, g_bytes_get_data(trial->content, nullptr));
+    if (tree == nullptr)
         return;
     g_assert_cmpuint(tree->height, <=, XPATH_NESTING_LIMIT);
     xpath_truth(tree);
@@ -49,18 +50,18 @@ static void try_xpath(const Trial *trial)
 static Outcome *check_and_report(const char *path, const ModelOptions *options, Methods method)
 {
     Budget budget = budget_start(SMALL_LIMITS);
-    g_auto(Model) model = {0};
+    g_auto(Model) model = {};
     Outcome *outcome =
         model_check(path, options, &(CheckOptions){.method = method}, &budget, &model);
-    g_autoptr(GString) text = g_string_new(NULL);
-    JSON_REPORT.outcome(text, outcome, &model, (TextStyle){0});
-    json_auto_t *json = json_loads(text->str, 0, NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
+    JSON_REPORT.outcome(text, outcome, &model, (TextStyle){});
+    json_auto_t *json = json_loads(text->str, 0, nullptr);
     g_assert_nonnull(json);
-    SARIF_REPORT.outcome(text, outcome, &model, (TextStyle){0});
-    TEXT_REPORT.outcome(text, outcome, &model, (TextStyle){0});
-    if (model.process != NULL) /* any other model would start Graphviz */
-        HTML_REPORT.outcome(text, outcome, &model, (TextStyle){0});
-    g_assert_true(g_utf8_validate(text->str, (gssize)text->len, NULL));
+    SARIF_REPORT.outcome(text, outcome, &model, (TextStyle){});
+    TEXT_REPORT.outcome(text, outcome, &model, (TextStyle){});
+    if (model.process != nullptr) /* any other model would start Graphviz */
+        HTML_REPORT.outcome(text, outcome, &model, (TextStyle){});
+    g_assert_true(g_utf8_validate(text->str, (gssize)text->len, nullptr));
     return outcome;
 }
 
@@ -74,7 +75,7 @@ static void assert_no_contradiction(const Outcome *a, const Outcome *b)
     if (a->verdict != VERDICT_UNDECIDED && b->verdict != VERDICT_UNDECIDED)
         g_assert_cmpint(a->verdict, ==, b->verdict);
     assert_compatible(a->completes, b->completes);
-    if (a->dead != NULL && b->dead != NULL)
+    if (a->dead != nullptr && b->dead != nullptr)
         g_assert_cmpuint(a->dead->len, ==, b->dead->len);
 }
 
@@ -86,25 +87,25 @@ static void assert_reads_back(const Net *net, const GString *pnml)
     const XmlElement *root = xml_parse(arena, "written", content, findings);
     g_assert_nonnull(root);
     g_autoptr(Net) copy = read_pnml("written", root, findings);
-    g_assert_true(copy == NULL || (copy->place_count == net->place_count &&
-                                   copy->transition_count == net->transition_count));
+    g_assert_true(copy == nullptr || (copy->place_count == net->place_count &&
+                                      copy->transition_count == net->transition_count));
 }
 
 static void export(const char *path, const ModelOptions *options, uint32_t *dice)
 {
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(Net) net = model_compile(path, options, findings);
-    if (net == NULL)
+    if (net == nullptr)
         return;
     g_auto(GStrv) names = g_strsplit(FORMAT_NAMES, "|", -1);
     const Format *format = format_named(names[draw(dice, g_strv_length(names))]);
     if (format->needs_layout)
         return;
     g_auto(NodeIds) ids = node_ids_new(net);
-    g_autoptr(GString) text = format_write(format, net, &ids, NULL);
+    g_autoptr(GString) text = format_write(format, net, &ids, nullptr);
     if (format == format_named("pnml"))
         assert_reads_back(net, text);
-    if (format->write_properties != NULL)
+    if (format->write_properties != nullptr)
         g_tree_unref(format_write_properties(format, net, &ids));
 }
 
@@ -113,7 +114,7 @@ static ModelOptions draw_options(const char *path, uint32_t *dice)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     ModelOptions options = {.read.import_map = g_new0(char *, 2)};
-    options.read.import_map[0] = g_strconcat("=", folder, NULL);
+    options.read.import_map[0] = g_strconcat("=", folder, nullptr);
     options.semantics.dpe = (Dpe)draw(dice, 2);
     options.semantics.stop = (Stop)draw(dice, 2);
     options.semantics.faults = (FaultModel)draw(dice, 3);
@@ -145,13 +146,13 @@ static void try_service(const Trial *trial)
     Trial rest = *trial;
     g_autoptr(Findings) findings = findings_new();
     g_auto(Model) model = model_load(trial->path, &trial->options.read, findings);
-    if (model.open == NULL)
+    if (model.open == nullptr)
         return;
     const Terms terms = {1 + draw(&rest.dice, 2), (Criterion)draw(&rest.dice, 2)};
     Answer answers[SYNTHESIS_FULL + 1];
     for (Synthesis way = SYNTHESIS_SMALL; way <= SYNTHESIS_FULL; way++) {
         Budget budget = budget_start(SMALL_LIMITS);
-        g_autoptr(Guideline) guideline = NULL;
+        g_autoptr(Guideline) guideline = nullptr;
         answers[way] = service_has_partner(model.open, terms, way, &guideline, &budget, findings);
     }
     assert_compatible(answers[SYNTHESIS_SMALL], answers[SYNTHESIS_FULL]);
@@ -166,12 +167,13 @@ static void try_process(const Trial *trial)
     g_autoptr(Arena) arena = arena_new();
     const XmlElement *root = xml_parse(arena, trial->path, trial->content, findings);
     const Process *process =
-        root ? process_read(arena, trial->path, root, &trial->options.read, findings) : NULL;
-    if (process == NULL)
+        root ? process_read(arena, trial->path, root, &trial->options.read, findings) : nullptr;
+    if (process == nullptr)
         return;
     process_check_rules(process, findings);
     g_autoptr(Subject) subject = subject_new(process, trial->options.semantics, findings);
-    if (subject != NULL && subject->net->transition_count < SMALL_NET && draw(&rest.dice, 8) == 0)
+    if (subject != nullptr && subject->net->transition_count < SMALL_NET &&
+        draw(&rest.dice, 8) == 0)
         try_model(&rest);
 }
 
@@ -196,7 +198,7 @@ static const char WSDL_USER[] =
 
 static void try_wsdl(const Trial *trial)
 {
-    g_autofree char *path = g_strconcat(trial->path, ".bpel", NULL);
+    g_autofree char *path = g_strconcat(trial->path, ".bpel", nullptr);
     g_autoptr(GBytes) content = g_bytes_new_static(WSDL_USER, strlen(WSDL_USER));
     put(path, WSDL_USER, strlen(WSDL_USER));
     try_process(&(Trial){path, content, trial->options, trial->dice});
@@ -217,12 +219,12 @@ const FuzzTarget *fuzz_target_named(const char *name)
         if (g_strcmp0(TARGETS[i].name, name) == 0)
             return &TARGETS[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 void fuzz_run(const FuzzTarget *target, const char *folder, const void *data, size_t size)
 {
-    g_autofree char *path = g_strconcat(folder, "/input.", target->name, NULL);
+    g_autofree char *path = g_strconcat(folder, "/input.", target->name, nullptr);
     put(path, data, size);
     g_autoptr(GBytes) content = g_string_free_to_bytes(g_string_new_len(data, (gssize)size));
     Trial trial = {path, content, .dice = g_bytes_hash(content)};

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef struct Trial Trial;
 
@@ -12,7 +11,7 @@ typedef struct {
     bool is_xml;
 } FuzzTarget;
 
-/* NULL if there is none. */
+/* nullptr if there is none. */
 const FuzzTarget *fuzz_target_named(const char *name);
 
 /* Saves the input in the folder, and runs the target on that file. */

@@ -40,7 +40,7 @@ START_TEST(references_names_and_drawings_are_read)
     ck_assert(graph_edge(graph, task->received.items[0])->source == NO_ELEMENT);
 
     const Edge *flow = graph_edge(graph, task->out.items[0]);
-    ck_assert(flow->guard == NULL && flow->waypoints.count == 2);
+    ck_assert(flow->guard == nullptr && flow->waypoints.count == 2);
     ck_assert(graph_node(graph, flow->target)->trigger == TRIGGER_TERMINATE);
 }
 END_TEST
@@ -88,11 +88,11 @@ static const struct {
 START_TEST(the_examples_show_what_they_say)
 {
     g_autofree char *path = g_build_filename(g_getenv("SOURCE_DIR"), "examples", "workflow-graphs",
-                                             EXAMPLES[_i].file, NULL);
-    Budget budget = budget_start((Limits){0});
+                                             EXAMPLES[_i].file, nullptr);
+    Budget budget = budget_start((Limits){});
     const ModelOptions options = {.semantics.instances = DEFAULT_INSTANCES};
-    g_auto(Model) model = {0};
-    g_autoptr(Outcome) outcome = model_check(path, &options, &(CheckOptions){0}, &budget, &model);
+    g_auto(Model) model = {};
+    g_autoptr(Outcome) outcome = model_check(path, &options, &(CheckOptions){}, &budget, &model);
     g_autofree char *rules = rules_found(outcome->findings);
     ck_assert_str_eq(rules, EXAMPLES[_i].rules);
 }

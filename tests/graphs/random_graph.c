@@ -1,7 +1,6 @@
 #include "tests/graphs/random_graph.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef struct {
     GRand *random;
@@ -201,7 +200,7 @@ char *random_diagram(uint32_t seed, Repertoire repertoire)
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(GArray) ours = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) theirs = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    Drawer d = {random, g_string_new(NULL), repertoire, .tasks = ours};
+    Drawer d = {random, g_string_new(nullptr), repertoire, .tasks = ours};
     scope(&d, 2 + below(&d, 2), "");
     if (repertoire != WITH_GATEWAYS && below(&d, 4) == 0) {
         const size_t first_pool = d.words->len;

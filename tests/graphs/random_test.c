@@ -50,7 +50,7 @@ static void expect_same(const Sample *s, Verdict other, const char *route)
 
 START_TEST(the_verdict_is_that_of_the_token_game)
 {
-    uint32_t verdicts[VERDICT_INVALID] = {0};
+    uint32_t verdicts[VERDICT_INVALID] = {};
     const uint32_t count = 200 * test_scale();
     for (uint32_t seed = 0; seed < count; seed++) {
         g_auto(Sample) s = sample(seed, (Repertoire)_i);
@@ -71,10 +71,10 @@ static Verdict by_full_search(const Sample *s)
     if (completion.completes != ANSWER_YES)
         return verdict_from(completion.completes);
     g_autofree Answer *firable = g_new0(Answer, compiled.net->transition_count);
-    search_firable(compiled.net, NULL, firable, SEARCH_FULL, &budget);
+    search_firable(compiled.net, nullptr, firable, SEARCH_FULL, &budget);
     g_autofree bool *happens = g_new0(bool, graph->nodes.count);
     for (Transition t = 0; t < compiled.net->transition_count; t++) {
-        if (compiled.net->transitions[t].label != NULL && firable[t] == ANSWER_YES)
+        if (compiled.net->transitions[t].label != nullptr && firable[t] == ANSWER_YES)
             happens[sense_at(compiled.transitions, t).node] = true;
     }
     for (NodeId n = 0; n < graph->nodes.count; n++) {
@@ -106,8 +106,8 @@ static uint32_t count_dead_handlers(const Judgement *judgement)
 
 static Judgement *judge(const Graph *graph)
 {
-    Budget budget = budget_start((Limits){.states = 20000});
-    return graph_judge(graph, TAILORED, &(CheckOptions){0}, &budget);
+    Budget budget = budget_start((Limits){.states = 20'000});
+    return graph_judge(graph, TAILORED, &(CheckOptions){}, &budget);
 }
 
 START_TEST(condensing_keeps_the_verdict_and_the_dead_handlers)
@@ -138,8 +138,8 @@ START_TEST(the_compiled_net_has_the_same_verdict)
         ck_assert_msg(net_is_workflow(net) && net_is_ordinary(net), "no workflow net: %s", s.words);
         if (outcome->findings->items->len > 0)
             continue;
-        Budget budget = budget_start((Limits){.states = 200000});
-        net_check(net, &(CheckOptions){0}, &budget, outcome);
+        Budget budget = budget_start((Limits){.states = 200'000});
+        net_check(net, &(CheckOptions){}, &budget, outcome);
         expect_same(&s, outcome->verdict, "the compiled net");
     }
 }

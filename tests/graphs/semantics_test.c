@@ -140,8 +140,8 @@ START_TEST(the_compiled_net_keeps_the_verdict)
     g_autoptr(Net) net =
         graphs_compile(graphs_from_xml(arena, xml, outcome->findings),
                        (Semantics){.instances = DEFAULT_INSTANCES}, outcome->findings);
-    Budget budget = budget_start((Limits){0});
-    net_check(net, &(CheckOptions){0}, &budget, outcome);
+    Budget budget = budget_start((Limits){});
+    net_check(net, &(CheckOptions){}, &budget, outcome);
     ck_assert_msg(outcome->verdict == CASES[_i].verdict, "%s", CASES[_i].words);
 }
 END_TEST
@@ -227,7 +227,7 @@ START_TEST(many_branches_in_a_subprocess_are_decided)
 }
 END_TEST
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("graphs");
     TCase *tests = add_case(suite, "semantics");

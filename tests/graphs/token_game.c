@@ -109,7 +109,7 @@ static void cancel(Game *game, State state, NodeId activity, NodeId then)
         if (!is_inside(game->graph, n, activity))
             continue;
         *running(game, next, n) = 0;
-        const EdgeList inner = n == activity ? (EdgeList){0} : graph_node(game->graph, n)->in;
+        const EdgeList inner = n == activity ? (EdgeList){} : graph_node(game->graph, n)->in;
         FOR_EACH (e, inner)
             next[e] = 0;
     }
@@ -254,7 +254,7 @@ static void try_to_end(Game *game, State state, NodeId id)
 
 static State state_at(const Game *game, uint32_t number)
 {
-    return (State)g_bytes_get_data(game->states->pdata[number], NULL);
+    return (State)g_bytes_get_data(game->states->pdata[number], nullptr);
 }
 
 static bool always_completes(const Game *game)
@@ -273,7 +273,7 @@ static bool always_completes(const Game *game)
             completes[step[0]] |= completes[step[1]];
         }
     }
-    return memchr(completes, false, game->states->len) == NULL;
+    return memchr(completes, false, game->states->len) == nullptr;
 }
 
 static void explore(Game *game)

@@ -9,7 +9,7 @@
 static Forest forest_of(const char *content)
 {
     g_autoptr(TemporaryFile) path = temporary_file(content);
-    Budget budget = budget_start((Limits){.states = 200000});
+    Budget budget = budget_start((Limits){.states = 200'000});
     return model_forest(path, &(ModelOptions){.semantics.instances = DEFAULT_INSTANCES}, &budget);
 }
 
@@ -24,7 +24,7 @@ static Forest forest_of_diagram(const char *words)
 START_TEST(each_fragment_has_its_category_and_verdict)
 {
     g_auto(Forest) forest = forest_of_diagram(FAULTY_INSIDE);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     text_forest(text, &forest);
     ck_assert_msg(
         g_str_has_prefix(text->str,
@@ -40,7 +40,7 @@ END_TEST
 
 START_TEST(statistics_add_up_over_inputs)
 {
-    TreeStatistics statistics = {0};
+    TreeStatistics statistics = {};
     g_auto(Forest) faulty = forest_of_diagram(FAULTY_INSIDE);
     g_auto(Forest) endless = forest_of_diagram("start:s>a task:a>a");
     g_auto(Forest) net = forest_of("PLACE i, o; MARKING i; TRANSITION a CONSUME i; PRODUCE o; "
@@ -51,13 +51,13 @@ START_TEST(statistics_add_up_over_inputs)
     ck_assert(statistics.graphs == 2 && statistics.without_tree == 1 && statistics.fragments == 3);
     ck_assert_uint_eq(statistics.fragments_in[CLASS_WELL_STRUCTURED], 2);
     ck_assert_uint_eq(statistics.graphs_in[CLASS_COMPLEX_UNSOUND_BY_HEURISTIC], 1);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     text_tree_statistics(text, &statistics);
     ck_assert_msg(
         strstr(
             text->str,
             "g                8       7.0         6\nfmax             6       5.5         5\n") !=
-            NULL,
+            nullptr,
         "%s", text->str);
     json_tree_statistics(g_string_truncate(text, 0), &statistics);
     ck_assert_ptr_nonnull(strstr(text->str, "\"without_tree\""));
@@ -74,9 +74,9 @@ START_TEST(the_tree_equals_a_brute_force_search)
         g_autoptr(Findings) findings = findings_new();
         const Graph *graph = graphs_from_xml(arena, xml, findings).items[0];
         g_auto(Outline) outline =
-            outline_of(graph, 0, NULL, ARENA_NEW(arena, uint32_t, graph->nodes.count));
+            outline_of(graph, 0, nullptr, ARENA_NEW(arena, uint32_t, graph->nodes.count));
         compared +=
-            outline.tree != NULL && expect_canonical_fragments(&outline.gates, outline.tree);
+            outline.tree != nullptr && expect_canonical_fragments(&outline.gates, outline.tree);
     }
     ck_assert_uint_gt(compared, 50);
 }
@@ -102,7 +102,7 @@ START_TEST(every_fragment_is_decided)
     for (uint32_t seed = 0; seed < 60 * test_scale(); seed++) {
         g_autofree char *words = random_diagram(seed, WITH_ALL_HANDLERS);
         g_auto(Forest) forest = forest_of_diagram(words);
-        TreeStatistics statistics = {0};
+        TreeStatistics statistics = {};
         statistics_add(&statistics, &forest);
         ck_assert_msg(statistics.fragments_in[CLASS_COMPLEX_UNDECIDED] == 0, "%s", words);
     }

@@ -8,9 +8,9 @@ static char *summary(const char *content, Semantics semantics, MessageMethod met
     g_autofree char *document = shorthand_document(DIALECT_2_0, "", content);
     const MessageAnalysis *analysis = analyze_messages(
         arena, read_document(arena, document, findings), semantics, method, findings);
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     FOR_EACH (after, analysis->activities) {
-        if (after.activity->name == NULL)
+        if (after.activity->name == nullptr)
             continue;
         g_string_append_printf(text, "%s%s:%s", text->len > 0 ? "; " : "", after.activity->name,
                                after.happens ? "" : " never");
@@ -24,23 +24,23 @@ static char *summary(const char *content, Semantics semantics, MessageMethod met
 
 static const struct {
     const char *content, *exact;
-    const char *by_structure; /* NULL if it is the same */
+    const char *by_structure; /* nullptr if it is the same */
 } CASES[] = {
-    {"<sequence><receive {on m}/>{a}<receive {on n}/></sequence>", "m: m; a: m; n: m n", NULL},
+    {"<sequence><receive {on m}/>{a}<receive {on n}/></sequence>", "m: m; a: m; n: m n", nullptr},
     {"<sequence><while name='w'>{?}<receive {on m}/></while>{a}</sequence>", "w: m; m:; a: m",
-     NULL},
-    {"<flow name='f'>{a}<receive {on m}/></flow>", "f: m; a:; m: m", NULL},
+     nullptr},
+    {"<flow name='f'>{a}<receive {on m}/></flow>", "f: m; a:; m: m", nullptr},
     {"<sequence><if name='i'>{?}{a}<else><receive {on m}/></else></if><receive {on n}/></sequence>",
-     "i: m; a: m; m: m; n: m n", NULL},
+     "i: m; a: m; m: m; n: m n", nullptr},
     {"<pick><onMessage {on m}><receive {on n}/></onMessage><onMessage {on "
      "o}>{a}</onMessage></pick>",
-     "m: m o; n: m n o; o: m n o; a: m n o", NULL},
+     "m: m o; n: m n o; o: m n o; a: m n o", nullptr},
     {"<sequence><scope name='s'><eventHandlers><onEvent {on m}>{a}</onEvent></eventHandlers>"
      "{b}</scope>{c}</sequence>",
-     "s: m; m:; a:; b:; c: m", NULL},
+     "s: m; m:; a:; b:; c: m", nullptr},
     {"<scope><faultHandlers><catchAll><receive {on m}/></catchAll></faultHandlers>"
      "<sequence name='s'>{a}{!f}</sequence></scope>",
-     "m: m; s: never; a:; !f:", NULL},
+     "m: m; s: never; a:; !f:", nullptr},
     {"<scope><faultHandlers><catchAll><sequence>{b}<compensate name='c'/></sequence></catchAll>"
      "</faultHandlers><sequence><scope><compensationHandler><receive {on m}/></compensationHandler>"
      "{a}</scope>{!f}</sequence></scope>",
@@ -51,7 +51,7 @@ static const struct {
      "{b <l}</flow>",
      "s: m; a: m; m: m; b: m", "s: m; a: m; m: m; b:"},
     {"<flow>{=l}<receive {on m}>{>l}</receive>{a <l}</flow>", "m: m; a: m", "m: m; a:"},
-    {"<sequence><receive {on m}/>{a}<opaqueActivity/>{b}</sequence>", "m:; a:; b: m", NULL},
+    {"<sequence><receive {on m}/>{a}<opaqueActivity/>{b}</sequence>", "m:; a:; b: m", nullptr},
 };
 
 START_TEST(finds_what_cannot_follow)
@@ -106,7 +106,7 @@ START_TEST(many_messages_need_several_words)
 }
 END_TEST
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("messages");
     TCase *tests = add_case(suite, "analysis");

@@ -26,8 +26,8 @@ static const struct {
 } FORMS[] = {
     {"UTF-8", "UTF-8", "Größe😀", ""},           {"UTF-8", "UTF-8", "Größe", "\uFEFF"},
     {"UTF-16", "UTF-16LE", "Größe😀", "\uFEFF"}, {"UTF-16", "UTF-16BE", "Größe", "\uFEFF"},
-    {"ISO-8859-1", "ISO-8859-1", "Größe", ""},  {"windows-1252", "windows-1252", "€uro", ""},
-    {"Shift_JIS", "Shift_JIS", "表ソ", ""},     {"ISO-2022-JP", "ISO-2022-JP", "次実", ""},
+    {"ISO-8859-1", "ISO-8859-1", "Größe", ""},   {"windows-1252", "windows-1252", "€uro", ""},
+    {"Shift_JIS", "Shift_JIS", "表ソ", ""},      {"ISO-2022-JP", "ISO-2022-JP", "次実", ""},
 };
 
 static GBytes *saved_as(const char *document, size_t form, const char *line_end)
@@ -38,7 +38,7 @@ static GBytes *saved_as(const char *document, size_t form, const char *line_end)
     g_string_replace(text, "\n", line_end, 0);
     g_string_prepend(text, FORMS[form].byte_order_mark);
     gsize size = 0;
-    char *bytes = g_convert(text->str, -1, FORMS[form].encoding, "UTF-8", NULL, &size, NULL);
+    char *bytes = g_convert(text->str, -1, FORMS[form].encoding, "UTF-8", nullptr, &size, nullptr);
     ck_assert_ptr_nonnull(bytes);
     return g_bytes_new_take(bytes, size);
 }
@@ -47,7 +47,7 @@ static const Process *read_bytes(Arena *arena, GBytes *content, Findings *findin
 {
     const XmlElement *root = xml_parse(arena, "test.bpel", content, findings);
     ck_assert_ptr_nonnull(root);
-    return process_read(arena, "test.bpel", root, &(ReadOptions){0}, findings);
+    return process_read(arena, "test.bpel", root, &(ReadOptions){}, findings);
 }
 
 static GBytes *annotated(GBytes *content)
@@ -68,7 +68,7 @@ static GString *reading_of(GBytes *content)
     const Process *process = read_bytes(arena, content, findings);
     g_autoptr(Net) net = process_compile(process, QUT, findings);
     g_auto(NodeIds) ids = node_ids_new(net);
-    GString *text = format_write(format_named("pnml"), net, &ids, NULL);
+    GString *text = format_write(format_named("pnml"), net, &ids, nullptr);
     for (uint32_t i = 0; i < process->activity_count; i++)
         g_string_append_printf(text, " %u", process->activities[i]->line);
     g_string_append_printf(text, " %u", findings->items->len);

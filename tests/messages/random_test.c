@@ -11,9 +11,9 @@ static char *process_with_receives(uint32_t seed)
 {
     g_autofree char *document = random_process(seed);
     g_autoptr(GRegex) empty =
-        g_regex_new("<empty (name='e\\d*([0124578])'.*?)</empty>", 0, 0, NULL);
+        g_regex_new("<empty (name='e\\d*([0124578])'.*?)</empty>", 0, 0, nullptr);
     return g_regex_replace(empty, document, -1, 0,
-                           "<receive partnerLink='p' operation='m\\2' \\1</receive>", 0, NULL);
+                           "<receive partnerLink='p' operation='m\\2' \\1</receive>", 0, nullptr);
 }
 
 static uint64_t consumed_by(const MessageAnalysis *analysis, const Activity *activity)
@@ -33,17 +33,17 @@ static bool agrees_with_graph(const Subject *subject, const MessageAnalysis *exa
     const Net *net = subject->net;
     g_autofree uint64_t *marks = g_new0(uint64_t, net->transition_count);
     for (Transition t = 0; t < net->transition_count; t++) {
-        if (net->transitions[t].label != NULL)
+        if (net->transitions[t].label != nullptr)
             marks[t] = consumed_by(exact, subject->meanings[t].step->activity);
     }
     g_autofree uint64_t *after = reference_marks_after(net, marks);
-    if (after == NULL)
+    if (after == nullptr)
         return false;
     FOR_EACH (found, exact->activities) {
         uint64_t expected = 0;
         bool is_visible = false;
         for (Transition t = 0; t < net->transition_count; t++) {
-            if (net->transitions[t].label != NULL &&
+            if (net->transitions[t].label != nullptr &&
                 subject->meanings[t].step->activity == found.activity) {
                 expected |= after[t];
                 is_visible = true;
@@ -62,7 +62,7 @@ static void check_completions(const MessageAnalysis *exact, uint32_t seed)
     FOR_EACH (first, exact->activities) {
         const Activity *activity = first.activity;
         if (activity->parent->kind != ACTIVITY_SEQUENCE || activity->targets.count > 0 ||
-            activity->skip_condition != NULL)
+            activity->skip_condition != nullptr)
             continue;
         FOR_EACH (next, exact->activities) {
             if (next.activity == activity->next && next.happens)

@@ -45,7 +45,7 @@ static const struct {
 START_TEST(a_final_condition_survives_writing)
 {
     g_autofree char *text =
-        g_strconcat("PLACE p, q; INPUT a; INITIALMARKING; ", ENDINGS[_i].text, NULL);
+        g_strconcat("PLACE p, q; INPUT a; INITIALMARKING; ", ENDINGS[_i].text, nullptr);
     g_autoptr(OpenNet) read = service_of(text);
     g_autofree char *written = owfn_text(read);
     g_autoptr(OpenNet) again = service_of(written);
@@ -85,7 +85,7 @@ static void assert_refused(const char *text, const char *cause, uint32_t line)
     ck_assert_ptr_null(read_owfn("net.owfn", content, findings));
     ck_assert_uint_eq(findings->items->len, 1);
     const Finding *error = findings->items->pdata[0];
-    ck_assert_msg(strstr(error->message, cause) != NULL, "%s", error->message);
+    ck_assert_msg(strstr(error->message, cause) != nullptr, "%s", error->message);
     ck_assert_uint_eq(error->position.line, line);
 }
 
@@ -97,8 +97,8 @@ END_TEST
 
 START_TEST(a_deep_condition_is_refused)
 {
-    g_autofree char *brackets = g_strnfill(100000, '(');
-    g_autofree char *text = g_strconcat(HEAD "FINALCONDITION ", brackets, NULL);
+    g_autofree char *brackets = g_strnfill(100'000, '(');
+    g_autofree char *text = g_strconcat(HEAD "FINALCONDITION ", brackets, nullptr);
     assert_refused(text, "nested more than", 3);
 }
 END_TEST

@@ -4,14 +4,14 @@
 #include "tests/common/shorthand.h"
 #include "tests/open/tests.h"
 
-/* As an .owfn text, or NULL. */
+/* As an .owfn text, or nullptr. */
 static char *obliging_text(const OpenNet *open, Terms terms)
 {
-    Budget budget = budget_start((Limits){.work = 1000000});
+    Budget budget = budget_start((Limits){.work = 1'000'000});
     g_autoptr(Guideline) guideline = find_obliging_partner(open, terms, &budget);
-    if (guideline == NULL)
-        return NULL;
-    GString *text = g_string_new(NULL);
+    if (guideline == nullptr)
+        return nullptr;
+    GString *text = g_string_new(nullptr);
     guideline_write_owfn(text, &(Depiction){guideline, open, .terms = terms});
     return g_string_free(text, FALSE);
 }
@@ -23,9 +23,9 @@ START_TEST(a_guess_that_is_accepted_is_a_partner)
         g_autofree char *service = random_service(seed, 0);
         g_autoptr(OpenNet) open = service_of(service);
         g_autofree char *partner = obliging_text(open, terms_of(seed));
-        ck_assert_msg(partner == NULL || is_yes(say_together(service, partner, terms_of(seed))),
+        ck_assert_msg(partner == nullptr || is_yes(say_together(service, partner, terms_of(seed))),
                       "seed %u", seed);
-        found += partner != NULL;
+        found += partner != nullptr;
     }
     ck_assert_uint_gt(found, 20);
 }
@@ -37,11 +37,11 @@ START_TEST(a_proof_by_folding_gives_a_partner)
     for (uint32_t seed = 0; seed < 100 * test_scale(); seed++) {
         g_autofree char *process = talking_process(seed);
         g_autoptr(OpenNet) open = service_of(process);
-        if (open->responses == NULL || open->channels.count == 0)
+        if (open->responses == nullptr || open->channels.count == 0)
             continue;
         g_autofree char *partner = obliging_text(open, LIVELOCK_FREE);
         const Said said = say_together(process, partner, LIVELOCK_FREE);
-        ck_assert_msg(strchr(said.text, '@') == NULL, "seed %u: %s", seed, said.text);
+        ck_assert_msg(strchr(said.text, '@') == nullptr, "seed %u: %s", seed, said.text);
         proved += is_yes(said);
     }
     ck_assert_uint_gt(proved, 10);

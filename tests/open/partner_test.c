@@ -155,7 +155,7 @@ START_TEST(a_large_state_machine_is_checked)
     g_autofree char *best = partner_text(service, LIVELOCK_FREE, SYNTHESIS_FULL, AS_OWFN);
     assert_said(say_together(service, best, LIVELOCK_FREE), "yes");
     g_autofree char *early =
-        g_strconcat(best, "TRANSITION early CONSUME q1; PRODUCE q1, a0;", NULL);
+        g_strconcat(best, "TRANSITION early CONSUME q1; PRODUCE q1, a0;", nullptr);
     ck_assert(
         g_str_has_prefix(say_together(service, early, LIVELOCK_FREE).text, "buffer-overflow"));
     *g_strrstr(best, "TRANSITION") = '\0';
@@ -165,7 +165,7 @@ END_TEST
 
 static GString *guideline_text(const OpenNet *open, uint32_t spare_situations, bool *forgot)
 {
-    Budget budget = budget_start((Limits){0});
+    Budget budget = budget_start((Limits){});
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(Automaton) automaton =
         automaton_new(open, own_letters(open), CRITERION_LIVELOCK_FREE, &budget, findings);
@@ -179,7 +179,7 @@ static GString *guideline_text(const OpenNet *open, uint32_t spare_situations, b
         closures_size += knowledge_closure(knowledge, node)->count;
     *forgot = knowledge->closures_size < closures_size;
     guideline_trim(knowledge->guideline);
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     guideline_write_json(text, &(Depiction){knowledge->guideline, open, LIVELOCK_FREE, true});
     return text;
 }

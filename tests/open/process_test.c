@@ -90,8 +90,8 @@ char *talking_process(uint32_t seed)
 {
     g_autofree char *silent = random_process(seed);
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    g_autoptr(GRegex) leaf = g_regex_new("<(empty|invoke) [^>]*[^/]>(.*?)</\\1>", 0, 0, NULL);
-    return g_regex_replace_eval(leaf, silent, -1, 0, 0, make_message, random, NULL);
+    g_autoptr(GRegex) leaf = g_regex_new("<(empty|invoke) [^>]*[^/]>(.*?)</\\1>", 0, 0, nullptr);
+    return g_regex_replace_eval(leaf, silent, -1, 0, 0, make_message, random, nullptr);
 }
 
 START_TEST(a_random_process_completes_with_its_partner)
@@ -100,10 +100,10 @@ START_TEST(a_random_process_completes_with_its_partner)
     for (uint32_t seed = 0; seed < 40 * test_scale(); seed++) {
         g_autofree char *process = talking_process(seed);
         g_autofree char *partner = partner_text(process, LIVELOCK_FREE, SYNTHESIS_SMALL, AS_OWFN);
-        if (partner == NULL)
+        if (partner == nullptr)
             continue;
         const Said said = say_together(process, partner, LIVELOCK_FREE);
-        ck_assert_msg(strchr(said.text, '@') == NULL, "seed %u: %s", seed, said.text);
+        ck_assert_msg(strchr(said.text, '@') == nullptr, "seed %u: %s", seed, said.text);
         controllable += strcmp(said.text, "yes") == 0;
     }
     ck_assert_uint_gt(controllable, 10);

@@ -64,11 +64,11 @@ static char *mutate(const char *partner, GRand *random)
     g_auto(GStrv) pieces = g_strsplit(partner, "\nTRANSITION ", -1);
     GString *text = g_string_new(pieces[0]);
     const int rarity = 2 + below(random, 8);
-    for (char **piece = pieces + 1; *piece != NULL; piece++) {
+    for (char **piece = pieces + 1; *piece != nullptr; piece++) {
         if (below(random, rarity) != 0)
             g_string_append_printf(text, "\nTRANSITION %s", *piece);
     }
-    const bool has_three = strstr(pieces[0], "q2") != NULL;
+    const bool has_three = strstr(pieces[0], "q2") != nullptr;
     if (has_three && below(random, 2) == 0) {
         const int from = below(random, 2);
         const char *taken = PICK(random, "", "", ", x", ", y");
@@ -80,7 +80,7 @@ static char *mutate(const char *partner, GRand *random)
 
 static Answer decide_with(const OpenNet *open, Terms terms, Breadth breadth)
 {
-    Budget budget = budget_start((Limits){0});
+    Budget budget = budget_start((Limits){});
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(Automaton) automaton =
         automaton_new(open, own_letters(open), terms.criterion, &budget, findings);
@@ -91,7 +91,7 @@ static Answer decide_with(const OpenNet *open, Terms terms, Breadth breadth)
 
 START_TEST(the_frugal_search_misses_no_partner)
 {
-    uint32_t answers[3] = {0};
+    uint32_t answers[3] = {};
     for (uint32_t seed = 0; seed < 1000 * test_scale(); seed++) {
         g_autofree char *service = random_service(seed, 0);
         g_autoptr(OpenNet) open = service_of(service);
@@ -112,7 +112,8 @@ START_TEST(a_synthesized_partner_passes_the_checker)
         g_autofree char *service = random_service(seed, 0);
         for (Synthesis synthesis = SYNTHESIS_SMALL; synthesis <= SYNTHESIS_FULL; synthesis++) {
             g_autofree char *partner = partner_text(service, terms_of(seed), synthesis, AS_OWFN);
-            ck_assert_msg(partner == NULL || is_yes(say_together(service, partner, terms_of(seed))),
+            ck_assert_msg(partner == nullptr ||
+                              is_yes(say_together(service, partner, terms_of(seed))),
                           "seed %u", seed);
         }
     }
@@ -122,7 +123,7 @@ END_TEST
 /* The partners come from a variant too, so an uncontrollable service meets likely ones. */
 START_TEST(matching_agrees_with_the_composition)
 {
-    uint32_t fits[2] = {0};
+    uint32_t fits[2] = {};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (uint32_t seed = 0; seed < 150 * test_scale(); seed++) {
         g_autofree char *model = random_service(seed, seed / 2 % 2);
@@ -130,7 +131,7 @@ START_TEST(matching_agrees_with_the_composition)
         const Terms terms = terms_of(seed);
         g_autofree char *best = partner_text(model, (Terms){terms.bound, CRITERION_DEADLOCK_FREE},
                                              SYNTHESIS_FULL, AS_OWFN);
-        for (int i = 0; best != NULL && i < PARTNERS; i++) {
+        for (int i = 0; best != nullptr && i < PARTNERS; i++) {
             g_autofree char *partner = mutate(best, random);
             const bool matches = is_yes(say_fits(service, partner, terms));
             ck_assert_msg(matches == is_yes(say_together(service, partner, terms)), "seed %u",
@@ -152,17 +153,17 @@ START_TEST(a_replacement_keeps_every_partner)
         g_autofree char *new = random_service(seed, 1 - seed / 2 % 2);
         const Terms terms = terms_of(seed);
         const Said said = say_replaces(new, old, terms);
-        ck_assert_msg(strchr(say_replaces(old, old, terms).text, '@') == NULL, "seed %u", seed);
+        ck_assert_msg(strchr(say_replaces(old, old, terms).text, '@') == nullptr, "seed %u", seed);
         g_autofree char *best = partner_text(old, terms, SYNTHESIS_FULL, AS_OWFN);
-        bool loses = best != NULL && !is_yes(say_together(new, best, terms));
-        for (int i = 0; best != NULL && !loses && i < PARTNERS; i++) {
+        bool loses = best != nullptr && !is_yes(say_together(new, best, terms));
+        for (int i = 0; best != nullptr && !loses && i < PARTNERS; i++) {
             g_autofree char *partner = mutate(best, random);
             loses = is_yes(say_together(old, partner, terms)) &&
                     !is_yes(say_together(new, partner, terms));
         }
         ck_assert_msg(!(loses && is_yes(said)), "seed %u", seed);
-        kept += best != NULL && is_yes(said);
-        refused += strchr(said.text, '@') != NULL;
+        kept += best != nullptr && is_yes(said);
+        refused += strchr(said.text, '@') != nullptr;
         witnessed += loses;
     }
     ck_assert_uint_gt(MIN(kept, refused), 10);

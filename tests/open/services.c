@@ -15,7 +15,7 @@ static OpenNet *read_service(const char *text, Company company)
     }
     g_autoptr(GBytes) content = g_bytes_new_static(text, strlen(text));
     OpenNet *open = read_owfn("net.owfn", content, findings);
-    if (open == NULL)
+    if (open == nullptr)
         ck_abort_msg("%s", ((const Finding *)findings->items->pdata[0])->message);
     return open;
 }
@@ -27,7 +27,7 @@ OpenNet *service_of(const char *text)
 
 char *owfn_text(const OpenNet *open)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_auto(NodeIds) ids = node_ids_new(open->inner);
     write_open_net(text, open, &ids);
     return g_string_free(text, FALSE);
@@ -45,16 +45,16 @@ Said said_of(Answer answer, const Findings *findings)
     return said;
 }
 
-static Budget ample_budget(void)
+static Budget ample_budget()
 {
-    return budget_start((Limits){.states = 1000000});
+    return budget_start((Limits){.states = 1'000'000});
 }
 
 Said say_controllable(const char *service, Terms terms)
 {
     g_autoptr(OpenNet) open = service_of(service);
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(Guideline) guideline = NULL;
+    g_autoptr(Guideline) guideline = nullptr;
     Budget budget = ample_budget();
     return said_of(service_has_partner(open, terms, SYNTHESIS_SMALL, &guideline, &budget, findings),
                    findings);
@@ -63,7 +63,7 @@ Said say_controllable(const char *service, Terms terms)
 static Wiring *wire(const char *one, const char *other, Findings *findings)
 {
     OpenNet *nets[] = {read_service(one, COMPANY_GIVEN), read_service(other, COMPANY_GIVEN)};
-    Wiring *wiring = wiring_new(nets, 2, &(WiringOptions){0}, findings);
+    Wiring *wiring = wiring_new(nets, 2, &(WiringOptions){}, findings);
     ck_assert_ptr_nonnull(wiring);
     return wiring;
 }
@@ -74,7 +74,7 @@ Said say_together(const char *one, const char *other, Terms terms)
     g_autoptr(Wiring) wiring = wire(one, other, findings);
     g_autoptr(Composition) composition = composition_new(wiring);
     Budget budget = ample_budget();
-    return said_of(composition_check(composition, terms, NULL, &budget, findings), findings);
+    return said_of(composition_check(composition, terms, nullptr, &budget, findings), findings);
 }
 
 Said say_fits(const char *service, const char *partner, Terms terms)
@@ -98,18 +98,18 @@ char *partner_text(const char *service, Terms terms, Synthesis synthesis, Notati
 {
     g_autoptr(OpenNet) open = service_of(service);
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(Guideline) guideline = NULL;
+    g_autoptr(Guideline) guideline = nullptr;
     Budget budget = ample_budget();
     service_has_partner(open, terms, synthesis, &guideline, &budget, findings);
-    if (guideline == NULL)
-        return NULL;
-    GString *text = g_string_new(NULL);
+    if (guideline == nullptr)
+        return nullptr;
+    GString *text = g_string_new(nullptr);
     (notation == AS_OWFN ? guideline_write_owfn : guideline_write_bpel)(
         text, &(Depiction){guideline, open, .terms = terms});
     return g_string_free(text, FALSE);
 }
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("open");
     add_format_tests(suite);

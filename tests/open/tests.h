@@ -3,8 +3,8 @@
 #include "analyze/open/partner.h"
 #include "tests/common/suite.h"
 
-#define DEADLOCK_FREE ((Terms){1, CRITERION_DEADLOCK_FREE})
-#define LIVELOCK_FREE ((Terms){1, CRITERION_LIVELOCK_FREE})
+constexpr Terms DEADLOCK_FREE = {1, CRITERION_DEADLOCK_FREE};
+constexpr Terms LIVELOCK_FREE = {1, CRITERION_LIVELOCK_FREE};
 
 /* The text of an .owfn file, or a BPEL document. Fails the test if it is unreadable. */
 OpenNet *service_of(const char *text);
@@ -32,7 +32,7 @@ Said say_replaces(const char *new, const char *old, Terms terms);
         ck_assert_str_eq(answer.text, (expected)); \
     } while (0)
 
-/* As an .owfn or BPEL text; NULL if there is none. */
+/* As an .owfn or BPEL text; nullptr if there is none. */
 typedef enum { AS_OWFN, AS_BPEL } Notation;
 char *partner_text(const char *service, Terms terms, Synthesis synthesis, Notation notation);
 

@@ -12,13 +12,13 @@ static void expect_under(const Example *example, Semantics semantics, const char
     semantics.faults = example->handled ? FAULTS_HANDLED : FAULTS_EXPLICIT;
     g_autoptr(Net) net =
         process_compile(read_document(arena, document, findings), semantics, findings);
-    g_autoptr(Runs) runs = runs_new(net, 100000);
+    g_autoptr(Runs) runs = runs_new(net, 100'000);
     ck_assert_ptr_nonnull(runs);
     g_autofree char *found = runs_list(runs, example->longest > 0 ? example->longest : 12);
     ck_assert_msg(g_str_equal(found, expected), "%s: found\n  %.1500s\nin place of\n  %s",
                   semantics.stop == STOP_GLOBAL ? "QUT" : "HUB", found, expected);
 
-    Budget budget = budget_start((Limits){0});
+    Budget budget = budget_start((Limits){});
     g_auto(Completion) completion = search_completion(net, SEARCH_FULL, &budget);
     ck_assert_int_eq(completion.completes, *expected == '\0' ? ANSWER_NO : ANSWER_YES);
 }
@@ -30,10 +30,11 @@ void expect_runs(const Example *example)
     expect_under(example, QUT, example->runs);
     expect_under(example, generic, example->runs);
     if (!example->only_qut)
-        expect_under(example, HUB, example->hub_runs != NULL ? example->hub_runs : example->runs);
+        expect_under(example, HUB,
+                     example->hub_runs != nullptr ? example->hub_runs : example->runs);
 }
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("patterns");
     add_structure_tests(suite);

@@ -11,7 +11,7 @@ enum { PROCESSES = 150, MOST_STATES = 4000 };
 typedef struct {
     Arena *arena;
     Translation translation;
-    Runs *runs; /* NULL if there are too many states */
+    Runs *runs; /* nullptr if there are too many states */
 } Built;
 
 static Built build(const char *document, Semantics semantics)
@@ -41,10 +41,10 @@ static Semantics semantics_for(uint32_t seed)
 /* Gives whether both were small enough to compare. */
 static bool expect_included(uint32_t seed, const Built *fewer, const Built *more)
 {
-    if (fewer->runs == NULL || more->runs == NULL)
+    if (fewer->runs == nullptr || more->runs == nullptr)
         return false;
     g_autofree char *extra = runs_extra(fewer->runs, more->runs);
-    ck_assert_msg(extra == NULL, "seed %u: only one net has the run %s", seed, extra);
+    ck_assert_msg(extra == nullptr, "seed %u: only one net has the run %s", seed, extra);
     return true;
 }
 
@@ -55,14 +55,14 @@ START_TEST(every_net_completes_and_needs_no_spare)
         g_autofree char *document = random_process(seed);
         g_auto(Built) built = build(document, semantics_for(seed));
         const Net *net = built.translation.net;
-        if (built.runs == NULL)
+        if (built.runs == nullptr)
             continue;
-        Budget budget = budget_start((Limits){0});
+        Budget budget = budget_start((Limits){});
         g_auto(Completion) completion = search_completion(net, SEARCH_FULL, &budget);
         ck_assert_msg(completion.completes == ANSWER_YES && completion.proper == ANSWER_YES,
                       "seed %u does not complete", seed);
         g_autofree Answer *firable = g_new0(Answer, net->transition_count);
-        search_firable(net, NULL, firable, SEARCH_FULL, &budget);
+        search_firable(net, nullptr, firable, SEARCH_FULL, &budget);
         for (Transition t = 0; t < net->transition_count; t++)
             ck_assert_msg(built.translation.meanings[t].event != EVENT_SPARE ||
                               firable[t] == ANSWER_NO,

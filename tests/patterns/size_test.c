@@ -31,8 +31,8 @@ static const Family FAMILIES[] = {
 
 static uint32_t arc_count(const Family *family, uint32_t size, Semantics semantics)
 {
-    g_autoptr(GString) content = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(family->parts) && family->parts[i] != NULL; i++) {
+    g_autoptr(GString) content = g_string_new(nullptr);
+    for (size_t i = 0; i < G_N_ELEMENTS(family->parts) && family->parts[i] != nullptr; i++) {
         for (uint32_t n = 0; n < (i % 2 == 0 ? 1 : size); n++) {
             g_autoptr(GString) part = g_string_new(family->parts[i]);
             g_autofree char *number = g_strdup_printf("%u", n);

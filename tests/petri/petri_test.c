@@ -9,10 +9,10 @@ Net *read_text(Notation notation, const char *text, Findings *findings)
         return (notation == AS_LOLA ? read_lola : read_tpn)("net", content, findings);
     g_autoptr(Arena) arena = arena_new();
     const XmlElement *root = xml_parse(arena, "net", content, findings);
-    return root != NULL ? read_pnml("net", root, findings) : NULL;
+    return root != nullptr ? read_pnml("net", root, findings) : nullptr;
 }
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("petri");
     add_read_tests(suite);

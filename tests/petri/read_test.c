@@ -152,7 +152,7 @@ START_TEST(a_file_cut_anywhere_gives_a_net_or_one_error)
         g_autoptr(Findings) findings = findings_new();
         g_autofree char *text = g_strndup(READABLE[_i].text, length);
         g_autoptr(Net) net = read_text(READABLE[_i].notation, text, findings);
-        ck_assert_uint_eq(findings->items->len, net == NULL);
+        ck_assert_uint_eq(findings->items->len, net == nullptr);
     }
 }
 END_TEST

@@ -38,14 +38,14 @@ static const char *const HOSTILE_NAMES[] = {
     "a-1",
     "net-1",
     ".",
-    NULL,
-    NULL,
+    nullptr,
+    nullptr,
 };
 
 static char *written(const char *format, const Net *net)
 {
     g_auto(NodeIds) ids = node_ids_new(net);
-    return g_string_free(format_write(format_named(format), net, &ids, NULL), FALSE);
+    return g_string_free(format_write(format_named(format), net, &ids, nullptr), FALSE);
 }
 
 static void assert_same_arcs(Arcs a, Arcs b)
@@ -83,7 +83,7 @@ START_TEST(random_nets_survive_a_round_trip)
 END_TEST
 
 /* A chain with a visible and a silent step for each name, nested in scopes of these names. */
-static Net *hostile_net(void)
+static Net *hostile_net()
 {
     NetBuilder *builder = builder_new("hostile", "<\"\xFF>");
     Place last = builder_add_place(builder, (PlaceInfo){.origin = NO_NODE, .tokens = 1});
@@ -145,9 +145,9 @@ START_TEST(every_format_writes_valid_text)
 {
     g_autoptr(Net) net = hostile_net();
     g_auto(GStrv) names = g_strsplit(FORMAT_NAMES, "|", -1);
-    for (char **name = names; *name != NULL; name++) {
+    for (char **name = names; *name != nullptr; name++) {
         g_autofree char *text = written(*name, net);
-        ck_assert_msg(g_utf8_validate(text, -1, NULL) && !strchr(text, '\x01'), "in %s", *name);
+        ck_assert_msg(g_utf8_validate(text, -1, nullptr) && !strchr(text, '\x01'), "in %s", *name);
     }
 }
 END_TEST
@@ -162,7 +162,7 @@ START_TEST(graphviz_draws_a_cluster_for_each_scope)
 }
 END_TEST
 
-static Net *small_net(void)
+static Net *small_net()
 {
     g_autoptr(Findings) findings = findings_new();
     return read_text(AS_TPN, "place i init 1; place o; trans t~go in i out o o;", findings);
@@ -202,7 +202,7 @@ END_TEST
 static const char *content_of(GTree *files, const char *name)
 {
     const GString *content = g_tree_lookup(files, name);
-    return content != NULL ? content->str : "";
+    return content != nullptr ? content->str : "";
 }
 
 START_TEST(properties_state_soundness)
@@ -222,7 +222,7 @@ START_TEST(properties_state_soundness)
         g_autoptr(GBytes) content = g_bytes_new(text->str, text->len);
         g_autoptr(Findings) findings = findings_new();
         const XmlElement *root = xml_parse(findings->arena, "properties", content, findings);
-        ck_assert(root != NULL && xml_child(xml_child(root, "property"), "formula") != NULL);
+        ck_assert(root != nullptr && xml_child(xml_child(root, "property"), "formula") != nullptr);
     }
 }
 END_TEST

@@ -27,7 +27,7 @@ static char *hazardous_process(uint32_t seed)
     g_autofree char *plain = random_process(seed);
     g_auto(GStrv) pieces = g_strsplit(plain, "<empty ", 0);
     GString *text = g_string_new(pieces[0]);
-    for (char **piece = pieces + 1; *piece != NULL; piece++) {
+    for (char **piece = pieces + 1; *piece != nullptr; piece++) {
         const uint32_t kind = seed / 2 % 2 * 2 + (uint32_t)g_rand_int_range(random, 0, 2);
         g_autofree char *closing = g_strdup_printf("</%s>", tags[kind]);
         g_string_append_printf(text, "<%s partnerLink='p' operation='ask' %s %s", tags[kind],
@@ -133,7 +133,7 @@ static bool explore(const Subject *subject, uint32_t *hazards)
     initial[net->place_count] = 0;
     g_ptr_array_add(queue, g_bytes_new_take(initial, size));
     for (guint i = 0; i < queue->len && queue->len < MOST_STATES; i++) {
-        const uint32_t *state = g_bytes_get_data(queue->pdata[i], NULL);
+        const uint32_t *state = g_bytes_get_data(queue->pdata[i], nullptr);
         *hazards |= hazards_of_state(subject, state);
         for (Transition t = 0; t < net->transition_count; t++) {
             if (!marking_enables(net, state, t) || is_left_out(&subject->meanings[t]))
@@ -159,8 +159,8 @@ static uint32_t hazards_found(const Findings *findings)
         const Finding *finding = findings->items->pdata[i];
         ck_assert_int_ne(finding->rule, RULE_LIMIT);
         if (finding->rule >= RULE_MISSING_REPLY && finding->rule <= RULE_DATA_RACE &&
-            strstr(finding->message, "variable 'x'") == NULL &&
-            strstr(finding->message, "wait for 'e") == NULL)
+            strstr(finding->message, "variable 'x'") == nullptr &&
+            strstr(finding->message, "wait for 'e") == nullptr)
             hazards |= 1U << (finding->rule - RULE_MISSING_REPLY);
     }
     return hazards;
@@ -180,7 +180,7 @@ START_TEST(the_hazards_are_those_of_the_reachability_graph)
         uint32_t expected = 0;
         if (!explore(subject, &expected))
             continue;
-        if (strstr(document, "<reply") == NULL) /* then the operation is one-way */
+        if (strstr(document, "<reply") == nullptr) /* then the operation is one-way */
             expected &= ~(BIT(MISSING_REPLY) | BIT(CONFLICTING_REQUEST));
         g_autoptr(Outcome) outcome = check_document(document, semantics, 0);
         const uint32_t found = hazards_found(outcome->findings);

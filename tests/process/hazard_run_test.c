@@ -83,7 +83,7 @@ static const struct {
 
 static char *told_of(const Findings *findings, Rule rule)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (guint i = 0; i < findings->items->len; i++) {
         const Finding *finding = findings->items->pdata[i];
         if (finding->rule != rule)
@@ -92,7 +92,7 @@ static char *told_of(const Findings *findings, Rule rule)
         for (uint32_t s = 0; s < finding->trace_length; s++) {
             const TraceStep step = finding->trace[s];
             g_string_append_printf(text, "; %s", step.name);
-            if (step.detail != NULL)
+            if (step.detail != nullptr)
                 g_string_append_printf(text, " %s", step.detail);
         }
     }
@@ -105,8 +105,8 @@ START_TEST(a_finding_tells_what_happens_and_how)
     Semantics semantics = _i % 2 == 0 ? QUT : HUB;
     semantics.faults = FAULTS_HANDLED;
     g_autoptr(Outcome) outcome = outcome_new("test.bpel");
-    Budget budget = budget_start((Limits){0});
-    process_check(project.process, semantics, &(CheckOptions){0}, &budget, outcome);
+    Budget budget = budget_start((Limits){});
+    process_check(project.process, semantics, &(CheckOptions){}, &budget, outcome);
     g_autofree char *told = told_of(outcome->findings, CASES[_i / 2].rule);
     ck_assert_str_eq(told, CASES[_i / 2].told);
 }

@@ -176,7 +176,7 @@ static const struct {
 
 static char *hazards_of(const Outcome *outcome)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (guint i = 0; i < outcome->findings->items->len; i++) {
         const Finding *finding = outcome->findings->items->pdata[i];
         if (finding->rule < RULE_MISSING_REPLY || finding->rule > RULE_UNCAUGHT_FAULT)
@@ -195,7 +195,7 @@ START_TEST(a_process_has_exactly_these_hazards)
 {
     g_autofree char *document = shorthand_document(DIALECT_2_0, "", CASES[_i / 2].content);
     g_autoptr(GString) standard = g_string_new(document);
-    if (strstr(CASES[_i / 2].content, "/field") != NULL) {
+    if (strstr(CASES[_i / 2].content, "/field") != nullptr) {
         /* Some vendors' engines need no value to write into. */
         g_string_replace(standard, "oracle.com", "example.org", 0);
         g_string_replace(standard, "activebpel.org", "example.org", 0);

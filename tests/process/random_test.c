@@ -8,7 +8,7 @@
 #include "tests/common/random_process.h"
 #include "tests/process/tests.h"
 
-enum { PROCESSES = 120, MOST_STATES = 20000 };
+enum { PROCESSES = 120, MOST_STATES = 20'000 };
 
 static Semantics semantics_for(uint32_t seed)
 {
@@ -24,9 +24,9 @@ START_TEST(the_default_methods_agree_with_plain_search)
         g_autoptr(Outcome) fast = check_document(document, semantics_for(seed), 0);
         g_autoptr(Outcome) plain = check_document(document, semantics_for(seed), METHOD_SEARCH);
         folded += (fast->methods & METHOD_FOLDING) != 0;
-        if (plain->dead == NULL || plain->completes == ANSWER_UNKNOWN)
+        if (plain->dead == nullptr || plain->completes == ANSWER_UNKNOWN)
             continue;
-        ck_assert_msg(fast->verdict == plain->verdict && fast->dead != NULL &&
+        ck_assert_msg(fast->verdict == plain->verdict && fast->dead != nullptr &&
                           fast->dead->len == plain->dead->len,
                       "seed %u", seed);
         for (guint i = 0; i < plain->dead->len; i++)
@@ -53,7 +53,7 @@ START_TEST(the_compiled_net_gets_the_verdict_of_the_process)
                       "seed %u", seed);
         g_autoptr(Outcome) of_net = outcome_new("test.pnml");
         Budget budget = budget_start((Limits){.states = MOST_STATES});
-        net_check(net, &(CheckOptions){0}, &budget, of_net);
+        net_check(net, &(CheckOptions){}, &budget, of_net);
         if (findings->items->len > before || of_net->verdict == VERDICT_UNDECIDED ||
             of_process->verdict == VERDICT_UNDECIDED)
             continue;
@@ -76,12 +76,12 @@ START_TEST(what_is_dead_in_a_fragment_is_dead)
         const uint32_t count = subject->net->transition_count;
         subject_drop_spares(subject);
         g_autofree Answer *truth = g_memdup2(subject->firable, count * sizeof(Answer));
-        Budget unlimited = budget_start((Limits){0}),
+        Budget unlimited = budget_start((Limits){}),
                budget = budget_start((Limits){.states = MOST_STATES / 10});
-        refute_in_fragments(subject, NULL, &unlimited);
+        refute_in_fragments(subject, nullptr, &unlimited);
         for (Transition t = 0; t < count; t++)
             refuted += subject->firable[t] != truth[t];
-        search_firable(subject->net, NULL, truth, SEARCH_STUBBORN, &budget);
+        search_firable(subject->net, nullptr, truth, SEARCH_STUBBORN, &budget);
         for (Transition t = 0; t < count; t++)
             ck_assert_msg(subject->firable[t] != ANSWER_NO || truth[t] != ANSWER_YES, "seed %u",
                           seed);
@@ -142,8 +142,8 @@ END_TEST
 
 START_TEST(diagrams_agree_with_a_full_search_of_a_damaged_net)
 {
-    enum { WORK = 1000 * 1000 };
-    uint32_t agreed[FLAW_UNBOUNDED] = {0};
+    enum { WORK = 1'000'000 };
+    uint32_t agreed[FLAW_UNBOUNDED] = {};
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (uint32_t seed = 0; seed < 3 * PROCESSES * test_scale(); seed++) {
         g_autofree char *document = random_process(seed);
@@ -152,8 +152,8 @@ START_TEST(diagrams_agree_with_a_full_search_of_a_damaged_net)
         g_autoptr(Subject) subject =
             subject_new(read_document(arena, document, findings), semantics_for(seed), findings);
         damage(subject, random);
-        Budget budget = budget_start((Limits){0});
-        g_auto(Completion) found = {0};
+        Budget budget = budget_start((Limits){});
+        g_auto(Completion) found = {};
         if (!net_ends_for_good(subject->net) ||
             symbolic_completion(subject->net, &found, WORK, &budget) != ANSWER_YES)
             continue;

@@ -1,7 +1,7 @@
 /* Processes with far too many markings for a search, each of a kind that needs its own method. */
 #include "tests/process/tests.h"
 
-enum { COPIES = 60, WORK = 100 * 1000 * 1000, MOST_STATES = 20000 };
+enum { COPIES = 60, WORK = 100'000'000, MOST_STATES = 20'000 };
 
 #define TEN(text) text text text text text text text text text text
 #define INVOKE "<invoke partnerLink='p' operation='o' inputVariable='x'/>"
@@ -73,7 +73,7 @@ START_TEST(a_large_process_is_decided_with_few_markings)
     Semantics semantics = _i % 2 == 0 ? QUT : HUB;
     semantics.faults = FAULTS_HANDLED;
     Budget budget = budget_start((Limits){.states = MOST_STATES, .work = WORK});
-    process_check(read_document(arena, document, outcome->findings), semantics, &(CheckOptions){0},
+    process_check(read_document(arena, document, outcome->findings), semantics, &(CheckOptions){},
                   &budget, outcome);
     ck_assert_int_eq(outcome->completes, SHAPES[_i / 2].completes);
     ck_assert_ptr_nonnull(outcome->dead);
@@ -115,7 +115,7 @@ START_TEST(the_net_alone_gives_the_verdict_where_threads_share_a_flag)
     for (Place p = 0; p < net->place_count; p++)
         net->places[p].claim = CLAIM_NONE;
     Budget budget = budget_start((Limits){.work = WORK});
-    net_check(net, &(CheckOptions){0}, &budget, outcome);
+    net_check(net, &(CheckOptions){}, &budget, outcome);
     ck_assert_int_eq(outcome->verdict, EXPORTS[_i / 2].verdict);
 }
 END_TEST

@@ -5,7 +5,7 @@ Outcome *check_document(const char *document, Semantics semantics, Methods metho
 {
     g_autoptr(Arena) arena = arena_new();
     Outcome *outcome = outcome_new("test.bpel");
-    Budget budget = budget_start((Limits){.states = 20000});
+    Budget budget = budget_start((Limits){.states = 20'000});
     const Process *process = read_document(arena, document, outcome->findings);
     process_check(process, semantics, &(CheckOptions){.method = method}, &budget, outcome);
     return outcome;
@@ -57,7 +57,7 @@ static const struct {
 
 static char *soundness_findings(const Outcome *outcome)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (guint i = 0; i < outcome->findings->items->len; i++) {
         const Finding *finding = outcome->findings->items->pdata[i];
         if (finding->rule >= RULE_NOT_A_WORKFLOW_NET && finding->rule <= RULE_DEAD_HANDLER)
@@ -72,7 +72,7 @@ START_TEST(the_verdict_names_what_is_dead_or_stuck)
     g_autofree char *document = shorthand_document(DIALECT_2_0, "", CASES[_i / 2].content);
     g_autoptr(Outcome) outcome = check_document(document, _i % 2 == 0 ? QUT : HUB, 0);
     ck_assert_int_eq(outcome->verdict, CASES[_i / 2].verdict);
-    g_ptr_array_add(outcome->dead, NULL);
+    g_ptr_array_add(outcome->dead, nullptr);
     g_autofree char *dead = g_strjoinv(" ", (char **)outcome->dead->pdata);
     ck_assert_str_eq(dead, CASES[_i / 2].dead);
     g_autofree char *findings = soundness_findings(outcome);
@@ -88,8 +88,8 @@ START_TEST(the_compiled_net_is_a_workflow_net_with_the_same_verdict)
     g_autoptr(Net) net =
         process_compile(read_document(arena, document, outcome->findings), QUT, outcome->findings);
     ck_assert(net_is_workflow(net) && net_is_ordinary(net) && net_ends_in_sinks(net));
-    Budget budget = budget_start((Limits){0});
-    net_check(net, &(CheckOptions){0}, &budget, outcome);
+    Budget budget = budget_start((Limits){});
+    net_check(net, &(CheckOptions){}, &budget, outcome);
     ck_assert_int_eq(outcome->verdict, CASES[_i].verdict);
 }
 END_TEST
@@ -100,8 +100,8 @@ START_TEST(a_counterexample_shows_the_branch_and_the_steps)
         DIALECT_2_0, "",
         "<sequence>{a}<if>{?}{b}\n<else><flow>{=l}{c <l >l}</flow></else></if></sequence>");
     g_autoptr(Outcome) outcome = check_document(document, QUT, 0);
-    const Finding *deadlock = NULL;
-    for (guint i = 0; deadlock == NULL || deadlock->rule != RULE_DEADLOCK; i++)
+    const Finding *deadlock = nullptr;
+    for (guint i = 0; deadlock == nullptr || deadlock->rule != RULE_DEADLOCK; i++)
         deadlock = outcome->findings->items->pdata[i];
     ck_assert_uint_eq(deadlock->trace_length, 2);
     ck_assert_str_eq(deadlock->trace[0].name, "a");
@@ -145,7 +145,7 @@ START_TEST(relaxed_soundness_asks_for_one_run_that_ends)
     g_autofree char *document = shorthand_document(DIALECT_2_0, "", contents[_i]);
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Outcome) outcome = outcome_new("test.bpel");
-    Budget budget = budget_start((Limits){0});
+    Budget budget = budget_start((Limits){});
     process_check(read_document(arena, document, outcome->findings), QUT,
                   &(CheckOptions){.relaxed = true}, &budget, outcome);
     ck_assert_int_eq(outcome->completes, ANSWER_NO);
@@ -155,7 +155,7 @@ END_TEST
 
 START_TEST(calls_that_multiply_are_refused)
 {
-    g_autoptr(GString) content = g_string_new(NULL);
+    g_autoptr(GString) content = g_string_new(nullptr);
     for (int i = 0; i < 40; i++)
         g_string_append_printf(
             content,
@@ -182,7 +182,7 @@ void add_verdict_tests(Suite *suite)
     tcase_add_test(tests, calls_that_multiply_are_refused);
 }
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("process");
     add_verdict_tests(suite);

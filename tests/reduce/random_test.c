@@ -42,7 +42,7 @@ static void assert_runs_lift(const Net *net, const Reduction *reduction, uint32_
 {
     const Net *small = reduction_net(reduction);
     g_autoptr(Run) run = random_run(small, seed);
-    g_autoptr(Run) lifted = reduction_lift(reduction, run, NULL);
+    g_autoptr(Run) lifted = reduction_lift(reduction, run, nullptr);
     g_autofree uint32_t *small_end = run_replay(small, run);
     g_autofree uint32_t *end = run_replay(net, lifted);
     ck_assert_ptr_nonnull(end);
@@ -99,23 +99,23 @@ static void visit(const Net *net, GHashTable *seen, GQueue *queue, Progress prog
 /* The short sequences of labels, those of complete runs also with a full stop. */
 static GHashTable *words_of(const Net *net)
 {
-    GHashTable *words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     GQueue queue = G_QUEUE_INIT;
     visit(net, seen, &queue, (Progress){marking_initial(net), g_strdup(""), 0});
-    for (Progress *at; (at = g_queue_pop_head(&queue)) != NULL; g_free(at)) {
+    for (Progress *at; (at = g_queue_pop_head(&queue)) != nullptr; g_free(at)) {
         for (Transition t = 0; t < net->transition_count; t++) {
             if (!marking_enables(net, at->marking, t))
                 continue;
             const char *label = net->transitions[t].label;
             const Progress next = {g_memdup2(at->marking, sizeof(uint32_t) * net->place_count),
-                                   g_strconcat(at->word, label, " ", NULL),
-                                   at->length + (label != NULL)};
+                                   g_strconcat(at->word, label, " ", nullptr),
+                                   at->length + (label != nullptr)};
             marking_fire(net, next.marking, t);
             visit(net, seen, &queue, next);
         }
         if (marking_is_final(net, at->marking))
-            g_hash_table_add(words, g_strconcat(at->word, ".", NULL));
+            g_hash_table_add(words, g_strconcat(at->word, ".", nullptr));
         g_hash_table_add(words, at->word);
         g_free(at->marking);
     }
@@ -126,7 +126,7 @@ static uint32_t count_labels(const Net *net)
 {
     uint32_t count = 0;
     for (Transition t = 0; t < net->transition_count; t++)
-        count += net->transitions[t].label != NULL;
+        count += net->transitions[t].label != nullptr;
     return count;
 }
 
@@ -136,7 +136,7 @@ START_TEST(visible_runs_are_preserved)
         g_autoptr(Net) net = random_workflow_net(seed);
         for (Transition t = 0; t < net->transition_count; t++) {
             if ((seed * 31 + t * t * 7 + t) % 11 > 3)
-                net->transitions[t].label = NULL;
+                net->transitions[t].label = nullptr;
         }
         g_auto(Reference) before = reference_explore(net);
         if (before.bounded != ANSWER_YES || before.states > FEW_STATES)
@@ -153,7 +153,7 @@ START_TEST(visible_runs_are_preserved)
         ck_assert_msg(g_hash_table_size(words) == g_hash_table_size(small_words), "seed %u", seed);
         GHashTableIter iterator;
         g_hash_table_iter_init(&iterator, words);
-        for (void *word; g_hash_table_iter_next(&iterator, &word, NULL);)
+        for (void *word; g_hash_table_iter_next(&iterator, &word, nullptr);)
             ck_assert(g_hash_table_contains(small_words, word));
     }
 }

@@ -21,7 +21,7 @@ static void assert_collapses(const char *sketch)
     g_autoptr(Run) run = run_new();
     const Transition only = 0;
     g_array_append_val(run, only);
-    g_autoptr(Run) lifted = reduction_lift(reduction, run, NULL);
+    g_autoptr(Run) lifted = reduction_lift(reduction, run, nullptr);
     g_autofree uint32_t *end = run_replay(net, lifted);
     ck_assert(marking_is_final(net, end));
 }
@@ -168,7 +168,7 @@ START_TEST(large_skeletons_collapse)
 }
 END_TEST
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("reduce");
     TCase *tests = add_case(suite, "rules");

@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-enum { NETS = 600, AMPLE_WORK = 3000000, WANDERING_WORK = 5000 };
+enum { NETS = 600, AMPLE_WORK = 3'000'000, WANDERING_WORK = 5000 };
 
 typedef struct {
     uint32_t seed;
@@ -66,10 +66,10 @@ static void check_firable(const Trial *trial)
     Budget budget = budget_of(trial);
     g_autofree Answer *found = g_new0(Answer, trial->net->transition_count);
     g_autofree Answer *excluded = g_new0(Answer, trial->net->transition_count);
-    search_exclusive(trial->net, NULL, excluded, &(Budget){0});
+    search_exclusive(trial->net, nullptr, excluded, &(Budget){});
     for (Transition t = 0; t < trial->net->transition_count; t++)
         REQUIRE(trial, excluded[t] != ANSWER_NO || trial->expected.firable[t] != ANSWER_YES);
-    const bool decided = search_firable(trial->net, NULL, found, trial->mode, &budget);
+    const bool decided = search_firable(trial->net, nullptr, found, trial->mode, &budget);
     REQUIRE(trial, decided || budget.reached == LIMIT_WORK);
     check_answers(trial, found, trial->expected.firable);
 }
@@ -162,7 +162,7 @@ static bool check_diagrams(const Trial *trial)
     REQUIRE(trial, finished != ANSWER_YES || trial->expected.bounded != ANSWER_NO);
 
     budget = budget_of(trial);
-    g_auto(Completion) result = {0};
+    g_auto(Completion) result = {};
     if (!net_ends_for_good(trial->net) ||
         symbolic_completion(trial->net, &result, AMPLE_WORK, &budget) != ANSWER_YES)
         return false;
@@ -175,7 +175,7 @@ static bool check_diagrams(const Trial *trial)
 static bool replays(const Net *net, const Run *run)
 {
     g_autofree uint32_t *end = run_replay(net, run);
-    return end != NULL;
+    return end != nullptr;
 }
 
 /* This also tests stubborn sets aimed at one goal, with no walks before them. */
@@ -183,14 +183,14 @@ static void check_witnesses(const Trial *trial)
 {
     for (Transition t = trial->seed % 3; t < trial->net->transition_count; t += 3) {
         Budget budget = budget_of(trial);
-        g_autoptr(Run) run = NULL;
+        g_autoptr(Run) run = nullptr;
         const Answer found = search_witness(trial->net, t, &run, &budget);
         REQUIRE(trial, agrees(trial, found, trial->expected.firable[t]));
-        REQUIRE(trial, (found == ANSWER_YES) == (run != NULL));
+        REQUIRE(trial, (found == ANSWER_YES) == (run != nullptr));
         REQUIRE(trial,
-                run == NULL || (replays(trial->net, run) && run_step(run, run->len - 1) == t));
+                run == nullptr || (replays(trial->net, run) && run_step(run, run->len - 1) == t));
         g_autoptr(Run) walked = walk_to(trial->net, t, &budget);
-        REQUIRE(trial, walked == NULL || replays(trial->net, g_array_append_val(walked, t)));
+        REQUIRE(trial, walked == nullptr || replays(trial->net, g_array_append_val(walked, t)));
     }
 }
 
@@ -198,8 +198,8 @@ static void check_walks(const Trial *trial)
 {
     Budget budget = budget_of(trial);
     g_autofree Answer *found = g_new0(Answer, trial->net->transition_count);
-    g_auto(Flaw) deadlock = {0};
-    g_autoptr(Walker) walker = walker_new(trial->net, NULL, found, &deadlock, &budget);
+    g_auto(Flaw) deadlock = {};
+    g_autoptr(Walker) walker = walker_new(trial->net, nullptr, found, &deadlock, &budget);
     walker_survey(walker);
     walker_wander(walker, WANDERING_WORK);
     for (Transition t = 0; t < trial->net->transition_count; t++)
@@ -219,7 +219,7 @@ static void check_hinted(const Trial *trial)
     net.transitions = infos;
     Budget budget = budget_start((Limits){.work = MIN(trial->work, AMPLE_WORK / 30)});
     g_autofree Answer *found = g_new0(Answer, net.transition_count);
-    search_walks(&net, NULL, found, NULL, &budget);
+    search_walks(&net, nullptr, found, nullptr, &budget);
     for (Transition t = 0; t < net.transition_count; t++)
         REQUIRE(trial, found[t] == ANSWER_UNKNOWN || trial->expected.firable[t] != ANSWER_NO);
     g_auto(Flaw) trap = search_trap(&net, &budget);
@@ -245,7 +245,7 @@ START_TEST(all_questions_agree_with_the_reference)
 {
     uint32_t unbounded = 0;
     uint32_t completing = 0;
-    uint32_t by_diagrams[2] = {0}; /* flawed, and not */
+    uint32_t by_diagrams[2] = {}; /* flawed, and not */
     const uint32_t count = NETS * test_scale();
     for (uint32_t seed = 0; seed < count; seed++) {
         g_autoptr(Net) net = random_net(seed);

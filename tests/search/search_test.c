@@ -10,7 +10,7 @@
 static Place place_named(NetBuilder *builder, GHashTable *places, const char *name)
 {
     const Place *known = g_hash_table_lookup(places, name);
-    if (known != NULL)
+    if (known != nullptr)
         return *known;
     const PlaceInfo info = {.tokens = g_str_equal(name, "i"),
                             .final_tokens = g_str_equal(name, "o")};
@@ -25,18 +25,18 @@ static Net *net_of(const char *text)
     NetBuilder *builder = builder_new("test", "test");
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_auto(GStrv) words = g_strsplit_set(text, " ", -1);
-    Transition transition = builder_add_transition(builder, (TransitionInfo){0});
+    Transition transition = builder_add_transition(builder, (TransitionInfo){});
     void (*add_arc)(NetBuilder *, Transition, Place, uint32_t) = builder_add_input;
-    for (char **word = words; *word != NULL; word++) {
+    for (char **word = words; *word != nullptr; word++) {
         const char *star = strchr(*word, '*');
         if (**word == '>') {
             add_arc = builder_add_output;
         } else if (**word == ';') {
-            transition = builder_add_transition(builder, (TransitionInfo){0});
+            transition = builder_add_transition(builder, (TransitionInfo){});
             add_arc = builder_add_input;
         } else {
             add_arc(builder, transition, place_named(builder, places, star ? star + 1 : *word),
-                    star ? (uint32_t)strtoul(*word, NULL, 10) : 1);
+                    star ? (uint32_t)strtoul(*word, nullptr, 10) : 1);
         }
     }
     return builder_finish(builder);
@@ -90,7 +90,7 @@ static const struct {
 START_TEST(completion_names_the_flaw_with_a_short_run)
 {
     g_autoptr(Net) net = net_of(COMPLETIONS[_i].net);
-    Budget budget = budget_start((Limits){0});
+    Budget budget = budget_start((Limits){});
     g_auto(Completion) found = search_completion(net, SEARCH_STUBBORN, &budget);
     ck_assert_int_eq(found.completes, COMPLETIONS[_i].completes);
     ck_assert_int_eq(found.proper, COMPLETIONS[_i].proper);
@@ -104,7 +104,7 @@ END_TEST
 
 static StateCount count_states(const Net *net, SearchMode mode)
 {
-    Budget budget = budget_start((Limits){0});
+    Budget budget = budget_start((Limits){});
     const StateCount count = search_states(net, mode, &budget);
     ck_assert_int_eq(count.finite, ANSWER_YES);
     return count;
@@ -158,7 +158,7 @@ END_TEST
 START_TEST(token_counts_beyond_32_bits_are_a_limit)
 {
     g_autoptr(Net) net = net_of("i > 2*a ; a > 2147483648*b ; b > o");
-    Budget budget = budget_start((Limits){0});
+    Budget budget = budget_start((Limits){});
     ck_assert_int_eq(search_states(net, SEARCH_FULL, &budget).finite, ANSWER_UNKNOWN);
     ck_assert_int_eq(budget.reached, LIMIT_STATES);
 }
@@ -169,8 +169,8 @@ static const struct {
     LimitKind reached;
 } LIMITS[] = {
     {{.states = 1000}, LIMIT_STATES},
-    {{.bytes = 100000}, LIMIT_MEMORY},
-    {{.work = 100000}, LIMIT_WORK},
+    {{.bytes = 100'000}, LIMIT_MEMORY},
+    {{.work = 100'000}, LIMIT_WORK},
 };
 
 START_TEST(a_limit_leaves_the_answer_unknown)
@@ -195,11 +195,11 @@ static void assert_answers(const Answer *answers, const char *expected)
 START_TEST(search_decides_what_the_fixpoint_and_the_walks_leave)
 {
     g_autoptr(Net) net = net_of("i > a ; i > b ; a b > o ; x > o ; a > a c ; 100000*c > o");
-    Answer answers[6] = {0};
+    Answer answers[6] = {};
     search_unmarkable(net, answers);
     assert_answers(answers, "???n??");
-    Budget budget = budget_start((Limits){0});
-    ck_assert(search_firable(net, NULL, answers, SEARCH_STUBBORN, &budget));
+    Budget budget = budget_start((Limits){});
+    ck_assert(search_firable(net, nullptr, answers, SEARCH_STUBBORN, &budget));
     assert_answers(answers, "yynnyy");
 }
 END_TEST
@@ -207,8 +207,8 @@ END_TEST
 START_TEST(places_that_exclude_each_other_enable_nothing)
 {
     g_autoptr(Net) net = net_sketch("i -> a c; i -> b c; a c -> o; a b -> o");
-    Answer answers[4] = {0};
-    search_exclusive(net, NULL, answers, &(Budget){0});
+    Answer answers[4] = {};
+    search_exclusive(net, nullptr, answers, &(Budget){});
     ck_assert(answers[2] == ANSWER_UNKNOWN && answers[3] == ANSWER_NO);
 }
 END_TEST
@@ -217,8 +217,8 @@ START_TEST(only_wanted_transitions_are_pursued)
 {
     g_autoptr(Net) net = net_of("i > a ; a > b ; b > o");
     const bool wanted[3] = {false, true, false};
-    Answer answers[3] = {0};
-    Budget budget = budget_start((Limits){0});
+    Answer answers[3] = {};
+    Budget budget = budget_start((Limits){});
     ck_assert(search_firable(net, wanted, answers, SEARCH_STUBBORN, &budget));
     assert_answers(answers, "yy?");
 }
@@ -248,7 +248,7 @@ static uint32_t proved_by_walks(const Net *net)
 {
     g_autofree Answer *answers = g_new0(Answer, net->transition_count);
     Budget budget = budget_start((Limits){.work = 60 * net_extent(net)});
-    search_walks(net, NULL, answers, NULL, &budget);
+    search_walks(net, nullptr, answers, nullptr, &budget);
     uint32_t proved = 0;
     for (Transition t = 0; t < net->transition_count; t++)
         proved += answers[t] == ANSWER_YES;
@@ -286,10 +286,10 @@ END_TEST
 START_TEST(walks_report_a_deadlock)
 {
     g_autoptr(Net) net = net_of("i > o ; i > a ; i > b ; a b > o");
-    Answer answers[4] = {0};
-    Budget budget = budget_start((Limits){0});
-    g_auto(Flaw) deadlock = {0};
-    search_walks(net, NULL, answers, &deadlock, &budget);
+    Answer answers[4] = {};
+    Budget budget = budget_start((Limits){});
+    g_auto(Flaw) deadlock = {};
+    search_walks(net, nullptr, answers, &deadlock, &budget);
     ck_assert(deadlock.kind == FLAW_DEADLOCK && reference_confirms(net, &deadlock));
 }
 END_TEST
@@ -299,8 +299,8 @@ START_TEST(a_witness_leaves_out_unrelated_steps)
     enum { BRANCHES = 2000, STEPS = 7 };
     g_autoptr(Net) net = stoppable_flow(BRANCHES);
     const Transition last_twin = BRANCHES * STEPS;
-    Budget budget = budget_start((Limits){0});
-    g_autoptr(Run) run = NULL;
+    Budget budget = budget_start((Limits){});
+    g_autoptr(Run) run = nullptr;
     ck_assert_int_eq(search_witness(net, last_twin, &run, &budget), ANSWER_YES);
     g_autofree uint32_t *end = run_replay(net, run);
     ck_assert_ptr_nonnull(end);
@@ -313,7 +313,7 @@ START_TEST(relaxed_soundness_needs_only_one_good_run)
 {
     g_autoptr(Net) net = net_of("i > a b ; a > c ; a > d ; b > e ; b > f ; c e > o ; d f > o x");
     Answer answers[7];
-    Budget budget = budget_start((Limits){0});
+    Budget budget = budget_start((Limits){});
     search_relaxed(net, answers, SEARCH_STUBBORN, &budget);
     assert_answers(answers, "yynynyn");
 }
@@ -323,13 +323,13 @@ START_TEST(an_unbounded_net_can_be_relaxed_sound)
 {
     g_autoptr(Net) net = net_of("i > a ; a > a b ; a b > o");
     Answer answers[3];
-    Budget budget = budget_start((Limits){0});
+    Budget budget = budget_start((Limits){});
     search_relaxed(net, answers, SEARCH_STUBBORN, &budget);
     assert_answers(answers, "yyy");
 }
 END_TEST
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("search");
     TCase *tests = add_case(suite, "search");

@@ -45,7 +45,7 @@ static void assert_completion_agrees(const Net *net, uint32_t seed)
 {
     g_auto(Reference) reference = reference_explore(net);
     for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++) {
-        Budget budget = budget_start((Limits){.states = 20000});
+        Budget budget = budget_start((Limits){.states = 20'000});
         Methods used = 0;
         g_auto(Completion) found =
             decide_completion(net, &(CheckOptions){.method = METHODS[i]}, &budget, &used);
@@ -113,7 +113,7 @@ END_TEST
 static void assert_diagnosis(const Net *net, const Reference *reference, Methods method,
                              uint32_t seed)
 {
-    Budget budget = budget_start((Limits){.states = 200000});
+    Budget budget = budget_start((Limits){.states = 200'000});
     g_auto(Diagnosis) found = diagnose(net, &(CheckOptions){.method = method}, &budget);
     const Verdict expected = expected_verdict(net, reference);
     const bool must_decide = method == 0 || method == METHOD_SEARCH;
@@ -127,9 +127,9 @@ static void assert_diagnosis(const Net *net, const Reference *reference, Methods
     uint32_t runs = 0;
     for (uint32_t i = 0; i < found.defects->len; i++) {
         const Defect *defect = &g_array_index(found.defects, Defect, i);
-        runs += defect->flaw.run != NULL;
+        runs += defect->flaw.run != nullptr;
         ck_assert_uint_gt(defect->places->len, 0);
-        ck_assert_msg(defect->flaw.run == NULL || reference_confirms(net, &defect->flaw),
+        ck_assert_msg(defect->flaw.run == nullptr || reference_confirms(net, &defect->flaw),
                       "seed %u, method %u", seed, method);
     }
     ck_assert((runs > 0) == (found.completes == ANSWER_NO));
@@ -144,7 +144,7 @@ START_TEST(verdicts_agree_on_workflow_nets)
             assert_diagnosis(net, &reference, METHODS[i], seed);
         if (reference.bounded != ANSWER_YES)
             continue;
-        Budget budget = budget_start((Limits){0});
+        Budget budget = budget_start((Limits){});
         g_auto(Diagnosis) relaxed = diagnose(net, &(CheckOptions){.relaxed = true}, &budget);
         ck_assert_msg(relaxed.verdict == verdict_given(net, reference.relaxed), "seed %u", seed);
     }
@@ -156,8 +156,8 @@ START_TEST(structure_agrees_with_search_on_larger_nets)
 {
     for (uint32_t seed = 0; seed < 40 * test_scale(); seed++) {
         g_autoptr(Net) net = random_net_of(seed % NET_ARBITRARY, 40 + seed % 61, seed);
-        Budget budget = budget_start((Limits){.states = 20000});
-        g_auto(Diagnosis) found = diagnose(net, &(CheckOptions){0}, &budget);
+        Budget budget = budget_start((Limits){.states = 20'000});
+        g_auto(Diagnosis) found = diagnose(net, &(CheckOptions){}, &budget);
         g_auto(Completion) searched = search_completion(net, SEARCH_STUBBORN, &budget);
         assert_compatible(searched.completes, found.completes, seed, 0);
         assert_compatible(searched.proper, found.proper, seed, 0);
@@ -169,7 +169,7 @@ END_TEST
 /* Also where it says no, which elsewhere a run must confirm. */
 START_TEST(the_rank_theorem_decides_free_choice_nets)
 {
-    uint32_t answers[3] = {0};
+    uint32_t answers[3] = {};
     for (uint32_t seed = 0; seed < 300 * test_scale(); seed++) {
         const NetFamily families[] = {NET_SOUND, NET_FREE_CHOICE, NET_SINKS};
         g_autoptr(Net) net = random_net_of(families[seed % 3], 4 + seed % 17, seed);
@@ -177,7 +177,7 @@ START_TEST(the_rank_theorem_decides_free_choice_nets)
         const Verdict expected = expected_verdict(net, &reference);
         if (!net_is_free_choice(net) || expected == VERDICT_UNDECIDED)
             continue;
-        Budget budget = budget_start((Limits){0});
+        Budget budget = budget_start((Limits){});
         const Answer sound = rank_theorem(net, &budget);
         ck_assert_msg(sound == (expected == VERDICT_SOUND ? ANSWER_YES : ANSWER_NO), "seed %u",
                       seed);

@@ -7,7 +7,7 @@ static Outcome *check_with(const char *sketch, CheckOptions options)
 {
     g_autoptr(Net) net = net_sketch(sketch);
     Outcome *outcome = outcome_new("sketch");
-    Budget budget = budget_start((Limits){0});
+    Budget budget = budget_start((Limits){});
     net_check(net, &options, &budget, outcome);
     return outcome;
 }
@@ -39,11 +39,11 @@ static const struct {
 
 START_TEST(faults_are_named_and_located)
 {
-    g_autoptr(Outcome) outcome = check_with(FAULTY[_i].sketch, (CheckOptions){0});
+    g_autoptr(Outcome) outcome = check_with(FAULTY[_i].sketch, (CheckOptions){});
     const Finding *finding = finding_at(outcome, 0);
     ck_assert_int_eq(outcome->verdict, VERDICT_UNSOUND);
     ck_assert_str_eq(rule_id(finding->rule), rule_id(FAULTY[_i].rule));
-    ck_assert_msg(strstr(finding->message, FAULTY[_i].words) != NULL, "%s", finding->message);
+    ck_assert_msg(strstr(finding->message, FAULTY[_i].words) != nullptr, "%s", finding->message);
     ck_assert(finding->has_trace ==
               (finding->rule != RULE_DEAD_ACTIVITY && finding->rule != RULE_NOT_A_WORKFLOW_NET));
 }
@@ -55,7 +55,7 @@ START_TEST(independent_errors_are_all_reported)
                                             "p -> a; p -> b; a b -> r;"
                                             "q -> c d; c -> m; d -> m; m -> s;"
                                             "r -> o; s -> o",
-                                            (CheckOptions){0});
+                                            (CheckOptions){});
     ck_assert_int_eq(finding_at(outcome, 0)->rule, RULE_DEADLOCK);
     ck_assert_int_eq(finding_at(outcome, 1)->rule, RULE_LACK_OF_SYNCHRONIZATION);
     ck_assert_uint_eq(finding_at(outcome, 1)->position.line, 7);
@@ -67,7 +67,7 @@ END_TEST
 START_TEST(an_error_behind_a_deadlock_has_no_run)
 {
     g_autoptr(Outcome) outcome =
-        check_with("i -> a; i -> b; a b -> q; q -> c; q -> d; c d -> o", (CheckOptions){0});
+        check_with("i -> a; i -> b; a b -> q; q -> c; q -> d; c d -> o", (CheckOptions){});
     ck_assert(finding_at(outcome, 0)->has_trace);
     ck_assert_int_eq(finding_at(outcome, 1)->rule, RULE_DEADLOCK);
     ck_assert(!finding_at(outcome, 1)->has_trace);
@@ -80,7 +80,7 @@ START_TEST(a_fragment_is_judged_by_the_tokens_that_enter_it)
     g_autoptr(Outcome) outcome =
         check_with("i -> m y w; y -> m; m -> p; p -> a; p -> b; a -> q; b -> q; a b -> q;"
                    "q -> n; w n -> k; k n -> o",
-                   (CheckOptions){0});
+                   (CheckOptions){});
     ck_assert_int_eq(outcome->completes, ANSWER_NO);
 }
 END_TEST
@@ -136,9 +136,9 @@ START_TEST(a_pump_repeats_in_the_unreduced_net)
 {
     g_autoptr(Net) net = net_sketch("i -> a red; a red -> a blue pile; a blue -> a red pile;"
                                     "a red pile -> o; a blue pile -> o");
-    Budget budget = budget_start((Limits){0});
+    Budget budget = budget_start((Limits){});
     Methods used = 0;
-    g_auto(Completion) found = decide_completion(net, &(CheckOptions){0}, &budget, &used);
+    g_auto(Completion) found = decide_completion(net, &(CheckOptions){}, &budget, &used);
     ck_assert_int_eq(found.completes, ANSWER_NO);
     ck_assert(reference_confirms(net, &found.flaw));
 }
@@ -156,7 +156,7 @@ START_TEST(relaxed_soundness_forgives_a_bad_choice)
 }
 END_TEST
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("structure");
     TCase *tests = add_case(suite, "soundness");

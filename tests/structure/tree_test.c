@@ -38,7 +38,7 @@ START_TEST(the_tree_equals_a_brute_force_search)
     for (uint32_t seed = 0; seed < 60 * test_scale(); seed++) {
         g_autoptr(Net) net = random_workflow_net(seed);
         g_autoptr(NetTree) tree = net_tree_new(net);
-        compared += tree != NULL && expect_canonical_fragments(&tree->graph, tree->tree);
+        compared += tree != nullptr && expect_canonical_fragments(&tree->graph, tree->tree);
     }
     ck_assert_uint_gt(compared, 10);
 }

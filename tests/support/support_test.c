@@ -7,7 +7,7 @@ START_TEST(arena_memory_is_zeroed_and_stays_put)
 {
     g_autoptr(Arena) arena = arena_new();
     const char *text = arena_printf(arena, "line %d", 12);
-    for (size_t count = 1; count < 1000000; count *= 3) {
+    for (size_t count = 1; count < 1'000'000; count *= 3) {
         uint64_t *words = ARENA_NEW(arena, uint64_t, count);
         ck_assert_uint_eq(words[0] | words[count - 1], 0);
         words[0] = words[count - 1] = UINT64_MAX;
@@ -35,7 +35,7 @@ START_TEST(a_budget_caps_states_and_memory)
 }
 END_TEST
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("support");
     TCase *tests = add_case(suite, "support");

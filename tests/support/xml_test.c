@@ -14,7 +14,7 @@ static void assert_error(const Findings *findings, const char *cause)
     ck_assert_uint_eq(findings->items->len, 1);
     const Finding *error = g_ptr_array_index(findings->items, 0);
     ck_assert_int_eq(error->rule, RULE_UNREADABLE);
-    ck_assert_msg(strstr(error->message, cause) != NULL, "%s", error->message);
+    ck_assert_msg(strstr(error->message, cause) != nullptr, "%s", error->message);
 }
 
 static void assert_refused(const char *text, const char *cause)
@@ -33,7 +33,8 @@ START_TEST(a_line_is_where_the_start_tag_begins)
         g_string_append(text, _i < 2 ? "<b x='1\r\n>'\r\n/>" : "<b x='1\r>'\r/>");
     g_string_append(text, "</a>");
     gsize size = 0;
-    g_autofree char *saved = g_convert(text->str, -1, encodings[_i], "UTF-8", NULL, &size, NULL);
+    g_autofree char *saved =
+        g_convert(text->str, -1, encodings[_i], "UTF-8", nullptr, &size, nullptr);
 
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Findings) findings = findings_new();
@@ -70,7 +71,7 @@ START_TEST(bad_files_get_one_error)
     assert_refused("<!DOCTYPE a [<!ENTITY e SYSTEM 'absent.txt'>]><a>&e;</a>", "never loaded");
     assert_refused("<!DOCTYPE a [<!ENTITY e '&e;'>]><a>&e;</a>", "loop");
 
-    g_autoptr(GString) deep = g_string_new(NULL);
+    g_autoptr(GString) deep = g_string_new(nullptr);
     for (int i = 0; i <= XML_NESTING_LIMIT; i++)
         g_string_append(deep, "<a>");
     assert_refused(deep->str, "nested deeper");

@@ -176,11 +176,11 @@ static const Case DOCUMENTS[] = {
 static void expect(const char *document, const Case *expected)
 {
     g_autoptr(TemporaryFile) file = temporary_file(document);
-    Budget budget = budget_start((Limits){0});
-    g_auto(Model) model = {0};
+    Budget budget = budget_start((Limits){});
+    g_auto(Model) model = {};
     g_autoptr(Outcome) outcome =
-        model_check(file, &(ModelOptions){0}, &(CheckOptions){0}, &budget, &model);
-    g_autoptr(GString) found = g_string_new(NULL);
+        model_check(file, &(ModelOptions){}, &(CheckOptions){}, &budget, &model);
+    g_autoptr(GString) found = g_string_new(nullptr);
     for (guint i = 0; i < outcome->findings->items->len; i++) {
         const Finding *finding = outcome->findings->items->pdata[i];
         if (finding->severity > SEVERITY_NOTE)
@@ -206,7 +206,7 @@ START_TEST(each_tool_is_read)
 }
 END_TEST
 
-Suite *test_suite(void)
+Suite *test_suite()
 {
     Suite *suite = suite_create("uml");
     TCase *tests = add_case(suite, "verdicts");

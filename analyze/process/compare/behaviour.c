@@ -8,9 +8,9 @@
 #include "analyze/process/process_check.h"
 
 enum {
-    SHORT_WORK = 40 * 1000 * 1000,
-    SLICE_WORK = 10 * 1000 * 1000,
-    CHECK_WORK = 400 * 1000 * 1000,
+    SHORT_WORK = 40'000'000,
+    SLICE_WORK = 10'000'000,
+    CHECK_WORK = 400'000'000,
     WORK_PER_TRANSITION = 1000,
     MOST_SLICES = 48,
 };
@@ -22,7 +22,7 @@ typedef struct {
     Budget *budget;
     Subject *subjects[2][2]; /* by DPE and stop; made on first use */
     const Subject *sides[SIDE_COUNT];
-    const bool *frozen; /* where the words were found in a slice; else NULL */
+    const bool *frozen; /* where the words were found in a slice; else nullptr */
     Comparison *result;
 } Comparer;
 
@@ -37,10 +37,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparer, comparer_clear)
 static const Subject *subject_under(Comparer *c, Dpe dpe, Stop stop, Findings *findings)
 {
     Subject **subject = &c->subjects[dpe][stop];
-    if (*subject != NULL)
+    if (*subject != nullptr)
         return *subject;
     *subject = subject_new(c->process, semantics_with(c->semantics, dpe, stop), findings);
-    if (*subject != NULL)
+    if (*subject != nullptr)
         subject_drop_spares(*subject);
     return *subject;
 }
@@ -54,33 +54,33 @@ static Budget share_of(const Comparer *c, uint64_t work)
 /* Has the net this word? A yes comes with a run that has been replayed on the whole net. */
 static Run *run_for(const Comparer *c, const Subject *subject, Word word)
 {
-    if (subject == NULL)
-        return NULL;
+    if (subject == nullptr)
+        return nullptr;
     g_autoptr(Arena) arena = arena_new();
     g_auto(Excerpt) slice = slice_at_most(arena, subject, c->frozen);
     g_autoptr(Run) run = run_new();
-    g_array_append_vals(run, &(Transition){0}, 1);
+    g_array_append_vals(run, &(Transition){}, 1);
     Budget budget = share_of(c, CHECK_WORK);
     budget.limits.seconds = 0; /* a run found at the last moment still gets its cause */
     if (view_has(slice.view, word, run, &budget) != ANSWER_YES)
-        return NULL;
+        return nullptr;
     for (guint i = 1; i < run->len; i++)
         g_array_index(run, Transition, i) = slice.originals[run_step(run, i)];
     g_autofree uint32_t *marking = run_replay(subject->net, run);
-    return marking != NULL ? g_steal_pointer(&run) : NULL;
+    return marking != nullptr ? g_steal_pointer(&run) : nullptr;
 }
 
 /* The step that was overtaken ends the run where it can, so that the order can be seen. */
 static Word with_overtaken(const Comparer *c, const Subject *subject, Word word, Blame blame)
 {
-    if (blame.overtaken == NULL)
+    if (blame.overtaken == nullptr)
         return word;
-    Word longer = {0};
+    Word longer = {};
     FOR_EACH (letter, word)
         ARENA_PUSH(c->arena, longer, letter);
     ARENA_PUSH(c->arena, longer, blame.overtaken->index);
     g_autoptr(Run) run = run_for(c, subject, longer);
-    return run != NULL ? longer : word;
+    return run != nullptr ? longer : word;
 }
 
 static void list_steps(const Comparer *c, Word word, Difference *difference)
@@ -107,36 +107,36 @@ static Blame find_cause(Comparer *c, Side side, Word word, const Run *run, uint3
                                           hub ? STOP_GLOBAL : STOP_ASYNC, unused);
     g_autoptr(Run) dpe_run = run_for(c, by_dpe, word);
     *causes = CAUSE_DPE;
-    if (dpe_run != NULL)
+    if (dpe_run != nullptr)
         return blame_dpe(text, by_dpe, dpe_run, last);
     const Subject *by_stop = subject_under(c, hub ? DPE_RECURSIVE : DPE_IMMEDIATE,
                                            hub ? STOP_ASYNC : STOP_GLOBAL, unused);
     g_autoptr(Run) stop_run = run_for(c, by_stop, word);
     *causes = CAUSE_STOP;
-    if (stop_run != NULL)
+    if (stop_run != nullptr)
         return blame_stop(text, by_stop, stop_run);
     *causes = CAUSE_DPE | CAUSE_STOP;
     const Blame blame = blame_dpe(text, c->sides[side], run, last);
-    return blame.message != NULL ? blame : blame_stop(text, c->sides[side], run);
+    return blame.message != nullptr ? blame : blame_stop(text, c->sides[side], run);
 }
 
 static void add_difference(Comparer *c, Side side, Word word)
 {
     Arena *text = c->result->findings->arena;
     g_autoptr(Run) run = run_for(c, c->sides[side], word);
-    if (run == NULL)
+    if (run == nullptr)
         return;
     Difference difference = {.shared = word.count - 1};
     Blame blame = find_cause(c, side, word, run, &difference.causes);
-    if (blame.message == NULL || side == SIDE_QUT) {
+    if (blame.message == nullptr || side == SIDE_QUT) {
         const Activity *last = c->process->activities[word.items[word.count - 1]];
-        const Activity *scope = last->scope != NULL ? last->scope : last;
+        const Activity *scope = last->scope != nullptr ? last->scope : last;
         blame = (Blame){
             {arena_strdup(text, scope->tag), arena_strdup(text, scope->name), scope->line},
             last == scope ? "only under this semantics can the process end after these steps"
                           : arena_printf(text, "only under this semantics can %s follow here",
                                          activity_label(text, last)),
-            NULL};
+            nullptr};
     }
     difference.culprit = blame.culprit;
     difference.message = blame.message;
@@ -188,7 +188,7 @@ static bool search_slice(Comparer *c, Lead lead)
 {
     g_autoptr(Arena) arena = arena_new();
     const bool *frozen = freeze_beside(arena, c->process, lead);
-    if (frozen == NULL)
+    if (frozen == nullptr)
         return false;
     g_auto(Excerpt) qut = slice_at_least(arena, c->sides[SIDE_QUT], frozen);
     g_auto(Excerpt) hub = slice_at_most(arena, c->sides[SIDE_HUB], frozen);
@@ -203,7 +203,7 @@ static bool search_slice(Comparer *c, Lead lead)
     contrast.complete = false;
     c->frozen = frozen;
     const bool found = accept(c, contrast, false);
-    c->frozen = NULL;
+    c->frozen = nullptr;
     return found;
 }
 
@@ -241,7 +241,7 @@ static char *key_of(const Finding *finding)
 {
     if (finding->rule == RULE_DEADLOCK || finding->rule == RULE_LIVELOCK)
         return g_strdup("stuck");
-    if (finding->topic != NULL)
+    if (finding->topic != nullptr)
         return g_strdup_printf("%d on %s", finding->rule, finding->topic);
     return g_strdup_printf("%d %u %s", finding->rule, finding->position.line,
                            finding->position.file);
@@ -249,7 +249,7 @@ static char *key_of(const Finding *finding)
 
 static void copy_findings_unless_in(Findings *to, const Findings *from, const Findings *other)
 {
-    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (guint i = 0; i < other->items->len; i++)
         g_hash_table_add(known, key_of(other->items->pdata[i]));
     for (guint i = 0; i < from->items->len; i++) {
@@ -265,24 +265,23 @@ static void copy_findings_unless_in(Findings *to, const Findings *from, const Fi
     }
 }
 
-/* NULL unless the check is finished: what it did not get to would look like a difference. */
+/* nullptr unless the check is finished: what it did not get to would look like a difference. */
 static Outcome *check_side(const Comparer *c, Side side)
 {
     g_autoptr(Outcome) outcome = outcome_new(c->process->file);
     Budget budget = share_of(c, CHECK_WORK);
-    process_check(c->process, c->sides[side]->plan->semantics, &(CheckOptions){0}, &budget,
-                  outcome);
-    bool finished = outcome->verdict != VERDICT_UNDECIDED && outcome->dead != NULL;
+    process_check(c->process, c->sides[side]->plan->semantics, &(CheckOptions){}, &budget, outcome);
+    bool finished = outcome->verdict != VERDICT_UNDECIDED && outcome->dead != nullptr;
     for (guint i = 0; i < outcome->findings->items->len; i++)
         finished &= ((const Finding *)outcome->findings->items->pdata[i])->rule != RULE_LIMIT;
-    return finished ? g_steal_pointer(&outcome) : NULL;
+    return finished ? g_steal_pointer(&outcome) : nullptr;
 }
 
 static void compare_findings(const Comparer *c)
 {
     g_autoptr(Outcome) qut = check_side(c, SIDE_QUT);
-    g_autoptr(Outcome) hub = qut == NULL ? NULL : check_side(c, SIDE_HUB);
-    if (hub == NULL)
+    g_autoptr(Outcome) hub = qut == nullptr ? nullptr : check_side(c, SIDE_HUB);
+    if (hub == nullptr)
         return;
     copy_findings_unless_in(c->result->only[SIDE_QUT].findings, qut->findings, hub->findings);
     copy_findings_unless_in(c->result->only[SIDE_HUB].findings, hub->findings, qut->findings);
@@ -294,9 +293,9 @@ void compare_behaviour(const Process *process, Semantics semantics, Budget *budg
 {
     g_auto(Comparer) c = {arena_new(), process, semantics, budget, .result = comparison};
     c.sides[SIDE_QUT] = subject_under(&c, DPE_RECURSIVE, STOP_GLOBAL, comparison->findings);
-    if (c.sides[SIDE_QUT] != NULL)
+    if (c.sides[SIDE_QUT] != nullptr)
         c.sides[SIDE_HUB] = subject_under(&c, DPE_IMMEDIATE, STOP_ASYNC, comparison->findings);
-    comparison->readable = c.sides[SIDE_HUB] != NULL;
+    comparison->readable = c.sides[SIDE_HUB] != nullptr;
     if (!comparison->readable)
         return;
     if (nets_are_equal(c.sides)) {

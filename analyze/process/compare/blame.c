@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define NEVER UINT32_MAX
+constexpr uint32_t NEVER = UINT32_MAX;
 
 /* When each link got its value and was used, and when each activity was dropped or last took a
  * step: positions in the run. */
@@ -27,7 +27,7 @@ static Times times_of(const Subject *subject, const Run *run, Arena *arena)
                          all_never(arena, activities), all_never(arena, activities)};
     for (uint32_t i = 0; i < run->len; i++) {
         const TransitionInfo *step = &net->transitions[run_step(run, i)];
-        if (step->label != NULL)
+        if (step->label != nullptr)
             times.active[step->origin] = i;
         FOR_ARCS (arc, net_inputs(net, run_step(run, i))) {
             if (net->places[arc->node].origin >= activities)
@@ -48,7 +48,7 @@ static Times times_of(const Subject *subject, const Run *run, Arena *arena)
  * open, and whose source has not run. */
 static const Link *link_not_awaited(const Process *process, Times times)
 {
-    const Link *best = NULL;
+    const Link *best = nullptr;
     uint64_t best_rank = 0;
     FOR_EACH (link, process->links) {
         const uint32_t set = times.set[link->index];
@@ -64,12 +64,12 @@ static const Link *link_not_awaited(const Process *process, Times times)
 /* A link that turned false in the same step, and that the run made use of. */
 static const Link *link_set_early(const Process *process, Times times, const Activity *dead)
 {
-    const Link *best = NULL;
+    const Link *best = nullptr;
     FOR_EACH (link, process->links) {
         const bool early =
             times.used[link->index] != NEVER &&
             (link->source == dead || times.set[link->index] == times.dropped[dead->index]);
-        if (early && (best == NULL || link->source == dead))
+        if (early && (best == nullptr || link->source == dead))
             best = link;
     }
     return best;
@@ -80,12 +80,13 @@ Blame blame_dpe(Arena *arena, const Subject *subject, const Run *run, Letter las
     const Process *process = subject->process;
     const Times times = times_of(subject, run, subject->arena);
     const Link *awaited = link_not_awaited(process, times);
-    if (awaited == NULL)
-        return (Blame){0};
+    if (awaited == nullptr)
+        return (Blame){};
     const Link *early = link_set_early(process, times, awaited->target);
-    const Link *blamed = early != NULL ? early : awaited;
-    const char *effect = early != NULL ? arena_printf(arena, "link '%s' turns false", early->name)
-                                       : "it is passed over";
+    const Link *blamed = early != nullptr ? early : awaited;
+    const char *effect = early != nullptr
+                             ? arena_printf(arena, "link '%s' turns false", early->name)
+                             : "it is passed over";
     const char *hasty =
         last == LETTER_END
             ? "the process can end"
@@ -97,7 +98,7 @@ Blame blame_dpe(Arena *arena, const Subject *subject, const Run *run, Letter las
                      "engine, %s before %s%s",
                      subject_describe(subject, awaited->target), effect, awaited->name, hasty,
                      activity_label(arena, awaited->source),
-                     awaited->source->first_child != NULL ? " has finished" : ""),
+                     awaited->source->first_child != nullptr ? " has finished" : ""),
         awaited->source,
     };
 }
@@ -109,15 +110,15 @@ static const Flag *flag_raised_by(const Subject *subject, Transition transition,
     const Signal *signal = subject->meanings[transition].signal;
     const Activity *raiser =
         subject->process->activities[subject->net->transitions[transition].origin];
-    if (signal == NULL || subject->meanings[transition].event == EVENT_HANDLE)
-        return NULL;
-    for (; watches != NULL; watches = watches->next) {
+    if (signal == nullptr || subject->meanings[transition].event == EVENT_HANDLE)
+        return nullptr;
+    for (; watches != nullptr; watches = watches->next) {
         const Flag *flag = watches->flag;
         const bool fits = flag->is_exit == (signal == subject->plan->exit);
         if (fits && activity_contains(flag->owner->activity, raiser))
             return flag;
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *late_deed(Arena *arena, Meaning meaning)
@@ -133,7 +134,7 @@ static const char *late_deed(Arena *arena, Meaning meaning)
     case EVENT_COMPLETE:
         return arena_printf(arena, "%s can still complete", name);
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -142,21 +143,22 @@ static Blame stop_blame(Arena *arena, const Subject *subject, const Flag *flag,
 {
     const Activity *owner = flag->owner->activity;
     const bool is_own = owner->kind == ACTIVITY_SCOPE ||
-                        (flag->owner->rounds != NULL && flag == flag->owner->rounds->met);
+                        (flag->owner->rounds != nullptr && flag == flag->owner->rounds->met);
     const Activity *scope = flag->is_exit ? subject->process->root : is_own ? owner : owner->scope;
     return (Blame){
         {arena_strdup(arena, scope->tag), arena_strdup(arena, scope->name), scope->line},
         arena_printf(arena,
                      "%s stops %s, but other branches go on until the stop reaches them; on such "
                      "an engine, %s after that",
-                     stopper == NULL ? "its completion condition"
-                                     : arena_printf(arena, "%s%s",
-                                                    stopper->kind == ACTIVITY_THROW || flag->is_exit
-                                                        ? ""
-                                                        : "a fault in ",
-                                                    subject_describe(subject, stopper)),
+                     stopper == nullptr
+                         ? "its completion condition"
+                         : arena_printf(arena, "%s%s",
+                                        stopper->kind == ACTIVITY_THROW || flag->is_exit
+                                            ? ""
+                                            : "a fault in ",
+                                        subject_describe(subject, stopper)),
                      subject_describe(subject, scope), deed),
-        NULL,
+        nullptr,
     };
 }
 
@@ -164,35 +166,36 @@ static Blame stop_blame(Arena *arena, const Subject *subject, const Flag *flag,
 static Blame blame_step(Arena *arena, const Subject *subject, const Run *run, uint32_t position)
 {
     const Meaning meaning = subject->meanings[run_step(run, position)];
-    const Watch *watches = meaning.step == NULL ? NULL : meaning.step->stops.watches;
-    const char *deed = watches == NULL ? NULL : late_deed(subject->arena, meaning);
-    for (uint32_t i = position; deed != NULL && i-- > 0;) {
+    const Watch *watches = meaning.step == nullptr ? nullptr : meaning.step->stops.watches;
+    const char *deed = watches == nullptr ? nullptr : late_deed(subject->arena, meaning);
+    for (uint32_t i = position; deed != nullptr && i-- > 0;) {
         const Flag *flag = flag_raised_by(subject, run_step(run, i), watches);
         const OriginId raiser = subject->net->transitions[run_step(run, i)].origin;
         const Activity *stopper = subject->process->activities[raiser];
-        if (flag != NULL)
+        if (flag != nullptr)
             return stop_blame(arena, subject, flag, stopper, deed);
     }
-    return (Blame){0};
+    return (Blame){};
 }
 
 /* A forEach that has met its completion condition raises nothing. */
 static Blame blame_quota(Arena *arena, const Subject *subject, Meaning meaning)
 {
-    const char *deed = meaning.step == NULL ? NULL : late_deed(subject->arena, meaning);
-    for (const Step *at = deed == NULL ? NULL : meaning.step; at != NULL; at = at->parent) {
-        if (at->rounds != NULL && at->rounds->met != NULL)
-            return stop_blame(arena, subject, at->rounds->met, NULL, deed);
+    const char *deed = meaning.step == nullptr ? nullptr : late_deed(subject->arena, meaning);
+    for (const Step *at = deed == nullptr ? nullptr : meaning.step; at != nullptr;
+         at = at->parent) {
+        if (at->rounds != nullptr && at->rounds->met != nullptr)
+            return stop_blame(arena, subject, at->rounds->met, nullptr, deed);
     }
-    return (Blame){0};
+    return (Blame){};
 }
 
 Blame blame_stop(Arena *arena, const Subject *subject, const Run *run)
 {
-    Blame blame = {0};
-    for (uint32_t i = run->len; blame.message == NULL && i-- > 0;)
+    Blame blame = {};
+    for (uint32_t i = run->len; blame.message == nullptr && i-- > 0;)
         blame = blame_step(arena, subject, run, i);
-    for (uint32_t i = run->len; blame.message == NULL && i-- > 0;)
+    for (uint32_t i = run->len; blame.message == nullptr && i-- > 0;)
         blame = blame_quota(arena, subject, subject->meanings[run_step(run, i)]);
     return blame;
 }

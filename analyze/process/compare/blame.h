@@ -6,8 +6,8 @@
 
 typedef struct {
     Culprit culprit;
-    const char *message;       /* NULL if the run shows no such thing */
-    const Activity *overtaken; /* by the run's last step, or NULL */
+    const char *message;       /* nullptr if the run shows no such thing */
+    const Activity *overtaken; /* by the run's last step, or nullptr */
 } Blame;
 
 /* `last` is the run's last letter. The text is in `arena`. */

@@ -16,7 +16,7 @@ typedef enum { CAUSE_DPE = 1 << 0, CAUSE_STOP = 1 << 1 } Cause;
 
 typedef struct {
     const char *kind; /* "link", or the tag of the activity that is stopped */
-    const char *name; /* or NULL */
+    const char *name; /* or nullptr */
     uint32_t line;
 } Culprit;
 

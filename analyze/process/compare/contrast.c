@@ -2,7 +2,7 @@
 
 #include "analyze/process/compare/observer.h"
 
-enum { WORK_AFTER_A_WORD = 60 * 1000 * 1000, WORK_FOR_A_PAIR = 50, WALK_SEED = 1 };
+enum { WORK_AFTER_A_WORD = 60'000'000, WORK_FOR_A_PAIR = 50, WALK_SEED = 1 };
 
 /* What both sides may be in after a word that they share. */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 static Race race_start(Arena *arena, const View *views, Budget *budget)
 {
     Race race = {arena, budget, .pairs = g_array_new(FALSE, FALSE, sizeof(Pair))};
-    Pair first = {0};
+    Pair first = {};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         race.observers[side] = observer_new(views[side], budget);
         first.beliefs[side] = observer_start(race.observers[side]);
@@ -123,10 +123,10 @@ Contrast contrast_search(Arena *arena, const View views[SIDE_COUNT], Want want, 
         found = true;
         own = budget_share(&own, WORK_AFTER_A_WORD);
     }
-    race.result.complete = index == race.pairs->len && !has_failed(&race);
     budget->work = own.work;
     budget->reached = own.reached;
-    return race.result;
+    return (Contrast){{race.result.only[SIDE_QUT], race.result.only[SIDE_HUB]},
+                      .complete = index == race.pairs->len && !has_failed(&race)};
 }
 
 /* Gives whether the walk goes on. Ending it is the last resort. */

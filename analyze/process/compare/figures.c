@@ -5,7 +5,7 @@
 #include "reduce/reduce.h"
 
 /* A count is a side dish, and must not hold up the answer. */
-static const Limits COUNTING = {.states = 100000, .bytes = 128 << 20, .work = 50000000};
+static const Limits COUNTING = {.states = 100'000, .bytes = 128 << 20, .work = 50'000'000};
 
 static uint64_t count_states(const Net *net, SearchMode mode)
 {
@@ -19,7 +19,7 @@ static void add_figures(const Process *process, Semantics semantics, Comparison 
 {
     g_autoptr(Findings) notes = findings_new();
     g_autoptr(Net) net = process_compile(process, semantics, notes);
-    if (net == NULL)
+    if (net == nullptr)
         return;
     g_autoptr(Net) small = net_reduce(net, GOAL_COMMUNICATION);
     comparison->figures[comparison->figure_count++] =

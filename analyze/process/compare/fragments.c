@@ -7,8 +7,8 @@
 
 /* Fragments are numbered from 1. */
 typedef uint32_t Fragment;
-#define OUTSIDE 0U
-#define UNTOUCHED UINT32_MAX
+constexpr uint32_t OUTSIDE = 0;
+constexpr uint32_t UNTOUCHED = UINT32_MAX;
 
 typedef struct {
     View view;
@@ -38,8 +38,8 @@ static const Step *ancestor_at(const Step *step, uint32_t depth)
 static void mark_roots(const Plan *plan, bool *is_root)
 {
     FOR_EACH (step, plan->steps) {
-        const bool stops =
-            step->flag != NULL || step->exit_flag != NULL || (step->rounds && step->rounds->met);
+        const bool stops = step->flag != nullptr || step->exit_flag != nullptr ||
+                           (step->rounds && step->rounds->met);
         if (stops)
             is_root[step->activity->index] = true;
         if (step->skippable && step_is_linked(step))
@@ -168,6 +168,7 @@ static bool arcs_match(const Cut *cut, Arcs qut, Arcs hub)
 static bool outsides_match(const Cut *cut)
 {
     const Half *qut = &cut->halves[SIDE_QUT], *hub = &cut->halves[SIDE_HUB];
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): cut_half has filled both */
     bool match = qut->members[OUTSIDE].count == hub->members[OUTSIDE].count;
     for (Fragment fragment = 1; match && fragment <= cut->count; fragment++)
         match = make_twins(cut, qut->entries[fragment], hub->entries[fragment]);
@@ -184,7 +185,7 @@ static bool outsides_match(const Cut *cut)
 static Letter letter_in_fragment(const Cut *cut, Side side, Transition transition, Tuples *exits)
 {
     const Half *half = &cut->halves[side];
-    g_auto(Numbers) marked = {0};
+    g_auto(Numbers) marked = {};
     FOR_ARCS (arc, net_outputs(half->view.net, transition)) {
         if (half->owner[arc->node] != OUTSIDE)
             continue;
@@ -230,7 +231,7 @@ static Excerpt cut_out(const Cut *cut, Side side, Fragment fragment, Tuples *exi
     view.resting = ARENA_NEW(cut->arena, uint32_t, net->place_count);
     for (Place p = 0; p < net->place_count; p++)
         view.resting[p] = net->places[p].tokens;
-    return (Excerpt){view, net, NULL};
+    return (Excerpt){view, net, nullptr};
 }
 
 static bool fragment_agrees(const Cut *cut, Fragment fragment, Budget *budget)

@@ -20,9 +20,9 @@ static bool holds_throughout(const Step *step, bool (*holds)(const Step *))
 /* A skip that meets no link's target never waits, so it may as well be over at once. */
 static bool is_skipped_at_once(const Step *step)
 {
-    const bool stops = step->stops.watches != NULL || step->stops.own != NULL ||
-                       (step->undo != NULL && step->undo->flag != NULL);
-    return !stops && !(step->skippable && step->targets != NULL);
+    const bool stops = step->stops.watches != nullptr || step->stops.own != nullptr ||
+                       (step->undo != nullptr && step->undo->flag != nullptr);
+    return !stops && !(step->skippable && step->targets != nullptr);
 }
 
 static bool are_faults(Signals signals)
@@ -37,7 +37,7 @@ static bool are_faults(Signals signals)
 static bool has_termination_handler(const Step *scope)
 {
     FOR_EACH (route, scope->routes) {
-        if (route.signal->kind == SIGNAL_TERMINATED && route.handler != NULL)
+        if (route.signal->kind == SIGNAL_TERMINATED && route.handler != nullptr)
             return true;
     }
     return false;
@@ -46,7 +46,7 @@ static bool has_termination_handler(const Step *scope)
 /* Only a fault ties it to other branches, and being stopped makes it do nothing visible. */
 static bool stops_quietly(const Step *step)
 {
-    if (step->targets != NULL || step->sources.count > 0 || step->skippable ||
+    if (step->targets != nullptr || step->sources.count > 0 || step->skippable ||
         step->landing != LANDING_NONE || step_is_event_handler(step) ||
         !are_faults(step->action_raises) || !are_faults(step->end_raises))
         return false;
@@ -54,7 +54,7 @@ static bool stops_quietly(const Step *step)
     case ACTIVITY_SCOPE:
         return step->scope->locks.count == 0 && !has_termination_handler(step);
     case ACTIVITY_COMPENSATE:
-        return step->undo == NULL;
+        return step->undo == nullptr;
     case ACTIVITY_SEQUENCE:
     case ACTIVITY_FLOW:
     case ACTIVITY_IF:
@@ -76,7 +76,7 @@ static bool is_visible(const Step *step)
 static bool shows_anything(const Step *step)
 {
     bool shows = is_visible(step);
-    for (const Step *child = step->first_child; child != NULL && !shows; child = child->next)
+    for (const Step *child = step->first_child; child != nullptr && !shows; child = child->next)
         shows = !is_idle(child) && shows_anything(child);
     return shows;
 }
@@ -86,7 +86,7 @@ static Signals visible_faults(const Step *step)
 {
     if (step->kind == ACTIVITY_THROW)
         return step->end_raises;
-    return step->kind == ACTIVITY_ON_ALARM ? (Signals){0} : step->action_raises;
+    return step->kind == ACTIVITY_ON_ALARM ? (Signals){} : step->action_raises;
 }
 
 static bool has_signal(Signals signals, const Signal *wanted)
@@ -101,7 +101,7 @@ static bool has_signal(Signals signals, const Signal *wanted)
 static bool lets_out(const Step *region, const Signal *signal)
 {
     FOR_EACH (route, region->routes) {
-        if (route.signal == signal && route.handler == NULL && route.as == signal)
+        if (route.signal == signal && route.handler == nullptr && route.as == signal)
             return true;
     }
     return false;
@@ -129,7 +129,7 @@ static bool flips_visibly(const Step *step, const Flag *flag, const Signal *sign
         return false;
     const bool must_raise = step->kind == ACTIVITY_THROW || step->kind == ACTIVITY_RETHROW;
     if (is_visible(step) &&
-        (signal != NULL ? has_signal(visible_faults(step), signal) : must_raise))
+        (signal != nullptr ? has_signal(visible_faults(step), signal) : must_raise))
         return true;
     FOR_CHILDREN (child, step) {
         if (flips_visibly(child, flag, signal))
@@ -151,13 +151,13 @@ static bool a_branch_flips_visibly(const Step *fork, const Signal *signal)
  * off: since it is silent, or since its step succeeds and the last one raises it instead. */
 static bool can_stop_last(const Step *step)
 {
-    if (step->flag == NULL)
+    if (step->flag == nullptr)
         return true;
     FOR_EACH (signal, step->flag->signals) {
         if (a_branch_flips_visibly(step, signal) && !all_can_raise(step, signal))
             return false;
     }
-    return !a_branch_flips_visibly(step, NULL);
+    return !a_branch_flips_visibly(step, nullptr);
 }
 
 bool is_indifferent(const Step *step)

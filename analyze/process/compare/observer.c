@@ -2,7 +2,7 @@
 
 /* A list of pairs, a place and its tokens, for the places that are not at rest. */
 typedef uint32_t Marking;
-#define AT_REST ((Marking)0)
+constexpr Marking AT_REST = 0;
 
 enum { WORK_FOR_A_LOOKUP = 40, BYTES_FOR_A_STATE = 64 };
 
@@ -310,8 +310,8 @@ Observer *observer_new(View view, Budget *budget)
         .stubborn = ARENA_NEW(arena, uint64_t, net->transition_count),
         .trail = g_array_new(FALSE, FALSE, sizeof(Visit)),
     };
-    tuples_enter(&self->markings, (Tuple){0}); /* AT_REST */
-    tuples_enter(&self->beliefs, (Tuple){0});  /* IMPOSSIBLE */
+    tuples_enter(&self->markings, (Tuple){}); /* AT_REST */
+    tuples_enter(&self->beliefs, (Tuple){});  /* IMPOSSIBLE */
     for (Transition t = 0; t < net->transition_count; t++) {
         if (needs_no_prompt(&view, t))
             numbers_add(&self->unprompted, t);
@@ -355,7 +355,7 @@ static const Facts *guessed_facts(Observer *self, Marking marking)
     if (facts->guessed)
         return facts;
     survey(self, marking);
-    g_auto(Numbers) letters = {0};
+    g_auto(Numbers) letters = {};
     FOR_EACH (transition, self->visible)
         numbers_add(&letters, self->view.letters[transition]);
     numbers_sort_distinct(&letters);
@@ -402,7 +402,7 @@ static Belief targets_of(Observer *self, Marking marking, Letter letter)
     g_array_append_val(self->trail, start);
     g_autoptr(GArray) reached = g_array_new(FALSE, FALSE, sizeof(Visit));
     explore(self, 0, letter, reached);
-    g_auto(Numbers) markings = {0};
+    g_auto(Numbers) markings = {};
     for (guint i = 0; i < reached->len; i++)
         numbers_add(&markings, g_array_index(reached, Visit, i).marking);
     return move->targets = add_belief(self, &markings);
@@ -410,7 +410,7 @@ static Belief targets_of(Observer *self, Marking marking, Letter letter)
 
 Belief observer_after(Observer *self, Belief belief, Letter letter)
 {
-    g_auto(Numbers) markings = {0};
+    g_auto(Numbers) markings = {};
     const Tuple members = tuples_get(&self->beliefs, belief);
     FOR_EACH (marking, members) {
         if (self->failed)
@@ -459,7 +459,7 @@ Answer view_has(View view, Word word, Run *run, Budget *budget)
         first = follow(self, first, letter);
     if (first == self->trail->len)
         return self->failed ? ANSWER_UNKNOWN : ANSWER_NO;
-    if (run != NULL)
+    if (run != nullptr)
         append_steps_to(self, first, run);
     return ANSWER_YES;
 }

@@ -14,7 +14,7 @@ typedef struct Observer Observer;
 
 /* The markings that the net can be in after some word. */
 typedef uint32_t Belief;
-#define IMPOSSIBLE ((Belief)0) /* the empty set */
+constexpr Belief IMPOSSIBLE = 0; /* the empty set */
 
 Observer *observer_new(View view, Budget *budget);
 void observer_free(Observer *self);
@@ -30,5 +30,6 @@ void observer_guess(Observer *self, Belief belief, Numbers *letters);
 
 Belief observer_after(Observer *self, Belief belief, Letter letter);
 
-/* Does the view have this word? With a yes, the steps are appended to `run` unless it is NULL. */
+/* Does the view have this word? With a yes, the steps are appended to `run` unless it is nullptr.
+ */
 Answer view_has(View view, Word word, Run *run, Budget *budget);

@@ -5,7 +5,7 @@
 
 static bool is_frozen(const Subject *subject, const bool *frozen, OriginId origin)
 {
-    return frozen != NULL && origin < subject->process->activity_count && frozen[origin];
+    return frozen != nullptr && origin < subject->process->activity_count && frozen[origin];
 }
 
 static void sign_arcs(Numbers *signature, Arcs arcs, const Place *renamed)
@@ -23,7 +23,7 @@ static void sign_arcs(Numbers *signature, Arcs arcs, const Place *renamed)
 static bool is_new_kind(const View *whole, Transition transition, const Place *renamed,
                         Tuples *kinds)
 {
-    g_auto(Numbers) signature = {0};
+    g_auto(Numbers) signature = {};
     numbers_add(&signature, whole->letters[transition]);
     sign_arcs(&signature, net_inputs(whole->net, transition), renamed);
     sign_arcs(&signature, net_outputs(whole->net, transition), renamed);
@@ -40,7 +40,7 @@ static Excerpt shrink(Arena *arena, const View *whole, const bool *ignored)
     Place *renamed = ARENA_NEW(arena, Place, net->place_count);
     for (Place p = 0; p < net->place_count; p++) {
         const bool kept = !ignored[p] || p == whole->entry;
-        renamed[p] = kept ? builder_add_place(builder, (PlaceInfo){0}) : NO_NODE;
+        renamed[p] = kept ? builder_add_place(builder, (PlaceInfo){}) : NO_NODE;
         if (kept)
             slice.view.resting[renamed[p]] = whole->resting[p];
     }
@@ -121,7 +121,7 @@ Excerpt slice_at_least(Arena *arena, const Subject *subject, const bool *frozen)
             whole.letters[t] = BARRED;
     }
     bool *ignored = ARENA_NEW(arena, bool, net->place_count);
-    g_auto(Numbers) work = {0};
+    g_auto(Numbers) work = {};
     for (Place p = 0; p < net->place_count; p++) {
         if (is_frozen(subject, frozen, net->places[p].origin))
             ignore(ignored, p, &work);

@@ -4,7 +4,7 @@
 
 #include "analyze/process/compare/view.h"
 
-/* It has only runs that the whole net has. `frozen` may be NULL. */
+/* It has only runs that the whole net has. `frozen` may be nullptr. */
 Excerpt slice_at_most(Arena *arena, const Subject *subject, const bool *frozen);
 
 /* It has all of the whole net's runs in which no frozen activity shows. */

@@ -3,8 +3,8 @@
 static void add_stop_leads(Arena *arena, const Step *fork, Leads *leads)
 {
     FOR_CHILDREN (branch, fork) {
-        const Step *other = branch->next != NULL ? branch->next : fork->first_child;
-        if ((branch->raises || branch->exits) && other->stops.watches != NULL)
+        const Step *other = branch->next != nullptr ? branch->next : fork->first_child;
+        if ((branch->raises || branch->exits) && other->stops.watches != nullptr)
             ARENA_PUSH(arena, *leads, ((Lead){branch->activity, other->activity}));
     }
 }
@@ -30,7 +30,7 @@ static bool has_explicit_stop(const Plan *plan, const Activity *branch)
 static bool may_be_dead(const Step *target)
 {
     for (const Step *at = target->parent; at != target->targets->home; at = at->parent) {
-        if (step_is_choice(at) || at->targets != NULL)
+        if (step_is_choice(at) || at->targets != nullptr)
             return true;
     }
     return false;
@@ -40,14 +40,14 @@ static bool may_be_dead(const Step *target)
  * Those leads come last. */
 Leads find_leads(Arena *arena, const Plan *plan)
 {
-    Leads leads = {0}, stops = {0};
+    Leads leads = {}, stops = {};
     FOR_EACH (step, plan->steps) {
-        if (step->targets != NULL && may_be_dead(step))
+        if (step->targets != nullptr && may_be_dead(step))
             add_dpe_leads(arena, step, &leads);
         if (step->forks)
             add_stop_leads(arena, step, &stops);
     }
-    Leads faint = {0};
+    Leads faint = {};
     FOR_EACH (lead, stops) {
         Leads *list = has_explicit_stop(plan, lead.one) ? &leads : &faint;
         ARENA_PUSH(arena, *list, lead);
@@ -64,7 +64,7 @@ typedef struct {
 
 static void need(const Slice *slice, const Activity *activity)
 {
-    for (; activity != NULL && !slice->needed[activity->index]; activity = activity->parent)
+    for (; activity != nullptr && !slice->needed[activity->index]; activity = activity->parent)
         slice->needed[activity->index] = true;
 }
 
@@ -117,5 +117,5 @@ const bool *freeze_beside(Arena *arena, const Process *process, Lead lead)
         if (!need_sources(&slice, process))
             return slice.frozen;
     }
-    return NULL;
+    return nullptr;
 }

@@ -18,5 +18,5 @@ typedef struct {
 Leads find_leads(Arena *arena, const Plan *plan);
 
 /* For each activity, whether it is in a branch that runs beside the lead and that it can do
- * without. NULL if there is no such branch. */
+ * without. nullptr if there is no such branch. */
 const bool *freeze_beside(Arena *arena, const Process *process, Lead lead);

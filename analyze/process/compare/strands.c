@@ -56,7 +56,7 @@ static void connect(const Rope *rope, uint32_t *leaders, GHashTable *seen)
         if (rope->view.letters[t] == SILENT)
             continue;
         const uint32_t *known = g_hash_table_lookup(seen, &rope->view.letters[t]);
-        if (known != NULL)
+        if (known != nullptr)
             leaders_unite(leaders, node, (uint32_t)(known - leaders));
         g_hash_table_insert(seen, &rope->view.letters[t], &leaders[node]);
     }
@@ -68,7 +68,7 @@ static void name_places(const Rope *rope, NetBuilder *builder, Arcs arcs, Indice
     FOR_ARCS (arc, arcs) {
         if (rope->renamed[arc->node] != NO_NODE)
             continue;
-        rope->renamed[arc->node] = builder_add_place(builder, (PlaceInfo){0});
+        rope->renamed[arc->node] = builder_add_place(builder, (PlaceInfo){});
         ARENA_PUSH(arena, *named, arc->node);
     }
 }
@@ -78,7 +78,7 @@ static Excerpt cut_strand(Arena *arena, const Rope *rope, Indices members)
 {
     const Net *whole = rope->view.net;
     NetBuilder *builder = builder_derive(whole);
-    Indices named = {0};
+    Indices named = {};
     name_places(rope, builder, net_inputs(whole, rope->split), &named, arena);
     FOR_EACH (transition, members) {
         name_places(rope, builder, net_inputs(whole, transition), &named, arena);
@@ -99,7 +99,7 @@ static Excerpt cut_strand(Arena *arena, const Rope *rope, Indices members)
     }
     Net *net = builder_finish(builder);
     view.net = net;
-    return (Excerpt){view, net, NULL};
+    return (Excerpt){view, net, nullptr};
 }
 
 static bool views_agree(const View *views, Budget *budget)

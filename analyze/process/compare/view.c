@@ -19,7 +19,7 @@ View view_of(Arena *arena, const Subject *subject)
         view.resting[arc->node] = arc->node == view.entry ? 0 : arc->weight;
     for (Transition t = 0; t < net->transition_count; t++) {
         const TransitionInfo *info = &net->transitions[t];
-        view.letters[t] = info->label != NULL ? info->origin : SILENT;
+        view.letters[t] = info->label != nullptr ? info->origin : SILENT;
         if (t == 0 || t > end || subject->firable[t] == ANSWER_NO)
             view.letters[t] = BARRED;
     }

@@ -5,9 +5,9 @@
 
 /* A visible step is its activity's index. The process itself stands for its end. */
 typedef uint32_t Letter;
-#define LETTER_END 0U
-#define SILENT UINT32_MAX
-#define BARRED (UINT32_MAX - 1)
+constexpr uint32_t LETTER_END = 0;
+constexpr uint32_t SILENT = UINT32_MAX;
+constexpr uint32_t BARRED = UINT32_MAX - 1;
 
 typedef struct {
     Letter *items;

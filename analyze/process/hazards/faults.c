@@ -12,7 +12,7 @@ static bool escapes_from(const Step *step, const Signal *signal);
 static bool escapes_region(const Step *region, const Step *from, const Signal *signal)
 {
     FOR_EACH (route, region->routes) {
-        const bool passes = route.handler == NULL || route.handler->implicit;
+        const bool passes = route.handler == nullptr || route.handler->implicit;
         if (route.signal == signal && passes && route.as->kind == SIGNAL_FAULT &&
             escapes_from(from, route.as))
             return true;
@@ -24,12 +24,12 @@ static bool escapes_region(const Step *region, const Step *from, const Signal *s
  * anyway, and a fault there is meant for whoever started it. */
 static bool escapes_from(const Step *step, const Signal *signal)
 {
-    for (; step->parent != NULL; step = step->parent) {
+    for (; step->parent != nullptr; step = step->parent) {
         const Step *around = step->parent;
         if (step_is_handler(around))
-            return step_is_fault_handler(around) && around->parent->parent != NULL &&
+            return step_is_fault_handler(around) && around->parent->parent != nullptr &&
                    escapes_region(around, around->parent, signal);
-        if (around->scope != NULL)
+        if (around->scope != nullptr)
             return escapes_region(around, around, signal);
     }
     return true;
@@ -37,13 +37,13 @@ static bool escapes_from(const Step *step, const Signal *signal)
 
 static bool is_named(const Signal *signal)
 {
-    return signal->kind == SIGNAL_FAULT && signal->faults.items[0]->name.local != NULL;
+    return signal->kind == SIGNAL_FAULT && signal->faults.items[0]->name.local != nullptr;
 }
 
 static Witness reach(Inquiry *inquiry, Transition t)
 {
-    Question question = {t, NO_NODE, NULL};
-    return find_witness(inquiry, NULL, (Questions){&question, 1}, RELY_ON_LIKELY);
+    Question question = {t, NO_NODE, nullptr};
+    return find_witness(inquiry, nullptr, (Questions){&question, 1}, RELY_ON_LIKELY);
 }
 
 /* Oracle undoes the transaction when this fault leaves the process. */
@@ -55,8 +55,8 @@ static bool is_rollback(const Activity *activity)
 
 static bool may_go_uncaught(const Meaning *meaning)
 {
-    if (meaning->signal == NULL || meaning->signal->kind != SIGNAL_FAULT || meaning->step == NULL ||
-        meaning->step->implicit || is_rollback(meaning->step->activity))
+    if (meaning->signal == nullptr || meaning->signal->kind != SIGNAL_FAULT ||
+        meaning->step == nullptr || meaning->step->implicit || is_rollback(meaning->step->activity))
         return false;
     const bool declared = meaning->event == EVENT_FAIL && meaning->step->kind == ACTIVITY_INVOKE &&
                           meaning->step->activity->message->fault_count > 0;
@@ -67,23 +67,24 @@ static bool may_go_uncaught(const Meaning *meaning)
 static bool report_uncaught(Inquiry *inquiry, Transition t)
 {
     g_auto(Witness) witness = reach(inquiry, t);
-    if (witness.run == NULL)
+    if (witness.run == nullptr)
         return false;
     const Activity *activity = inquiry_step(inquiry, t)->activity;
     const Hazard hazard = {RULE_UNCAUGHT_FAULT, SEVERITY_WARNING, activity,
-                           "add a catch or a catchAll to a scope around it", NULL};
+                           "add a catch or a catchAll to a scope around it", nullptr};
     const char *name = fault_raised(inquiry->subject, witness.run, witness.run->len,
                                     &inquiry->subject->meanings[t]);
     report_witness(inquiry, &witness, hazard, "%s can raise %s, which no handler catches",
                    describe(inquiry, activity),
-                   name == NULL ? "a fault" : arena_printf(inquiry->arena, "the fault '%s'", name));
+                   name == nullptr ? "a fault"
+                                   : arena_printf(inquiry->arena, "the fault '%s'", name));
     return true;
 }
 
 /* A catch that names joinFailure shows that the failure is meant. */
 static bool is_unexpected_join_failure(const Meaning *meaning)
 {
-    if (meaning->event != EVENT_JOIN_FALSE || meaning->signal == NULL)
+    if (meaning->event != EVENT_JOIN_FALSE || meaning->signal == nullptr)
         return false;
     return !is_named(meaning->signal) || escapes_from(meaning->step, meaning->signal);
 }
@@ -91,12 +92,12 @@ static bool is_unexpected_join_failure(const Meaning *meaning)
 static bool report_join_failure(Inquiry *inquiry, Transition t)
 {
     g_auto(Witness) witness = reach(inquiry, t);
-    if (witness.run == NULL)
+    if (witness.run == nullptr)
         return false;
     const Activity *activity = inquiry_step(inquiry, t)->activity;
     const Hazard hazard = {RULE_JOIN_FAILURE, SEVERITY_WARNING, activity,
                            "set suppressJoinFailure=\"yes\" if the activity is meant to be skipped",
-                           NULL};
+                           nullptr};
     report_witness(inquiry, &witness, hazard,
                    "the join condition of %s can be false, which raises joinFailure",
                    describe(inquiry, activity));

@@ -3,7 +3,7 @@
 #include "analyze/process/hazards/reliance.h"
 
 /* For all hazards of a process together. It is counted, so the findings are the same anywhere. */
-enum { BASE_WORK = 200 * 1000 * 1000, WORK_PER_TRANSITION = 2000 };
+enum { BASE_WORK = 200'000'000, WORK_PER_TRANSITION = 2000 };
 
 void report_hazards(const Subject *subject, double seconds, Findings *findings)
 {

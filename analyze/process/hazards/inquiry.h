@@ -60,7 +60,7 @@ typedef enum {
 } Reliance;
 
 typedef struct {
-    Run *run; /* up to the question's transition; NULL if none was found */
+    Run *run; /* up to the question's transition; nullptr if none was found */
     Question question;
 } Witness;
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* Pairs are quadratic; one that convicts is enough. */
-enum { MOST_PAIRS = 1000, MOST_TRIES = 100 * 1000 };
+enum { MOST_PAIRS = 1000, MOST_TRIES = 100'000 };
 
 typedef struct {
     Inquiry *inquiry;
@@ -50,9 +50,9 @@ bool has_use_within(Uses uses, const Step *step)
 
 static bool is_in_compensation(const Step *step)
 {
-    while (step != NULL && step->kind != ACTIVITY_COMPENSATION_HANDLER)
+    while (step != nullptr && step->kind != ACTIVITY_COMPENSATION_HANDLER)
         step = step->parent;
-    return step != NULL;
+    return step != nullptr;
 }
 
 /* With the uses by steps in a range; with `undoing`, only if one of the two is in a compensation
@@ -83,12 +83,13 @@ static void pair_with(Pairing *p, const Use *writer, uint32_t first_step, uint32
  * handlers run beside steps that the tree does not put beside them. */
 static const bool *undoes_in_fork(Inquiry *inquiry)
 {
-    if (inquiry->undoes_in_fork != NULL)
+    if (inquiry->undoes_in_fork != nullptr)
         return inquiry->undoes_in_fork;
     const Steps steps = inquiry->subject->plan->steps;
     bool *forked = ARENA_NEW(inquiry->arena, bool, steps.count);
     FOR_EACH (step, steps) {
-        for (const Step *at = step; step->undo != NULL && at != step->undo->scope; at = at->parent)
+        for (const Step *at = step; step->undo != nullptr && at != step->undo->scope;
+             at = at->parent)
             forked[step->undo->scope->index] |= at->forks && !step_is_choice(at);
     }
     return inquiry->undoes_in_fork = forked;
@@ -96,16 +97,17 @@ static const bool *undoes_in_fork(Inquiry *inquiry)
 
 Questions parallel_pairs(Inquiry *inquiry, Uses uses, bool (*clash)(const Use *, const Use *))
 {
-    Pairing p = {inquiry, uses, clash, {0}, 0};
+    Pairing p = {inquiry, uses, clash, {}, 0};
     sort_uses(uses);
     for (size_t i = 0; i < uses.count; i++) {
         const Use *use = &uses.items[i];
         for (const Step *branch = use->step;
-             use->access.kind != ACCESS_READ && branch->parent != NULL; branch = branch->parent) {
+             use->access.kind != ACCESS_READ && branch->parent != nullptr;
+             branch = branch->parent) {
             const Step *fork = branch->parent;
             /* The events of a pick exclude each other, but wait together. */
-            const bool waits =
-                fork->kind == ACTIVITY_PICK && branch == use->step && use->access.variable == NULL;
+            const bool waits = fork->kind == ACTIVITY_PICK && branch == use->step &&
+                               use->access.variable == nullptr;
             if (waits || (fork->forks && !step_is_choice(fork))) {
                 pair_with(&p, use, branch->end, fork->end, false);
                 pair_with(&p, use, fork->index + 1, branch->index, false);

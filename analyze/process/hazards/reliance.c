@@ -7,13 +7,13 @@
 /* A hazard of its own, which is reported where it can happen and so is not assumed elsewhere. */
 static bool has_a_rule(const Fault *fault)
 {
-    static const char *const names[] = {"uninitializedVariable", "missingReply", NULL};
+    static const char *const names[] = {"uninitializedVariable", "missingReply", nullptr};
     return fault_is_standard(fault->name) && g_strv_contains(names, fault->name.local);
 }
 
 static bool is_unnamed(const Fault *fault)
 {
-    return fault->name.local == NULL && !fault->has_data;
+    return fault->name.local == nullptr && !fault->has_data;
 }
 
 /* XPath's own functions and paths give an empty value where there is nothing to find. */
@@ -21,21 +21,22 @@ static bool can_fail_to_evaluate(const XPath *node)
 {
     if (node->kind != XPATH_CALL || xpath_calls(node, "getLinkStatus"))
         return false;
-    return xpath_calls(node, "getVariableData") ? node->count > 2 : strchr(node->text, ':') != NULL;
+    return xpath_calls(node, "getVariableData") ? node->count > 2
+                                                : strchr(node->text, ':') != nullptr;
 }
 
 static bool can_fail(const Expression *expression)
 {
-    return expression != NULL && (expression->tree == NULL || !expression->xpath_1 ||
-                                  xpath_find(expression->tree, can_fail_to_evaluate) != NULL);
+    return expression != nullptr && (expression->tree == nullptr || !expression->xpath_1 ||
+                                     xpath_find(expression->tree, can_fail_to_evaluate) != nullptr);
 }
 
 /* A copy needs exactly one node. */
 static bool can_fail_to_select(const CopyEnd *from)
 {
-    if (from->expression != NULL)
+    if (from->expression != nullptr)
         return can_fail(from->expression) || from->expression->tree->kind >= XPATH_FILTER;
-    return from->query != NULL || from->property.local != NULL;
+    return from->query != nullptr || from->property.local != nullptr;
 }
 
 static bool is_fallible(const Activity *activity)
@@ -66,7 +67,7 @@ void survey_failures(Inquiry *inquiry)
         const Activity *activity = process->activities[i];
         fallible[activity->kind == ACTIVITY_BRANCH ? activity->parent->index : i] |=
             is_fallible(activity);
-        if (activity->kind == ACTIVITY_THROW && activity->fault->name.local != NULL)
+        if (activity->kind == ACTIVITY_THROW && activity->fault->name.local != nullptr)
             g_hash_table_add(inquiry->thrown, (char *)activity->fault->name.local);
     }
     FOR_EACH (copy, process->copies)
@@ -78,8 +79,8 @@ void survey_failures(Inquiry *inquiry)
 /* Does it come from a throw of the process, and by the WSDL not from this partner? */
 static bool is_home_made(const Inquiry *inquiry, const Activity *activity, const Fault *fault)
 {
-    if (activity->kind != ACTIVITY_INVOKE || activity->message->definition == NULL ||
-        fault->name.local == NULL)
+    if (activity->kind != ACTIVITY_INVOKE || activity->message->definition == nullptr ||
+        fault->name.local == nullptr)
         return false;
     for (uint32_t i = 0; i < activity->message->fault_count; i++) {
         if (qname_equal(activity->message->faults[i].name, fault->name))

@@ -43,13 +43,13 @@ static GPtrArray *operations_of(Inquiry *inquiry)
     for (Transition t = 0; t < inquiry->subject->net->transition_count; t++) {
         const Step *step = inquiry_step(inquiry, t);
         if (inquiry->subject->meanings[t].event != EVENT_PERFORM ||
-            step->activity->message == NULL || step->kind == ACTIVITY_INVOKE ||
+            step->activity->message == nullptr || step->kind == ACTIVITY_INVOKE ||
             !inquiry_may_fire(inquiry, t) || step->activity->message->operation[0] == '\0')
             continue;
         const Message *message = step->activity->message;
         const Operation key = {.message = message, .owner = declaring_step(step, message->partner)};
         Operation *operation = g_hash_table_lookup(known, &key);
-        if (operation == NULL) {
+        if (operation == nullptr) {
             operation = arena_copy(inquiry->arena, &key, sizeof key);
             g_hash_table_add(known, operation);
             g_ptr_array_add(operations, operation);
@@ -102,7 +102,7 @@ static Severity severity_of_conflict(const Inquiry *inquiry, const Witness *witn
         fork = fork->parent;
     for (uint32_t i = 0; i < witness->run->len; i++) {
         const Transition t = run_step(witness->run, i);
-        if (inquiry->subject->net->transitions[t].label != NULL &&
+        if (inquiry->subject->net->transitions[t].label != nullptr &&
             step_contains(fork, inquiry_step(inquiry, t)))
             return SEVERITY_WARNING;
     }
@@ -116,8 +116,8 @@ static void report_competition(Inquiry *inquiry, const Operation *operation, Rul
     const bool conflicting = rule == RULE_CONFLICTING_RECEIVE;
     const Questions pairs =
         parallel_pairs(inquiry, operation->inbound, conflicting ? conflict : are_ambiguous);
-    g_auto(Witness) witness = find_witness(inquiry, NULL, pairs, RELY_ON_LIKELY);
-    if (witness.run == NULL)
+    g_auto(Witness) witness = find_witness(inquiry, nullptr, pairs, RELY_ON_LIKELY);
+    if (witness.run == nullptr)
         return;
     const UsePair *pair = witness.question.about;
     const Activity *activity = pair->first->step->activity;
@@ -143,7 +143,7 @@ static const Step *exchange_owner(const Operation *operation, const Step *step)
 {
     const Declaration *declared = step->activity->message->exchange;
     const Step *owner = declaring_step(step, declared);
-    for (const Step *at = step; declared == NULL && at->parent != NULL; at = at->parent) {
+    for (const Step *at = step; declared == nullptr && at->parent != nullptr; at = at->parent) {
         const bool is_instance =
             step_is_event_handler(at) ||
             (at->parent->forks && at->parent->activity->kind == ACTIVITY_FOR_EACH &&
@@ -186,7 +186,7 @@ static Exchange *exchange_of(Inquiry *inquiry, Exchanges *exchanges, GHashTable 
     const Exchange key = {.declared = step->activity->message->exchange,
                           .owner = exchange_owner(operation, step)};
     Exchange *exchange = g_hash_table_lookup(known, &key);
-    if (exchange == NULL) {
+    if (exchange == nullptr) {
         exchange =
             ARENA_PUSH(inquiry->arena, *exchanges, arena_copy(inquiry->arena, &key, sizeof key));
         g_hash_table_add(known, exchange);
@@ -208,7 +208,7 @@ static void add_to_exchange(Inquiry *inquiry, Exchange *exchange, Use use)
 /* Its request arrives before it starts. */
 static bool is_event_scope(const Step *scope)
 {
-    return scope->parent != NULL && step_is_event_handler(scope->parent);
+    return scope->parent != nullptr && step_is_event_handler(scope->parent);
 }
 
 /* A request must be answered before the process ends, or its exchange is declared anew. */
@@ -217,7 +217,7 @@ static void add_deadlines(Inquiry *inquiry, Exchanges exchanges)
     const Subject *subject = inquiry->subject;
     g_autofree Transition *reentry =
         g_new0(Transition, subject->plan->steps.count); /* 0 for none */
-    Indices ends = {0};
+    Indices ends = {};
     for (Transition t = 0; t < subject->net->transition_count; t++) {
         const Meaning meaning = subject->meanings[t];
         if (meaning.event == EVENT_END)
@@ -232,9 +232,9 @@ static void add_deadlines(Inquiry *inquiry, Exchanges exchanges)
             continue;
         if (reentry[exchange->owner->index] != 0)
             ARENA_PUSH(inquiry->arena, *needed,
-                       ((Question){reentry[exchange->owner->index], NO_NODE, NULL}));
+                       ((Question){reentry[exchange->owner->index], NO_NODE, nullptr}));
         FOR_EACH (t, ends)
-            ARENA_PUSH(inquiry->arena, *needed, ((Question){t, NO_NODE, NULL}));
+            ARENA_PUSH(inquiry->arena, *needed, ((Question){t, NO_NODE, nullptr}));
     }
 }
 
@@ -251,9 +251,9 @@ static const Activity *last_request(const Exchange *exchange, const Run *run)
 
 static Questions only(Inquiry *inquiry, Questions questions, bool deadlines)
 {
-    Questions chosen = {0};
+    Questions chosen = {};
     FOR_EACH (question, questions) {
-        if ((question.about == NULL) == deadlines)
+        if ((question.about == nullptr) == deadlines)
             ARENA_PUSH(inquiry->arena, chosen, question);
     }
     return chosen;
@@ -265,13 +265,14 @@ static const char *cause_of_end(const Inquiry *inquiry, const Run *run)
     for (uint32_t i = run->len; i-- > 0;) {
         const Meaning *meaning = &inquiry->subject->meanings[run_step(run, i)];
         const bool faults = meaning_raises_fault(meaning);
-        const bool exits = meaning->signal != NULL && meaning->signal->kind == SIGNAL_EXIT &&
+        const bool exits = meaning->signal != nullptr && meaning->signal->kind == SIGNAL_EXIT &&
                            (meaning->event == EVENT_RAISE || meaning->event == EVENT_FAIL);
         if ((!faults && !exits) || (meaning->event == EVENT_RAISE && meaning->step->implicit))
             continue;
         const Activity *activity = meaning->step->activity;
-        const char *name = faults ? fault_raised(inquiry->subject, run, i, meaning) : NULL;
-        const char *what = name != NULL ? arena_printf(inquiry->arena, "the fault '%s' in ", name)
+        const char *name = faults ? fault_raised(inquiry->subject, run, i, meaning) : nullptr;
+        const char *what = name != nullptr
+                               ? arena_printf(inquiry->arena, "the fault '%s' in ", name)
                            : activity->kind == ACTIVITY_EXIT ? ""
                                                              : "a fault in ";
         return arena_printf(inquiry->arena, " after %s%s at line %u", what,
@@ -285,7 +286,7 @@ static bool report_missing_reply(Inquiry *inquiry, const Exchange *exchange)
     const Fact *closed = &exchange->closed;
     g_auto(Witness) witness =
         find_witness(inquiry, closed, only(inquiry, closed->needed, true), RELY_ON_ANY);
-    if (witness.run == NULL)
+    if (witness.run == nullptr)
         return false;
     const Activity *request = last_request(exchange, witness.run);
     const Severity severity = severity_of(inquiry, closed, &witness);
@@ -315,7 +316,7 @@ static void report_conflicting_request(Inquiry *inquiry, const Exchange *exchang
     const Fact *closed = &exchange->closed;
     g_auto(Witness) witness =
         find_witness(inquiry, closed, only(inquiry, closed->needed, false), RELY_ON_LIKELY);
-    if (witness.run == NULL)
+    if (witness.run == nullptr)
         return;
     const Activity *second = ((const Step *)witness.question.about)->activity;
     const Hazard hazard = {RULE_CONFLICTING_REQUEST, severity_of(inquiry, closed, &witness), second,
@@ -331,7 +332,7 @@ static void report_missing_request(Inquiry *inquiry, const Exchange *exchange)
 {
     g_auto(Witness) witness =
         find_witness(inquiry, &exchange->open, exchange->open.needed, RELY_ON_LIKELY);
-    if (witness.run == NULL)
+    if (witness.run == nullptr)
         return;
     const Activity *reply = ((const Step *)witness.question.about)->activity;
     const Hazard hazard = {
@@ -352,7 +353,7 @@ static void report_exchange(Inquiry *inquiry, Exchange *exchange)
     if (!requests_can_conflict(inquiry, exchange))
         return;
     /* What one run of an inner scope leaves open is gone in the next. */
-    if (!unanswered || exchange->owner->parent == NULL)
+    if (!unanswered || exchange->owner->parent == nullptr)
         report_conflicting_request(inquiry, exchange);
     trust_steered_guards(inquiry, &exchange->open);
     report_missing_request(inquiry, exchange);
@@ -360,7 +361,7 @@ static void report_exchange(Inquiry *inquiry, Exchange *exchange)
 
 static Exchanges exchanges_of(Inquiry *inquiry, const Operation *operation)
 {
-    Exchanges exchanges = {0};
+    Exchanges exchanges = {};
     g_autoptr(GHashTable) known = g_hash_table_new(hash_exchange, same_exchange);
     sort_uses(operation->inbound);
     sort_uses(operation->replies);
@@ -393,13 +394,13 @@ static void add_needs(Inquiry *inquiry, Exchange *exchange, bool parallel)
 /* What runs in parallel stays a suspect. */
 static void sift_exchanges(Inquiry *inquiry, Exchanges exchanges)
 {
-    Facts facts = {0};
+    Facts facts = {};
     FOR_EACH (exchange, exchanges) {
         add_needs(inquiry, exchange, false);
         ARENA_PUSH(inquiry->arena, facts, &exchange->open);
         ARENA_PUSH(inquiry->arena, facts, &exchange->closed);
     }
-    sift_facts(inquiry, facts, (Indices){0});
+    sift_facts(inquiry, facts, (Indices){});
     FOR_EACH (exchange, exchanges)
         add_needs(inquiry, exchange, true);
 }
@@ -407,13 +408,13 @@ static void sift_exchanges(Inquiry *inquiry, Exchanges exchanges)
 void find_request_hazards(Inquiry *inquiry)
 {
     g_autoptr(GPtrArray) operations = operations_of(inquiry);
-    Exchanges exchanges = {0};
+    Exchanges exchanges = {};
     for (guint i = 0; i < operations->len; i++) {
         report_competition(inquiry, operations->pdata[i], RULE_CONFLICTING_RECEIVE);
         report_competition(inquiry, operations->pdata[i], RULE_AMBIGUOUS_RECEIVE);
         /* In an abstract process, whatever is missing may have been left out on purpose. */
         const Exchanges own = inquiry->subject->process->abstract
-                                  ? (Exchanges){0}
+                                  ? (Exchanges){}
                                   : exchanges_of(inquiry, operations->pdata[i]);
         FOR_EACH (exchange, own)
             ARENA_PUSH(inquiry->arena, exchanges, exchange);

@@ -4,7 +4,7 @@
 
 typedef uint64_t Bits;
 enum { BATCH = 64 };
-#define ALL_BITS (~(Bits)0)
+constexpr Bits ALL_BITS = ~(Bits)0;
 
 /* A fork's branch ends on one place whether it finishes or aborts. `unless_aborted` leaves out the
  * aborts, and is what holds if the fork finishes. */

@@ -5,7 +5,7 @@
 static bool is_preset(const Copy *copy, const bool *preset)
 {
     const CopyEnd *from = &copy->from;
-    if (from->element != NULL && from->variable == NULL &&
+    if (from->element != nullptr && from->variable == nullptr &&
         condition_value(from->expression) != ANSWER_UNKNOWN)
         return true;
     bool reads = false;
@@ -35,7 +35,7 @@ static bool *find_preset_variables(const Inquiry *inquiry)
 
 static bool reads_any(const Expression *expression, const bool *variables)
 {
-    const Accesses reads = expression == NULL ? (Accesses){0} : expression->reads;
+    const Accesses reads = expression == nullptr ? (Accesses){} : expression->reads;
     FOR_EACH (read, reads) {
         if (variables[read.variable->index] || read.variable->owner->kind == ACTIVITY_FOR_EACH)
             return true;
@@ -60,7 +60,7 @@ static void mark_related(const Inquiry *inquiry, bool *steered)
     for (uint32_t i = 0; i < process->activity_count; i++) {
         conditions[count] = process->activities[i]->condition;
         deciders[count] = decider(process->activities[i]);
-        count += conditions[count] != NULL;
+        count += conditions[count] != nullptr;
     }
     const ConditionGroups groups = conditions_relate(inquiry->arena, conditions, count);
     FOR_EACH (group, groups) {
@@ -75,7 +75,7 @@ static void mark_related(const Inquiry *inquiry, bool *steered)
 /* For each `if` and loop. */
 static const bool *steered_activities(Inquiry *inquiry)
 {
-    if (inquiry->steered != NULL)
+    if (inquiry->steered != nullptr)
         return inquiry->steered;
     const Process *process = inquiry->subject->process;
     const bool *preset = find_preset_variables(inquiry);
@@ -84,7 +84,7 @@ static const bool *steered_activities(Inquiry *inquiry)
         const Activity *activity = process->activities[i];
         steered[decider(activity)->index] |=
             reads_any(activity->condition, preset) ||
-            (activity->counter != NULL && reads_any(activity->counter->last, preset));
+            (activity->counter != nullptr && reads_any(activity->counter->last, preset));
     }
     mark_related(inquiry, steered);
     return inquiry->steered = steered;
@@ -109,7 +109,7 @@ void obscure_ways_around(Inquiry *inquiry, Fact *fact)
     const bool *steered = steered_activities(inquiry);
     g_autofree bool *holds_setter = g_new0(bool, subject->plan->steps.count);
     FOR_EACH (t, fact->sets) {
-        for (const Step *at = inquiry_step(inquiry, t); at != NULL && !holds_setter[at->index];
+        for (const Step *at = inquiry_step(inquiry, t); at != nullptr && !holds_setter[at->index];
              at = at->parent)
             holds_setter[at->index] = true;
     }
@@ -121,7 +121,7 @@ void obscure_ways_around(Inquiry *inquiry, Fact *fact)
 
 static bool is_steered_into(Inquiry *inquiry, const Step *step)
 {
-    for (; step->parent != NULL; step = step->parent) {
+    for (; step->parent != nullptr; step = step->parent) {
         if (step->kind == ACTIVITY_BRANCH &&
             steered_activities(inquiry)[step->parent->activity->index])
             return true;
@@ -135,7 +135,7 @@ void trust_steered_guards(Inquiry *inquiry, Fact *fact)
     FOR_EACH (question, fact->needed) {
         const Step *step = inquiry_step(inquiry, question.transition);
         if (fact->sets.count == 0 ||
-            !is_steered_into(inquiry, step->parent != NULL ? step->parent : step))
+            !is_steered_into(inquiry, step->parent != nullptr ? step->parent : step))
             fact->needed.items[kept++] = question;
     }
     fact->needed.count = kept;

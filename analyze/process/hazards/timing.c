@@ -179,11 +179,11 @@ static void let_time_pass(Search *s, const State *parent)
 static Run *run_to(const State *state, Transition last)
 {
     uint32_t length = 1;
-    for (const State *at = state; at != NULL; at = at->parent)
+    for (const State *at = state; at != nullptr; at = at->parent)
         length += at->via != NO_NODE;
     Run *run = g_array_set_size(run_new(), length);
     g_array_index(run, Transition, --length) = last;
-    for (; state != NULL; state = state->parent) {
+    for (; state != nullptr; state = state->parent) {
         if (state->via != NO_NODE)
             g_array_index(run, Transition, --length) = state->via;
     }

@@ -33,9 +33,9 @@ static Instance *instance_of(Survey *s, const Declaration *declaration, const St
 {
     const Step *owner = declaring_step(user, declaration);
     Instance **link = &s->instances[declaration->index];
-    while (*link != NULL && (*link)->owner != owner)
+    while (*link != nullptr && (*link)->owner != owner)
         link = &(*link)->next;
-    if (*link == NULL)
+    if (*link == nullptr)
         *link =
             arena_copy(s->inquiry->arena, &(Instance){.declaration = declaration, .owner = owner},
                        sizeof(Instance));
@@ -53,14 +53,14 @@ static void add_uses(Survey *s, Transition t, Accesses accesses)
 
 static void add_reads(Survey *s, Transition t, const Expression *expression)
 {
-    if (expression != NULL)
+    if (expression != nullptr)
         add_uses(s, t, expression->reads);
 }
 
 static void survey_transition(Survey *s, Transition t)
 {
     const Meaning meaning = s->inquiry->subject->meanings[t];
-    if (meaning.step == NULL)
+    if (meaning.step == nullptr)
         return;
     const Activity *activity = meaning.step->activity;
     switch (meaning.event) {
@@ -82,11 +82,12 @@ static void survey_transition(Survey *s, Transition t)
         add_reads(s, t,
                   activity->kind == ACTIVITY_BRANCH ? activity->condition
                   : meaning.step->parent->implicit  ? activity->skip_condition
-                                                    : NULL);
+                                                    : nullptr);
         break;
     case EVENT_REPEAT:
-        add_reads(s, t, activity->counter == NULL ? activity->condition : activity->counter->first);
-        add_reads(s, t, activity->counter == NULL ? NULL : activity->counter->last);
+        add_reads(s, t,
+                  activity->counter == nullptr ? activity->condition : activity->counter->first);
+        add_reads(s, t, activity->counter == nullptr ? nullptr : activity->counter->last);
         break;
     case EVENT_LINKS:
         FOR_EACH (link, meaning.step->sources)
@@ -97,17 +98,17 @@ static void survey_transition(Survey *s, Transition t)
     }
 }
 
-/* NULL stands for the whole variable. */
+/* nullptr stands for the whole variable. */
 static bool parts_overlap(const char *a, const char *b)
 {
-    return a == NULL || b == NULL || strcmp(a, b) == 0;
+    return a == nullptr || b == nullptr || strcmp(a, b) == 0;
 }
 
 /* A message must be whole to be sent; a copy takes the parts that there are. */
 static bool needs_every_part(const Use *use)
 {
     const ActivityKind kind = use->step->kind;
-    return use->access.part == NULL && use->access.variable->message != NULL &&
+    return use->access.part == nullptr && use->access.variable->message != nullptr &&
            (kind == ACTIVITY_INVOKE || kind == ACTIVITY_REPLY);
 }
 
@@ -131,7 +132,7 @@ static void add_fact(Survey *s, Instance *instance, const char *part)
         const bool just_set =
             fact->sets.count > 0 && fact->sets.items[fact->sets.count - 1] == use.transition;
         const bool needs_it =
-            needs_every_part(&use) ? part != NULL : g_strcmp0(use.access.part, part) == 0;
+            needs_every_part(&use) ? part != nullptr : g_strcmp0(use.access.part, part) == 0;
         if (is_read(s, &use) && needs_it && !just_set)
             ARENA_PUSH(arena, fact->needed,
                        ((Question){use.transition, NO_NODE, arena_copy(arena, &use, sizeof use)}));
@@ -144,7 +145,7 @@ static void add_facts(Survey *s, Instance *instance)
 {
     const Definition *message = instance->declaration->message;
     if (instance->declaration->implicit || instance->declaration->external ||
-        (message != NULL && message->part_count == 0))
+        (message != nullptr && message->part_count == 0))
         return;
     FOR_EACH (use, instance->uses) {
         for (uint32_t i = 0; needs_every_part(&use) && is_read(s, &use) && i < message->part_count;
@@ -158,15 +159,15 @@ static void add_facts(Survey *s, Instance *instance)
 static const char *describe_variable(const Inquiry *inquiry, const Declaration *variable,
                                      const char *part)
 {
-    const bool one_part = variable->message != NULL && variable->message->part_count == 1;
-    if (part == NULL || one_part)
+    const bool one_part = variable->message != nullptr && variable->message->part_count == 1;
+    if (part == nullptr || one_part)
         return arena_printf(inquiry->arena, "variable '%s'", variable->name);
     return arena_printf(inquiry->arena, "part '%s' of variable '%s'", part, variable->name);
 }
 
 static Witness find_early_access(Inquiry *inquiry, const Fact *fact, AccessKind kind)
 {
-    Questions questions = {0};
+    Questions questions = {};
     FOR_EACH (question, fact->needed) {
         if (((const Use *)question.about)->access.kind == kind)
             ARENA_PUSH(inquiry->arena, questions, question);
@@ -178,7 +179,7 @@ static bool report_early_read(Survey *s, const Fact *fact, const char *variable)
 {
     Inquiry *inquiry = s->inquiry;
     g_auto(Witness) witness = find_early_access(inquiry, fact, ACCESS_READ);
-    if (witness.run == NULL)
+    if (witness.run == nullptr)
         return false;
     const Use *use = witness.question.about;
     const Step *step = use->step;
@@ -196,7 +197,7 @@ static bool report_early_read(Survey *s, const Fact *fact, const char *variable)
 static bool report_early_update(const Survey *s, const Fact *fact, const char *variable)
 {
     g_auto(Witness) witness = find_early_access(s->inquiry, fact, ACCESS_UPDATE);
-    if (witness.run == NULL)
+    if (witness.run == nullptr)
         return false;
     const Use *use = witness.question.about;
     const bool strict = s->updates_read == ANSWER_YES;
@@ -213,7 +214,7 @@ static bool report_early_update(const Survey *s, const Fact *fact, const char *v
 static bool is_written_by_parts(const Instance *instance)
 {
     FOR_EACH (use, instance->uses) {
-        if (use.access.kind != ACCESS_READ && use.access.part != NULL)
+        if (use.access.kind != ACCESS_READ && use.access.part != nullptr)
             return true;
     }
     return false;
@@ -229,9 +230,9 @@ static bool report_uninitialized(Survey *s, const Instance *instance)
             ARENA_PUSH(s->inquiry->arena, fact->sets, s->writes_unknown.items[w]);
         trust_steered_guards(s->inquiry, fact);
         obscure_ways_around(s->inquiry, fact);
-        const char *variable =
-            describe_variable(s->inquiry, instance->declaration,
-                              is_written_by_parts(instance) ? instance->part_names.items[i] : NULL);
+        const char *variable = describe_variable(
+            s->inquiry, instance->declaration,
+            is_written_by_parts(instance) ? instance->part_names.items[i] : nullptr);
         if (report_early_read(s, fact, variable) || report_early_update(s, fact, variable))
             return true;
     }
@@ -240,7 +241,7 @@ static bool report_uninitialized(Survey *s, const Instance *instance)
 
 static const Step *isolation_of(const Step *step)
 {
-    while (step != NULL && (step->scope == NULL || !step->activity->isolated))
+    while (step != nullptr && (step->scope == nullptr || !step->activity->isolated))
         step = step->parent;
     return step;
 }
@@ -251,17 +252,17 @@ static bool race(const Use *writer, const Use *other)
 {
     const Step *ours = isolation_of(writer->step), *theirs = isolation_of(other->step);
     if (!parts_overlap(writer->access.part, other->access.part) ||
-        (ours != NULL && theirs != NULL && ours != theirs))
+        (ours != nullptr && theirs != nullptr && ours != theirs))
         return false;
-    const bool sends = other->step->activity->message != NULL;
+    const bool sends = other->step->activity->message != nullptr;
     return writer->access.kind == ACCESS_WRITE || other->access.kind == ACCESS_WRITE || sends;
 }
 
 static bool report_race(Inquiry *inquiry, const Instance *instance)
 {
-    g_auto(Witness) witness =
-        find_witness(inquiry, NULL, parallel_pairs(inquiry, instance->uses, race), RELY_ON_LIKELY);
-    if (witness.run == NULL)
+    g_auto(Witness) witness = find_witness(
+        inquiry, nullptr, parallel_pairs(inquiry, instance->uses, race), RELY_ON_LIKELY);
+    if (witness.run == nullptr)
         return false;
     const UsePair *pair = witness.question.about;
     const Activity *writer = pair->first->step->activity;
@@ -281,8 +282,9 @@ static bool names_any(const Process *process, const char *const *domains)
 {
     const XmlElement *root = process->root->element;
     const char *own = xml_attribute(root, "targetNamespace");
-    for (; *domains != NULL; domains++) {
-        if (xml_sees_namespace(root, *domains) || (own != NULL && strstr(own, *domains) != NULL))
+    for (; *domains != nullptr; domains++) {
+        if (xml_sees_namespace(root, *domains) ||
+            (own != nullptr && strstr(own, *domains) != nullptr))
             return true;
     }
     return false;
@@ -294,15 +296,15 @@ static Answer updates_read(const Process *process)
 {
     static const char *const lenient[] = {"oracle.com",    "sun.com",        "netbeans.org",
                                           "seebeyond.com", "activebpel.org", "active-endpoints.com",
-                                          "ibm.com",       "intalio.com",    NULL};
+                                          "ibm.com",       "intalio.com",    nullptr};
     static const char *const strict[] = {"apache.org", "eclipse.org", "jboss.org", "wso2.org",
-                                         NULL};
+                                         nullptr};
     if (process->dialect == DIALECT_1_1 || process->draft || names_any(process, lenient))
         return ANSWER_NO;
     FOR_EACH (copy, process->copies) {
         const XmlElement *from = copy->from.element;
-        const XmlElement *literal = from == NULL ? NULL : xml_child(from, "literal");
-        if (literal != NULL && literal->first_child != NULL)
+        const XmlElement *literal = from == nullptr ? nullptr : xml_child(from, "literal");
+        if (literal != nullptr && literal->first_child != nullptr)
             return ANSWER_YES;
     }
     return names_any(process, strict) ? ANSWER_YES : ANSWER_UNKNOWN;
@@ -329,9 +331,9 @@ void find_variable_hazards(Inquiry *inquiry)
         if (inquiry_may_fire(inquiry, t))
             survey_transition(&s, t);
     }
-    Facts facts = {0};
+    Facts facts = {};
     for (uint32_t i = knows_all_writes(process) ? 0 : count; i < count; i++) {
-        for (Instance *instance = s.instances[i]; instance != NULL; instance = instance->next) {
+        for (Instance *instance = s.instances[i]; instance != nullptr; instance = instance->next) {
             add_facts(&s, instance);
             FOR_EACH (fact, instance->parts)
                 ARENA_PUSH(inquiry->arena, facts, fact);
@@ -340,7 +342,7 @@ void find_variable_hazards(Inquiry *inquiry)
     sift_facts(inquiry, facts, s.writes_unknown);
     for (uint32_t i = 0; i < count; i++) {
         bool uninitialized = false, races = false;
-        for (const Instance *instance = s.instances[i]; instance != NULL;
+        for (const Instance *instance = s.instances[i]; instance != nullptr;
              instance = instance->next) {
             uninitialized = uninitialized || report_uninitialized(&s, instance);
             races = races || report_race(inquiry, instance);

@@ -5,8 +5,8 @@
 #include "frontend/data.h"
 #include "petri/builder.h"
 
-enum { WORK_PER_SEARCH = 5 * 1000 * 1000, WORK_PER_TRANSITION = 200, WORK_TO_COPY = 40 };
-enum { WORK_ON_TIME = 20 * 1000 * 1000, MOST_WAYPOINTS = 3 };
+enum { WORK_PER_SEARCH = 5'000'000, WORK_PER_TRANSITION = 200, WORK_TO_COPY = 40 };
+enum { WORK_ON_TIME = 20'000'000, MOST_WAYPOINTS = 3 };
 
 typedef enum { EFFECT_NONE, EFFECT_SET, EFFECT_CLEAR, EFFECT_LEAVE_OUT } Effect;
 
@@ -111,8 +111,8 @@ static void monitored_clear(Monitored *monitored)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Monitored, monitored_clear)
 
-/* Gives a run in which timers expire on time, or NULL if there is none. Where that is too hard to
- * tell, the given run stands. Takes that run. */
+/* Gives a run in which timers expire on time, or nullptr if there is none. Where that is too hard
+ * to tell, the given run stands. Takes that run. */
 static Run *keep_time(Inquiry *inquiry, const Monitored *monitored, Run *run)
 {
     bool waits = false;
@@ -122,7 +122,7 @@ static Run *keep_time(Inquiry *inquiry, const Monitored *monitored, Run *run)
     if (!waits)
         return run;
     Budget budget = budget_start((Limits){.work = WORK_ON_TIME});
-    Run *timed = NULL;
+    Run *timed = nullptr;
     const Answer answer = search_on_time(inquiry->subject, monitored, &timed, &budget);
     budget_spend(&inquiry->budget, budget.work / 4);
     if (answer == ANSWER_UNKNOWN)
@@ -142,14 +142,14 @@ static Answer search_to(Inquiry *inquiry, const Net *net, Transition goal, Run *
     return answer;
 }
 
-/* A run to the net's last transition that passes the waypoint, or NULL. */
+/* A run to the net's last transition that passes the waypoint, or nullptr. */
 static Run *search_by_way_of(Inquiry *inquiry, Net *net, Transition waypoint)
 {
-    g_autoptr(Run) there = NULL;
-    g_autoptr(Run) onward = NULL;
+    g_autoptr(Run) there = nullptr;
+    g_autoptr(Run) onward = nullptr;
     search_to(inquiry, net, waypoint, &there);
-    if (there == NULL)
-        return NULL;
+    if (there == nullptr)
+        return nullptr;
     g_autofree uint32_t *initial = marking_initial(net);
     g_autofree uint32_t *reached = run_replay(net, there);
     for (Place p = 0; p < net->place_count; p++)
@@ -157,16 +157,17 @@ static Run *search_by_way_of(Inquiry *inquiry, Net *net, Transition waypoint)
     search_to(inquiry, net, net->transition_count - 1, &onward);
     for (Place p = 0; p < net->place_count; p++)
         net->places[p].tokens = initial[p];
-    return onward == NULL ? NULL
-                          : g_array_append_vals(g_steal_pointer(&there), onward->data, onward->len);
+    return onward == nullptr
+               ? nullptr
+               : g_array_append_vals(g_steal_pointer(&there), onward->data, onward->len);
 }
 
 /* A guided run misses a choice that pays off only much later, so it is led to a step that gives
  * the fact its value. */
 static Run *search_in_stages(Inquiry *inquiry, const Monitored *monitored, Indices changes)
 {
-    Run *run = NULL;
-    for (uint32_t i = 0; run == NULL && i < MIN(changes.count, MOST_WAYPOINTS); i++) {
+    Run *run = nullptr;
+    for (uint32_t i = 0; run == nullptr && i < MIN(changes.count, MOST_WAYPOINTS); i++) {
         Transition copy = 0;
         while (copy < monitored->first_question &&
                run_step(monitored->originals, copy) != changes.items[i])
@@ -183,16 +184,16 @@ static Answer search(Inquiry *inquiry, const Fact *fact, bool value, Questions q
     if (inquiry_is_spent(inquiry))
         return ANSWER_UNKNOWN;
     g_auto(Monitored) monitored = monitored_net(inquiry, fact, value, questions, reliance);
-    Run *run = NULL;
+    Run *run = nullptr;
     const Answer answer =
         search_to(inquiry, monitored.net, monitored.net->transition_count - 1, &run);
-    if (run == NULL && answer != ANSWER_NO)
+    if (run == nullptr && answer != ANSWER_NO)
         run = search_in_stages(inquiry, &monitored, value ? fact->sets : fact->clears);
-    if (run == NULL)
+    if (run == nullptr)
         return answer == ANSWER_NO ? ANSWER_NO : ANSWER_UNKNOWN;
 
     run = keep_time(inquiry, &monitored, run);
-    if (run == NULL)
+    if (run == nullptr)
         return ANSWER_NO;
 
     /* The first question in the run ends it. */
@@ -204,7 +205,7 @@ static Answer search(Inquiry *inquiry, const Fact *fact, bool value, Questions q
     *witness = (Witness){run, questions.items[run_step(run, length) - first_question]};
     g_array_set_size(run, length);
     g_autofree uint32_t *marking = run_replay(inquiry->subject->net, run);
-    g_assert(marking != NULL &&
+    g_assert(marking != nullptr &&
              marking_enables(inquiry->subject->net, marking, witness->question.transition));
     return ANSWER_YES;
 }
@@ -220,14 +221,14 @@ static bool has_event(const Subject *subject, const Run *run, Event event)
 
 Witness find_witness(Inquiry *inquiry, const Fact *fact, Questions questions, Reliance reliance)
 {
-    Witness witness = {0}, plainer = {0};
-    const Fact none = {0};
-    fact = fact == NULL ? &none : fact;
+    Witness witness = {}, plainer = {};
+    const Fact none = {};
+    fact = fact == nullptr ? &none : fact;
     if (questions.count == 0)
         return witness;
     inquiry->incomplete |=
         search(inquiry, fact, false, questions, reliance, &witness) == ANSWER_UNKNOWN;
-    if (witness.run == NULL || !has_event(inquiry->subject, witness.run, EVENT_FAIL) ||
+    if (witness.run == nullptr || !has_event(inquiry->subject, witness.run, EVENT_FAIL) ||
         search(inquiry, fact, false, questions, RELY_ON_NONE, &plainer) != ANSWER_YES)
         return witness;
     witness_clear(&witness);
@@ -281,7 +282,7 @@ bool run_depends_on_data(const Subject *subject, const Run *run)
 Severity severity_of(Inquiry *inquiry, const Fact *fact, const Witness *witness)
 {
     Question question = witness->question;
-    g_auto(Witness) harmless = {0};
+    g_auto(Witness) harmless = {};
     if (fact->obscures.count > 0 || run_depends_on_data(inquiry->subject, witness->run))
         return SEVERITY_WARNING;
     const Answer can_go_well =
@@ -309,11 +310,11 @@ void report_witness(Inquiry *inquiry, Witness *witness, Hazard hazard, const cha
 const Step *declaring_step(const Step *user, const Declaration *declaration)
 {
     /* An onEvent looks into its own scope first (E9). */
-    if (declaration != NULL && step_is_event(user) && user->body->activity == declaration->owner)
+    if (declaration != nullptr && step_is_event(user) && user->body->activity == declaration->owner)
         return user->body;
-    for (; user->parent != NULL; user = user->parent) {
+    for (; user->parent != nullptr; user = user->parent) {
         const Activity *activity = user->activity;
-        if (declaration != NULL && activity == declaration->owner &&
+        if (declaration != nullptr && activity == declaration->owner &&
             user->parent->activity != activity)
             break;
     }

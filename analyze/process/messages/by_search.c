@@ -20,7 +20,7 @@ static bool spread_backwards(const Space *space, MessageSets consumes, MessageSe
                 const Edge edge = g_array_index(space->edges, Edge, i);
                 const TransitionInfo *via = &space->net->transitions[edge.via];
                 grown |= message_sets_add(ahead, state, message_set(ahead, edge.target));
-                if (via->label != NULL)
+                if (via->label != nullptr)
                     grown |= message_sets_add(ahead, state, message_set(consumes, via->origin));
             }
         }

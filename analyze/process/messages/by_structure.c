@@ -33,7 +33,7 @@ static void gather_inside(const Bounds *b, const Step *step)
 {
     if (b->futures.happens[step->index])
         message_sets_add(b->inside, step->index, message_set(b->consumes, step->activity->index));
-    if (step->undo != NULL)
+    if (step->undo != nullptr)
         message_sets_add(b->inside, step->index, undone_by(b, step->undo));
     FOR_CHILDREN (child, step) {
         gather_inside(b, child);
@@ -57,7 +57,7 @@ static void add_earlier(const Bounds *b, const GPtrArray *children, bool backwar
 static void add_siblings(const Bounds *b, const Step *step, const GPtrArray *children)
 {
     if (step->kind == ACTIVITY_SCOPE) {
-        for (const Step *handler = step->body->next; handler != NULL; handler = handler->next) {
+        for (const Step *handler = step->body->next; handler != nullptr; handler = handler->next) {
             if (!is_compensation_handler(handler))
                 message_sets_add(b->futures.after, step->body->index,
                                  message_set(b->inside, handler->index));
@@ -75,7 +75,7 @@ static void inherit(const Bounds *b, const Step *step)
     if (is_compensation_handler(step)) {
         FOR_EACH (undo, step->parent->scope->undone_by)
             message_sets_add(after, step->index, message_set(b->after_undo, undo->index));
-    } else if (step->parent != NULL) {
+    } else if (step->parent != nullptr) {
         message_sets_add(after, step->index, message_set(after, step->parent->index));
     }
     if (step->repeats)
@@ -87,7 +87,7 @@ static void hand_down(const Bounds *b, const Step *step)
 {
     const MessageSets after = b->futures.after;
     inherit(b, step);
-    if (step->undo != NULL) {
+    if (step->undo != nullptr) {
         message_sets_add(b->after_undo, step->undo->index, message_set(after, step->index));
         message_sets_add(b->after_undo, step->undo->index, undone_by(b, step->undo));
     }
@@ -97,7 +97,7 @@ static void hand_down(const Bounds *b, const Step *step)
     add_siblings(b, step, children);
     for (guint i = children->len; i-- > 0;)
         hand_down(b, children->pdata[i]);
-    if (step_is_event(step) && step->body != NULL)
+    if (step_is_event(step) && step->body != nullptr)
         message_sets_add(after, step->index, message_set(b->inside, step->body->index));
 }
 

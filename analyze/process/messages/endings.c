@@ -16,7 +16,7 @@ static bool is_normal(const Meaning *meaning)
 static Arcs own_producers(const Net *net, const Extent *extent, Place place)
 {
     if (place == NO_NODE)
-        return (Arcs){0};
+        return (Arcs){};
     const Arcs all = net_producers(net, place);
     const Arc *begin = all.begin;
     for (const Arc *limit = all.end; begin != limit;) {
@@ -37,7 +37,7 @@ void for_each_ending(const Subject *subject, void (*note)(void *, const Step *, 
 {
     const Net *net = subject->net;
     for (Transition t = 0; t < net->transition_count; t++) {
-        if (net->transitions[t].label != NULL)
+        if (net->transitions[t].label != nullptr)
             note(context, subject->meanings[t].step, t);
     }
     FOR_EACH (step, subject->plan->steps) {

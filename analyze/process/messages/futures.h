@@ -11,7 +11,7 @@ typedef struct {
 
 static inline MessageSets message_sets_new(Arena *arena, size_t count, uint32_t words)
 {
-    return (MessageSets){ARENA_NEW(arena, uint64_t, count * words), words};
+    return (MessageSets){ARENA_NEW(arena, uint64_t, count *words), words};
 }
 
 static inline uint64_t *message_set(MessageSets sets, size_t index)

@@ -5,7 +5,7 @@
 
 /* The search gets a fraction of a second, on top of what a large process without parallelism needs.
  */
-enum { SEARCH_WORK = 200 * 1000 * 1000, WORK_PER_TRANSITION = 100, SEARCH_BYTES = 128 << 20 };
+enum { SEARCH_WORK = 200'000'000, WORK_PER_TRANSITION = 100, SEARCH_BYTES = 128 << 20 };
 
 static bool is_receiver(const Activity *activity)
 {
@@ -36,11 +36,11 @@ static GHashTable *list_messages(Arena *arena, const Process *process, MessageAn
         if (!g_hash_table_contains(indices, message)) {
             g_hash_table_insert(indices, (void *)message,
                                 GUINT_TO_POINTER(analysis->messages.count));
-            const Inbound inbound = {message->partner_link, message->operation, {"", NULL}};
+            const Inbound inbound = {message->partner_link, message->operation, {"", nullptr}};
             ARENA_PUSH(arena, analysis->messages, inbound);
         }
         const guint index = GPOINTER_TO_UINT(g_hash_table_lookup(indices, message));
-        if (analysis->messages.items[index].type.local == NULL)
+        if (analysis->messages.items[index].type.local == nullptr)
             analysis->messages.items[index].type = message->inbound;
     }
     return indices;
@@ -66,12 +66,12 @@ static MessageSets find_consumers(const Subject *subject, GHashTable *indices, u
 static bool hides_an_instance(const Step *step)
 {
     if (step->kind == ACTIVITY_FOR_EACH)
-        return step->forks && step->first_child->next == NULL &&
+        return step->forks && step->first_child->next == nullptr &&
                !(step->rounds->exact && step->rounds->least <= 1);
     if (!step_is_event_handler(step) || !step->repeats)
         return false;
     uint32_t copies = 0;
-    for (const Step *copy = step->parent->first_child; copy != NULL && copies < 2;
+    for (const Step *copy = step->parent->first_child; copy != nullptr && copies < 2;
          copy = copy->next)
         copies += copy->activity == step->activity;
     return copies < 2;
@@ -80,7 +80,7 @@ static bool hides_an_instance(const Step *step)
 /* A recursive call, or a jump out of a compensation handler: the net does not follow it. */
 static bool hides_control(const Step *step)
 {
-    return step->kind == ACTIVITY_EXTENSION && step->activity->target != NULL;
+    return step->kind == ACTIVITY_EXTENSION && step->activity->target != nullptr;
 }
 
 static bool any_step(const Plan *plan, bool (*holds)(const Step *))
@@ -118,7 +118,7 @@ static bool find_futures(const Subject *subject, MessageSets consumes, Futures f
 static bool is_listed(const Activity *activity)
 {
     const ActivityKind kind = activity->kind;
-    return activity->parent != NULL && !activity->implicit &&
+    return activity->parent != nullptr && !activity->implicit &&
            (kind <= ACTIVITY_SCOPE || kind == ACTIVITY_ON_MESSAGE || kind == ACTIVITY_ON_ALARM);
 }
 
@@ -146,15 +146,15 @@ const MessageAnalysis *analyze_messages(Arena *arena, const Process *process, Se
                                         MessageMethod method, Findings *findings)
 {
     g_autoptr(Subject) subject = subject_new(process, semantics, findings);
-    if (subject == NULL)
-        return NULL;
+    if (subject == nullptr)
+        return nullptr;
     MessageAnalysis *analysis = ARENA_NEW(arena, MessageAnalysis, 1);
     g_autoptr(GHashTable) indices = list_messages(arena, process, analysis);
     if ((uint64_t)analysis->messages.count * process->activity_count > MOST_MESSAGE_PAIRS) {
         findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){process->file, 0},
                      "%u activities and %u messages make more pairs than the limit of %d",
                      process->activity_count, analysis->messages.count, MOST_MESSAGE_PAIRS);
-        return NULL;
+        return nullptr;
     }
     const uint32_t words = analysis->messages.count / 64 + 1;
     const uint32_t step_count = subject->plan->steps.count;

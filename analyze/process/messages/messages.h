@@ -5,12 +5,12 @@
 #include "frontend/context/semantics.h"
 #include "frontend/process.h"
 
-enum { MOST_MESSAGE_PAIRS = 100 * 1000 * 1000 }; /* of an activity and a message */
+enum { MOST_MESSAGE_PAIRS = 100'000'000 }; /* of an activity and a message */
 
 /* What receives and message events with these two names consume. */
 typedef struct {
     const char *partner_link, *operation;
-    QName type; /* local is NULL if it is not known */
+    QName type; /* local is nullptr if it is not known */
 } Inbound;
 
 /* What follows a basic activity or event that takes place, also with a fault, or a structured
@@ -35,7 +35,7 @@ typedef struct {
 
 typedef enum { MESSAGES_BY_SEARCH, MESSAGES_BY_STRUCTURE } MessageMethod;
 
-/* The search has a fixed amount of work, and then leaves the answer to the structure. NULL, with
+/* The search has a fixed amount of work, and then leaves the answer to the structure. nullptr, with
  * an `unreadable` error, past a limit. */
 const MessageAnalysis *analyze_messages(Arena *arena, const Process *process, Semantics semantics,
                                         MessageMethod method, Findings *findings);

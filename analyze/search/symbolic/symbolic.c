@@ -87,7 +87,7 @@ static Run *run_to(Symbolic *self, MarkingSet goal, MarkingSet reachable)
 static FlawKind kind_of_end(const Net *net, const Run *run)
 {
     g_autofree uint32_t *end = run_replay(net, run);
-    g_assert(end != NULL);
+    g_assert(end != nullptr);
     if (marking_is_improper(net, end))
         return FLAW_IMPROPER;
     return marking_is_dead(net, end) ? FLAW_DEADLOCK : FLAW_LIVELOCK;
@@ -107,7 +107,7 @@ static Completion complete_or_fail(Symbolic *self)
         improper != NO_MARKING
             ? improper
             : sets_subtract(sets, reachable, symbolic_before(self, finals, reachable));
-    Completion result = {answer_of(doomed == NO_MARKING), answer_of(improper == NO_MARKING), {0}};
+    Completion result = {answer_of(doomed == NO_MARKING), answer_of(improper == NO_MARKING), {}};
     if (doomed != NO_MARKING)
         result.flaw.run = run_to(self, last_stop(self, doomed), reachable);
     return result;
@@ -123,7 +123,7 @@ Answer symbolic_completion(const Net *net, Completion *result, uint64_t work, Bu
     if (self.sets.stopped) {
         completion_clear(&found);
     } else {
-        if (found.flaw.run != NULL)
+        if (found.flaw.run != nullptr)
             found.flaw.kind = kind_of_end(net, found.flaw.run);
         *result = found;
     }

@@ -48,7 +48,7 @@ struct UmlNode {
     const XmlElement *xml;
     Element element;
     UmlRole role;
-    UmlNode *scope; /* the structured node or region around it, or NULL; NULL for a pin */
+    UmlNode *scope; /* the structured node or region around it, or nullptr; nullptr for a pin */
     UmlNode *owner; /* of a pin */
     UmlFlows in, out;
     UmlNodes pins;
@@ -85,7 +85,7 @@ typedef struct {
 /* Names an approximation: the element, then the rest of the sentence. */
 void uml_assume(const UmlFile *file, const Element *element, const char *rest);
 
-/* The text of a guard, a weight or another value specification, or NULL. */
+/* The text of a guard, a weight or another value specification, or nullptr. */
 const char *uml_value(const UmlFile *file, const XmlElement *element, const char *feature);
 
 /* A pin stands where its owner does. */

@@ -9,7 +9,7 @@ static bool is_plain_step(const UmlNode *node)
         has_data |= flow->carries_data;
     FOR_EACH (flow, node->out)
         has_data |= flow->carries_data;
-    const bool is_in_sequence = node->scope != NULL && node->scope->members.count > 0;
+    const bool is_in_sequence = node->scope != nullptr && node->scope->members.count > 0;
     return node->role == UML_ACTION && !has_data && !node->handles && !is_in_sequence;
 }
 
@@ -21,8 +21,8 @@ static void warn(const UmlFile *file, const UmlNode *node, Rule rule, const char
 
 void uml_check_edges(const UmlFile *file, const UmlActivity *activity)
 {
-    g_autoptr(GHashTable) with_initial = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) with_final = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) with_initial = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) with_final = g_hash_table_new(nullptr, nullptr);
     FOR_EACH (node, activity->nodes) {
         if (node->role == UML_INITIAL)
             g_hash_table_add(with_initial, node->scope);

@@ -83,12 +83,12 @@ static void drop_idle_guards(const UmlNode *node)
 {
     bool chooses = false;
     FOR_EACH (flow, node->out)
-        chooses |= flow->guard != NULL && strcmp(flow->guard, "true") != 0;
+        chooses |= flow->guard != nullptr && strcmp(flow->guard, "true") != 0;
     FOR_EACH (flow, node->out) {
         const bool is_literal =
             g_strcmp0(flow->guard, "true") == 0 || g_strcmp0(flow->guard, "false") == 0;
         if (is_literal && (!chooses || node->role == UML_BAR))
-            flow->guard = NULL;
+            flow->guard = nullptr;
     }
 }
 
@@ -96,7 +96,7 @@ static Logic split_of(const Lowering *l, const UmlNode *node)
 {
     uint32_t guarded = 0;
     FOR_EACH (flow, node->out)
-        guarded += flow->guard != NULL;
+        guarded += flow->guard != nullptr;
     if (guarded == 1 && node->out.count == 1)
         uml_assume(l->file, &node->element, "always takes its only edge, whatever the guard");
     if (RULES[node->role].split == LOGIC_ONE || guarded == 0 || node->out.count == 1)
@@ -116,7 +116,8 @@ static void add_details(const Lowering *l, const UmlNode *node, Node *lowered)
         if (node->out.count <= 1)
             lowered->element.tag = "JoinNode"; /* Enterprise Architect has one type for both */
         const char *condition = uml_value(l->file, node->xml, "joinSpec");
-        if (condition != NULL && strcmp(condition, "and") != 0 && strcmp(condition, "true") != 0) {
+        if (condition != nullptr && strcmp(condition, "and") != 0 &&
+            strcmp(condition, "true") != 0) {
             lowered->code = condition;
             uml_assume(l->file, &node->element, "waits for all its edges, whatever its joinSpec");
         }
@@ -125,13 +126,13 @@ static void add_details(const Lowering *l, const UmlNode *node, Node *lowered)
         uml_assume(l->file, &node->element, "repeats all its nodes, one round at a time");
     } else if (strcmp(type, "ConditionalNode") == 0) {
         uml_assume(l->file, &node->element, "runs the nodes of all its clauses");
-    } else if (node->role == UML_ACCEPT && node->in.count == 0 && node->interrupts == NULL) {
+    } else if (node->role == UML_ACCEPT && node->in.count == 0 && node->interrupts == nullptr) {
         uml_assume(l->file, &node->element, "accepts its event exactly once");
     } else if (node->role == UML_ACTION) {
         const XmlElement *behavior = xmi_one(l->file->xmi, node->xml, "behavior");
-        if (behavior == NULL && strcmp(type, "Activity") == 0)
+        if (behavior == nullptr && strcmp(type, "Activity") == 0)
             behavior = node->xml;
-        if (behavior != NULL && strcmp(xmi_type(behavior), "Activity") == 0)
+        if (behavior != nullptr && strcmp(xmi_type(behavior), "Activity") == 0)
             lowered->calls = xmi_id(behavior);
     }
 }
@@ -140,23 +141,23 @@ static void add_details(const Lowering *l, const UmlNode *node, Node *lowered)
 static const UmlFlow *decision_input(const Lowering *l, const UmlNode *node)
 {
     if (strcmp(node->element.tag, "DecisionNode") != 0 || node->in.count != 2)
-        return NULL;
+        return nullptr;
     const XmlElement *stated = xmi_one(l->file->xmi, node->xml, "decisionInputFlow");
     for (uint32_t i = 0; i < 2; i++) {
         const UmlFlow *flow = node->in.items[i];
         if (flow->xml == stated || (flow->carries_data && !node->in.items[1 - i]->carries_data))
             return flow;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void add_node(Lowering *l, UmlNode *node)
 {
     if (node->node != 0)
         return;
-    if (node->scope != NULL)
+    if (node->scope != nullptr)
         add_node(l, node->scope);
-    const NodeId parent = node->scope != NULL ? node->scope->node : 0;
+    const NodeId parent = node->scope != nullptr ? node->scope->node : 0;
     const bool alone = RULES[node->role].stands_alone;
     Node lowered = {node->element,     RULES[node->role].kind, RULES[node->role].join,
                     .parent = parent,  .may_start = alone,     .may_end = alone,
@@ -168,7 +169,7 @@ static void add_node(Lowering *l, UmlNode *node)
     const bool has_exit = node->handlers.count > 0 || (split != LOGIC_ALL && node->pins.count > 0);
     if (has_exit)
         lowered.split = LOGIC_ALL;
-    if (decision_input(l, node) != NULL)
+    if (decision_input(l, node) != nullptr)
         lowered.join = LOGIC_ALL;
     node->node = node->entry = node->exit = graph_add_node(l->graph, lowered);
     if (has_exit)
@@ -198,7 +199,7 @@ static bool may_be_left_out(const Lowering *l, const UmlFlow *flow)
 /* Marks the flows for which the node does not wait, provided that it waits for some other. */
 static void find_passive_flows(Lowering *l, const UmlNode *node)
 {
-    if (RULES[node->role].join != LOGIC_ALL && decision_input(l, node) == NULL)
+    if (RULES[node->role].join != LOGIC_ALL && decision_input(l, node) == nullptr)
         return;
     const UmlFlows flows = uml_outer_flows(l->file->arena, node, false);
     bool waits = false;
@@ -219,7 +220,7 @@ static NodeId port_of(Lowering *l, UmlNode *pin, UmlNode *other, bool leaving)
     if (*port != 0)
         return *port;
     Element element = pin->element;
-    if (element.name == NULL)
+    if (element.name == nullptr)
         element.name = owner->element.name;
     *port = add_helper(l, element, inside ? owner->node : parent_of(l, owner->node), LOGIC_ONE,
                        LOGIC_ONE);
@@ -255,7 +256,7 @@ static void route(Lowering *l, Edge edge, UmlNode *from, UmlNode *to, bool inter
             while (from->node != left)
                 from = from->scope;
             edge.source = leave_scope(l, edge, from, interrupts);
-            edge.guard = NULL;
+            edge.guard = nullptr;
             edge.is_default = false;
         } else {
             while (to->node != entered)
@@ -284,7 +285,7 @@ static void add_flow(Lowering *l, const UmlFlow *flow)
 {
     UmlNode *from = uml_host(flow->source), *to = uml_host(flow->target);
     const char *weight = uml_value(l->file, flow->xml, "weight");
-    if (weight != NULL && strcmp(weight, "0") != 0 && strcmp(weight, "1") != 0)
+    if (weight != nullptr && strcmp(weight, "0") != 0 && strcmp(weight, "1") != 0)
         uml_assume(l->file, &flow->element, "passes one token at a time, whatever its weight");
     if (flow->passive) {
         uml_assume(l->file, &to->element, "does not wait for optional or stored data");
@@ -312,7 +313,7 @@ static void add_handlers(Lowering *l, UmlNode *node)
 {
     uml_assume(l->file, &node->element, "may fail with any exception that it has a handler for");
     node->catcher = add_helper(l, node->element, parent_of(l, node->node), LOGIC_ONE, LOGIC_ONE);
-    connect(l, add_boundary(l, &node->element, node->node, TRIGGER_OUTSIDE, NULL), node->catcher,
+    connect(l, add_boundary(l, &node->element, node->node, TRIGGER_OUTSIDE, nullptr), node->catcher,
             false);
     FOR_EACH (body, node->handlers) {
         graph_node(l->graph, body->node)->join = LOGIC_ONE;
@@ -328,9 +329,9 @@ static void add_handlers(Lowering *l, UmlNode *node)
 static void catch_raise(Lowering *l, const UmlNode *raise)
 {
     UmlNode *scope = raise->scope;
-    while (scope != NULL && scope->handlers.count == 0)
+    while (scope != nullptr && scope->handlers.count == 0)
         scope = scope->scope;
-    if (scope != NULL && !scope->catches_raise) {
+    if (scope != nullptr && !scope->catches_raise) {
         scope->catches_raise = true;
         connect(l, add_boundary(l, &scope->element, scope->node, TRIGGER_ERROR, EXCEPTION),
                 scope->catcher, false);
@@ -342,14 +343,15 @@ static void add_implied(Lowering *l, UmlNode *node)
 {
     if (node->role == UML_RAISE && node->handlers.count == 0)
         catch_raise(l, node);
-    if (node->interrupts != NULL)
-        connect(l, add_boundary(l, &node->element, node->interrupts->node, TRIGGER_OUTSIDE, NULL),
+    if (node->interrupts != nullptr)
+        connect(l,
+                add_boundary(l, &node->element, node->interrupts->node, TRIGGER_OUTSIDE, nullptr),
                 node->entry, false);
-    UmlNode *previous = NULL;
+    UmlNode *previous = nullptr;
     FOR_EACH (step, node->members) {
         if (node->role != UML_STRUCTURED || step->role > UML_STRUCTURED || step->node == 0)
             continue;
-        if (previous != NULL)
+        if (previous != nullptr)
             route(l, plain_edge(l, previous->exit, step->entry, false), previous, step, false);
         previous = step;
     }
@@ -367,7 +369,7 @@ Graph *uml_lower(const UmlFile *file, const UmlActivity *activity)
     Lowering l = {file, graph_begin(file->arena, NOTATION_UML, file->file, activity->element)};
     graph_add_node(
         l.graph, (Node){activity->element, NODE_PROCESS, .parent = NO_ELEMENT, .starts_all = true});
-    UmlNodes nodes = {0};
+    UmlNodes nodes = {};
     FOR_EACH (node, activity->nodes) {
         drop_idle_guards(node);
         if (has_own_node(node))

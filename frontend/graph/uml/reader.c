@@ -7,7 +7,7 @@
 /* A set of nodes, in a union-find forest. */
 typedef struct Group {
     struct Group *leader;
-    const XmlElement *owner; /* an Activity that holds some of them, or NULL */
+    const XmlElement *owner; /* an Activity that holds some of them, or nullptr */
     UmlActivity *activity;
 } Group;
 
@@ -68,7 +68,7 @@ static const char *const PSEUDOSTATES[][2] = {
 
 bool uml_is_root(const XmlElement *root)
 {
-    return xml_is(root, "XMI") || strstr(root->name.space, "/UML") != NULL;
+    return xml_is(root, "XMI") || strstr(root->name.space, "/UML") != nullptr;
 }
 
 static bool has_type(const XmlElement *xml, const char *type)
@@ -78,9 +78,10 @@ static bool has_type(const XmlElement *xml, const char *type)
 
 static const char *type_of(const XmlElement *xml)
 {
-    const XmlElement *extension = has_type(xml, "Pseudostate") ? xml_child(xml, "Extension") : NULL;
-    for (size_t i = 0; extension != NULL && i < G_N_ELEMENTS(PSEUDOSTATES); i++) {
-        if (xml_child(extension, PSEUDOSTATES[i][0]) != NULL)
+    const XmlElement *extension =
+        has_type(xml, "Pseudostate") ? xml_child(xml, "Extension") : nullptr;
+    for (size_t i = 0; extension != nullptr && i < G_N_ELEMENTS(PSEUDOSTATES); i++) {
+        if (xml_child(extension, PSEUDOSTATES[i][0]) != nullptr)
             return PSEUDOSTATES[i][1];
     }
     return xmi_type(xml);
@@ -100,9 +101,9 @@ static Element element_of(const Reader *r, const XmlElement *xml)
 {
     static const char *const subjects[] = {"behavior", "operation", "signal", "parameter"};
     const char *name = element_name(r->file.arena, xml_attribute(xml, "name"));
-    for (size_t i = 0; name == NULL && i < G_N_ELEMENTS(subjects); i++) {
+    for (size_t i = 0; name == nullptr && i < G_N_ELEMENTS(subjects); i++) {
         const XmlElement *subject = xmi_one(r->file.xmi, xml, subjects[i]);
-        if (subject != NULL)
+        if (subject != nullptr)
             name = element_name(r->file.arena, xml_attribute(subject, "name"));
     }
     return (Element){type_of(xml), name, xmi_id(xml), xml->line};
@@ -125,13 +126,13 @@ static void unite(Group *a, Group *b)
     a = leader_of(a);
     b = leader_of(b);
     b->leader = a;
-    if (a->owner == NULL)
+    if (a->owner == nullptr)
         a->owner = b->owner;
 }
 
 static const XmlElement *activity_around(const XmlElement *xml)
 {
-    for (xml = xml->parent; xml != NULL && !has_type(xml, "Activity");)
+    for (xml = xml->parent; xml != nullptr && !has_type(xml, "Activity");)
         xml = xml->parent;
     return xml;
 }
@@ -139,7 +140,7 @@ static const XmlElement *activity_around(const XmlElement *xml)
 static void join_activity(Reader *r, UmlNode *node, const XmlElement *activity)
 {
     Group *group = g_hash_table_lookup(r->groups, activity);
-    if (group == NULL) {
+    if (group == nullptr) {
         group = ARENA_NEW(r->file.arena, Group, 1);
         *group = (Group){.leader = group, .owner = activity};
         g_hash_table_insert(r->groups, (void *)activity, group);
@@ -150,7 +151,7 @@ static void join_activity(Reader *r, UmlNode *node, const XmlElement *activity)
 static void attach_pin(Reader *r, UmlNode *pin, UmlNode *owner)
 {
     pin->role = UML_PIN;
-    pin->scope = NULL;
+    pin->scope = nullptr;
     pin->owner = owner;
     ARENA_PUSH(r->file.arena, owner->pins, pin);
     unite(group_of(owner), group_of(pin));
@@ -172,7 +173,7 @@ static bool is_pin_of(const XmlElement *xml, const UmlNode *owner)
 static UmlNode *node_for(Reader *r, const XmlElement *xml)
 {
     Entry *entry = g_hash_table_lookup(r->entries, xml);
-    if (entry != NULL)
+    if (entry != nullptr)
         return &entry->node;
     entry = ARENA_NEW(r->file.arena, Entry, 1);
     entry->group.leader = &entry->group;
@@ -183,21 +184,21 @@ static UmlNode *node_for(Reader *r, const XmlElement *xml)
     ARENA_PUSH(r->file.arena, r->nodes, node);
 
     const XmlElement *holder = xml->parent;
-    if (holder == NULL)
+    if (holder == nullptr)
         return node;
     const char *type = xmi_type(holder);
     const bool in_node = g_hash_table_contains(r->entries, holder) ||
                          g_str_has_suffix(type, "Action") || role_of(type) == UML_STRUCTURED;
-    UmlNode *around = in_node && !has_type(holder, "Activity") ? node_for(r, holder) : NULL;
-    if (around != NULL && is_pin_of(xml, around)) {
+    UmlNode *around = in_node && !has_type(holder, "Activity") ? node_for(r, holder) : nullptr;
+    if (around != nullptr && is_pin_of(xml, around)) {
         attach_pin(r, node, around);
-    } else if (around != NULL && around->role == UML_STRUCTURED) {
+    } else if (around != nullptr && around->role == UML_STRUCTURED) {
         node->scope = around;
         unite(group_of(around), group_of(node));
-    } else if (around != NULL && around->role == UML_REGION) {
+    } else if (around != nullptr && around->role == UML_REGION) {
         node->scope = around->scope;
         unite(group_of(around), group_of(node));
-    } else if (!has_type(xml, "Activity") && activity_around(xml) != NULL) {
+    } else if (!has_type(xml, "Activity") && activity_around(xml) != nullptr) {
         join_activity(r, node, activity_around(xml));
     }
     return node;
@@ -230,11 +231,11 @@ static void read_flow(Reader *r, const XmlElement *xml)
 {
     const XmlElement *source = xmi_one(r->file.xmi, xml, "source");
     const XmlElement *target = xmi_one(r->file.xmi, xml, "target");
-    if (source == NULL || target == NULL) {
+    if (source == nullptr || target == nullptr) {
         findings_add(r->file.findings, RULE_SCHEMA, SEVERITY_WARNING,
                      (Position){r->file.file, xml->line},
                      "the %s of this edge is not in the file; the edge is left out",
-                     source == NULL ? "source" : "target");
+                     source == nullptr ? "source" : "target");
         return;
     }
     UmlFlow *flow = ARENA_NEW(r->file.arena, UmlFlow, 1);
@@ -245,7 +246,7 @@ static void read_flow(Reader *r, const XmlElement *xml)
                       .guard = uml_value(&r->file, xml, "guard"),
                       .carries_data = has_type(xml, "ObjectFlow"),
                       .interrupts = has_type(xml, "InterruptFlow") ||
-                                    xmi_one(r->file.xmi, xml, "interrupts") != NULL};
+                                    xmi_one(r->file.xmi, xml, "interrupts") != nullptr};
     flow->source = node_for(r, source);
     flow->target = node_for(r, target);
     ARENA_PUSH(r->file.arena, flow->source->out, flow);
@@ -253,18 +254,18 @@ static void read_flow(Reader *r, const XmlElement *xml)
     ARENA_PUSH(r->file.arena, r->flows, flow);
     unite(group_of(flow->source), group_of(flow->target));
     const XmlElement *activity = activity_around(xml);
-    if (activity != NULL && activity != source && activity != target)
+    if (activity != nullptr && activity != source && activity != target)
         join_activity(r, flow->source, activity);
 }
 
 /* Those of the feature's elements that are nodes of the same activity. */
 static UmlNodes nodes_in(Reader *r, UmlNode *node, const XmlElement *xml, const char *feature)
 {
-    UmlNodes nodes = {0};
+    UmlNodes nodes = {};
     const XmlElements elements = xmi_all(r->file.xmi, xml, feature);
     FOR_EACH (element, elements) {
         UmlNode *other = g_hash_table_lookup(r->entries, element);
-        if (other != NULL && other != node &&
+        if (other != nullptr && other != node &&
             (node->role == UML_REGION || group_of(other) == group_of(node)))
             ARENA_PUSH(r->file.arena, nodes, other);
     }
@@ -275,7 +276,7 @@ static UmlNodes nodes_in(Reader *r, UmlNode *node, const XmlElement *xml, const 
 static UmlNodes members_of(Reader *r, UmlNode *group)
 {
     static const char *const features[] = {"executableNode", "node", "containedNode"};
-    UmlNodes members = {0};
+    UmlNodes members = {};
     for (size_t i = 0; members.count == 0 && i < G_N_ELEMENTS(features); i++)
         members = nodes_in(r, group, group->xml, features[i]);
     return members;
@@ -304,7 +305,7 @@ static void read_structured(Reader *r, UmlNode *node)
     /* It may list nodes that the activity owns. */
     const UmlNodes members = members_of(r, node);
     FOR_EACH (member, members) {
-        if (member->scope == NULL && member->role != UML_PIN && !uml_is_inside(node, member))
+        if (member->scope == nullptr && member->role != UML_PIN && !uml_is_inside(node, member))
             member->scope = node;
     }
     if (strcmp(node->element.tag, "SequenceNode") == 0)
@@ -334,10 +335,10 @@ static Graphs lower_groups(Reader *r)
         Group *group = group_of(node);
         if (node->role == UML_REGION && node->members.count + node->in.count + node->out.count == 0)
             continue;
-        if (group->activity == NULL) {
-            const XmlElement *owner = group->owner != NULL ? group->owner : node->xml->parent;
+        if (group->activity == nullptr) {
+            const XmlElement *owner = group->owner != nullptr ? group->owner : node->xml->parent;
             group->activity = ARENA_NEW(arena, UmlActivity, 1);
-            group->activity->element = element_of(r, owner != NULL ? owner : node->xml);
+            group->activity->element = element_of(r, owner != nullptr ? owner : node->xml);
             g_ptr_array_add(activities, group->activity);
         }
         ARENA_PUSH(arena, group->activity->nodes, node);
@@ -346,7 +347,7 @@ static Graphs lower_groups(Reader *r)
         flow->interrupts |= g_hash_table_contains(r->interrupting, flow->xml);
         ARENA_PUSH(arena, group_of(flow->source)->activity->flows, flow);
     }
-    Graphs graphs = {0};
+    Graphs graphs = {};
     for (guint i = 0; i < activities->len; i++) {
         uml_check_edges(&r->file, activities->pdata[i]);
         uml_settle_scopes(&r->file, activities->pdata[i]);
@@ -358,9 +359,9 @@ static Graphs lower_groups(Reader *r)
 Graphs uml_read(Arena *arena, const char *file, const XmlElement *root, Findings *findings)
 {
     g_auto(Xmi) xmi = xmi_open(arena, root);
-    g_autoptr(GHashTable) entries = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) interrupting = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) entries = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) groups = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) interrupting = g_hash_table_new(nullptr, nullptr);
     Reader r = {{arena, file, findings, &xmi}, entries, groups, .interrupting = interrupting};
     collect(&r, root, has_type(root, "Activity"));
     FOR_EACH (edge, r.edges)
@@ -377,7 +378,7 @@ Graphs uml_read(Arena *arena, const char *file, const XmlElement *root, Findings
     const Graphs graphs = lower_groups(&r);
     if (graphs.count == 0)
         findings_add(findings, RULE_UNREADABLE, SEVERITY_ERROR, (Position){file, root->line},
-                     xml_attribute(root, "xmi.version") != NULL
+                     xml_attribute(root, "xmi.version") != nullptr
                          ? "the file is XMI 1, for UML 1; export the model as UML 2"
                          : "the file holds no UML activity with a node");
     return graphs;

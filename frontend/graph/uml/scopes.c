@@ -4,7 +4,7 @@
 
 bool uml_is_inside(UmlNode *node, const UmlNode *scope)
 {
-    for (const UmlNode *around = uml_host(node)->scope; around != NULL; around = around->scope) {
+    for (const UmlNode *around = uml_host(node)->scope; around != nullptr; around = around->scope) {
         if (around == scope)
             return true;
     }
@@ -15,7 +15,7 @@ UmlFlows uml_outer_flows(Arena *arena, const UmlNode *node, bool leaving)
 {
     if (node->pins.count == 0)
         return leaving ? node->out : node->in;
-    UmlFlows flows = {0};
+    UmlFlows flows = {};
     for (uint32_t i = 0; i <= node->pins.count; i++) {
         const UmlNode *end = i < node->pins.count ? node->pins.items[i] : node;
         const UmlFlows attached = leaving ? end->out : end->in;
@@ -33,7 +33,7 @@ UmlFlows uml_outer_flows(Arena *arena, const UmlNode *node, bool leaving)
 static void dissolve_if_crossed(const UmlFile *file, UmlNode *inner, UmlNode *outer)
 {
     for (UmlNode *scope = uml_host(inner)->scope;
-         scope != NULL && uml_host(outer) != scope && !uml_is_inside(outer, scope);
+         scope != nullptr && uml_host(outer) != scope && !uml_is_inside(outer, scope);
          scope = scope->scope) {
         if (scope->in.count + scope->out.count + scope->pins.count + scope->handlers.count == 0 &&
             !scope->handles) {
@@ -55,7 +55,7 @@ static bool waits_for_event(Arena *arena, const UmlNode *node)
 /* The nodes that start and end the whole activity stay outside, and their edges cross. */
 static UmlNodes move_into_region(const UmlFile *file, UmlNode *region)
 {
-    UmlNodes moved = {0};
+    UmlNodes moved = {};
     FOR_EACH (member, region->members) {
         const UmlRole role = member->role;
         if ((role != UML_INITIAL || region->in.count > 0) && role != UML_ACTIVITY_FINAL &&
@@ -124,7 +124,7 @@ void uml_settle_scopes(const UmlFile *file, UmlActivity *activity)
         dissolve_if_crossed(file, flow->target, flow->source);
     }
     FOR_EACH (node, activity->nodes) {
-        while (node->scope != NULL && node->scope->dissolved)
+        while (node->scope != nullptr && node->scope->dissolved)
             node->scope = node->scope->scope;
     }
     FOR_EACH (node, activity->nodes) {

@@ -28,7 +28,7 @@ typedef struct {
 static const Branch *common_branch(const Branch *a, const Branch *b)
 {
     while (a != b) {
-        g_assert(a != NULL && b != NULL); /* all lie inside one outermost branch */
+        g_assert(a != nullptr && b != nullptr); /* all lie inside one outermost branch */
         if (a->depth > b->depth)
             a = a->outer;
         else
@@ -40,15 +40,15 @@ static const Branch *common_branch(const Branch *a, const Branch *b)
 static const Branch *branch_of_node(const Analysis *a, NodeId node)
 {
     const bool joins = graph_node(a->graph, node)->join == LOGIC_ALL;
-    const Branch *branch = NULL;
+    const Branch *branch = nullptr;
     FOR_EACH (edge, a->stops[node].in) {
         const Branch *other = a->branches[edge];
-        if (branch == NULL || (joins && other->depth > branch->depth))
+        if (branch == nullptr || (joins && other->depth > branch->depth))
             branch = other;
         else if (!joins)
             branch = common_branch(branch, other);
     }
-    return branch != NULL ? branch : &a->everywhere;
+    return branch != nullptr ? branch : &a->everywhere;
 }
 
 static void release_inputs(Analysis *a, NodeId id, const Branch *branch)
@@ -80,7 +80,7 @@ void uml_release_spare_data(const UmlFile *file, Graph *graph)
         ARENA_PUSH(scratch, a.stops[edge->target].in, id);
         a.stops[edge->target].waiting++;
     }
-    NodeList ready = {0};
+    NodeList ready = {};
     for (NodeId id = 0; id < graph->nodes.count; id++) {
         if (graph_node(graph, id)->trigger == TRIGGER_TERMINATE)
             a.stops[graph_node(graph, id)->parent].is_swept = true;

@@ -14,7 +14,7 @@ static const struct {
 static const char *stated(const XmlElement *element, const char *feature)
 {
     const XmlElement *child = xml_child(element, feature);
-    return child != NULL ? child->text : xml_attribute(element, feature);
+    return child != nullptr ? child->text : xml_attribute(element, feature);
 }
 
 static const char *text_of(const UmlFile *file, const XmlElement *value)
@@ -22,7 +22,7 @@ static const char *text_of(const UmlFile *file, const XmlElement *value)
     static const char *const features[] = {"body", "value", "symbol"};
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
         const char *text = element_name(file->arena, stated(value, features[i]));
-        if (text != NULL)
+        if (text != nullptr)
             return text;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(DEFAULTS); i++) {
@@ -30,13 +30,14 @@ static const char *text_of(const UmlFile *file, const XmlElement *value)
             return DEFAULTS[i].text;
     }
     const XmlElement *instance = xmi_one(file->xmi, value, "instance");
-    return instance != NULL ? element_name(file->arena, xml_attribute(instance, "name")) : NULL;
+    return instance != nullptr ? element_name(file->arena, xml_attribute(instance, "name"))
+                               : nullptr;
 }
 
 const char *uml_value(const UmlFile *file, const XmlElement *element, const char *feature)
 {
     const XmlElement *value = xml_child(element, feature);
-    return value != NULL ? text_of(file, value) : NULL;
+    return value != nullptr ? text_of(file, value) : nullptr;
 }
 
 void uml_assume(const UmlFile *file, const Element *element, const char *rest)
