@@ -93,13 +93,15 @@ typedef struct {
     uint32_t *move_of;      /* for each transition */
     uint32_t *open_outputs; /* for each transition: those not ranked */
     uint32_t *open_moves;   /* for each place: the total ones that it anchors and are not sure */
-    bool *total, *doubtful; /* for each move; doubtful while it is in `progressing` */
+    bool *total, *doubtful; /* for each move; doubtful while it waits in `progressing` */
     bool *ranked;
-    GArray *newly_ranked, *progressing, *waited_for; /* stacks of places, moves and places */
+    GArray *newly_ranked, *waited_for; /* stacks of places */
+GArray *progressing; /* a queue of moves */
 } Ranking;
 
 /* Under the assumed values: no if the transition is disabled, yes if it is enabled, and otherwise
- * an input that matters, and whether it is the only one. */
+ * the first input that matters, and whether it is the only one. A colour comes before the flags, and
+ * settles more. */
 static Answer is_enabled(const Ranking *r, Transition t, Place *undecided, bool *alone)
 {
     const Net *net = r->fold->net;
@@ -111,7 +113,7 @@ static Answer is_enabled(const Ranking *r, Transition t, Place *undecided, bool 
         const Place value = r->values[info->leader];
         if (value == NO_NODE) {
             *alone = enabled == ANSWER_YES;
-            *undecided = arc->node;
+            *undecided = *alone ? arc->node : *undecided;
             enabled = ANSWER_UNKNOWN;
         } else if (info->claim == CLAIM_CHANGED ? value == info->leader : value != arc->node) {
             return ANSWER_NO;
@@ -277,11 +279,12 @@ static void find_sure_moves(Moves *moves, const Fold *fold, Budget *budget)
         .waited_for = waited_for,
     };
     start_ranking(&r);
-    while (newly_ranked->len + progressing->len + waited_for->len > 0) {
+    /* Moves are tried in turn, or a wide one would be tried anew for each of its transitions. */
+for (uint32_t tried = 0; newly_ranked->len + waited_for->len > 0 || tried < progressing->len;) {
         if (newly_ranked->len > 0)
             release_producers(&r, pop(newly_ranked));
-        else if (progressing->len > 0)
-            try_move(&r, pop(progressing));
+        else if (tried < progressing->len)
+            try_move(&r, g_array_index(progressing, uint32_t, tried++));
         else
             rank(&r, pop(waited_for));
     }
