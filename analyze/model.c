@@ -135,7 +135,7 @@ Net *model_compile(const char *file, const ModelOptions *options, Findings *find
     else if (model.graphs.count > 0)
         model.net = graphs_compile(model.graphs, options->semantics, findings);
     if (model.net != nullptr && options->reduce)
-        return net_reduce(model.net, options->goal);
+        return net_reduce(model.net, options->goal, nullptr);
     return g_steal_pointer(&model.net);
 }
 

@@ -125,7 +125,7 @@ def check_library(bench: Bench) -> None:
     queries: list[Cost] = []
     for net in nets:
         for formula in lola_queries(bench, net):
-            queries.append(run_once([lola, "net.lola", f"--formula={formula}"], bench.folder, 10))
+            queries.append(run_once([lola, "--nolog", "net.lola", f"--formula={formula}"], bench.folder, 10))
             if "result: no" in queries[-1].output:
                 break
     if any(query.status is not None and "result:" not in query.output for query in queries):
@@ -170,7 +170,7 @@ def count_states(bench: Bench) -> None:
         spin = spin_verifier(bench, net, states)
         bench.ours("compile", net, "-o", "net.lola")
         as_lola: str | Path = net if net.suffix == ".lola" else "net.lola"
-        lola = bench.cost("lola", as_lola, "--check=full", "--stubborn=off")
+        lola = bench.cost("lola", "--nolog", as_lola, "--check=full", "--stubborn=off")
         spin_states = number_before(spin, "states, stored")
         if spin_states not in (states, states + 1) or number_before(lola, "markings,") != states:
             bench.fail(f"the peers do not count {states} states in {net.stem}")

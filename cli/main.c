@@ -60,7 +60,7 @@ static const Command COMMANDS[] = {
     {{"replay", "MAP SEQUENCE", 2, FOR_TEXT_OR_JSON,
       "Turn a firing sequence from LoLA into activities and lines.",
       "  bpelnet compile order.bpel -o order.lola --map order.json\n"
-      "  lola order.lola --formula='EF DEADLOCK' --path=order.path\n"
+      "  lola --nolog order.lola --formula='EF DEADLOCK' --path=order.path\n"
       "  bpelnet replay order.json order.path\n"},
      replay_command},
 };

@@ -10,6 +10,8 @@ enum { FUSION_EFFORT = 64, SEARCH_EFFORT = 64 };
 /* A change to a transition of at most this many arcs can open a rule at any of its places. */
 enum { NEARBY = 6 };
 
+enum { NODE_WORK = 16 };
+
 struct Reduction {
     Net *net;
     Recipe *recipe_of; /* for each transition of the small net */
@@ -95,7 +97,25 @@ static void freeze(Reduction *reduction, const Draft *draft)
     reduction->net = builder_finish(builder);
 }
 
-static Reduction *apply_rules(const Net *net, ReduceGoal goal, bool keep_paths)
+static void work_off(Reducer *reducer, const Budget *clock)
+{
+    Budget time = clock != nullptr ? *clock : (Budget){};
+    time.limits.work = time.next_look = 0;
+    Draft *draft = &reducer->draft;
+    uint32_t level = 0;
+    for (Node node; (node = draft_dequeue(draft, &level)) != NO_NODE;) {
+        const int64_t effort = reducer->fusion_effort + reducer->search_effort;
+        if (draft_is_place(draft, node))
+            examine_place(reducer, node, level);
+        else
+            examine_transition(reducer, node);
+        const int64_t spent = effort - reducer->fusion_effort - reducer->search_effort;
+        if (!budget_spend(&time, NODE_WORK + (uint64_t)spent))
+            return;
+    }
+}
+
+static Reduction *apply_rules(const Net *net, ReduceGoal goal, bool keep_paths, const Budget *clock)
 {
     Reduction *reduction = g_new0(Reduction, 1);
     reduction->history = (History){
@@ -118,13 +138,7 @@ static Reduction *apply_rules(const Net *net, ReduceGoal goal, bool keep_paths)
     for (Transition t = 0; t < net->transition_count; t++)
         draft->nodes[net->place_count + t].kept = is_kept(net, t, goal);
 
-    uint32_t level = 0;
-    for (Node node; (node = draft_dequeue(draft, &level)) != NO_NODE;) {
-        if (draft_is_place(draft, node))
-            examine_place(&reducer, node, level);
-        else
-            examine_transition(&reducer, node);
-    }
+    work_off(&reducer, clock);
     freeze(reduction, draft);
     twins_free(reducer.twins);
     cover_free(reducer.cover);
@@ -138,13 +152,13 @@ static bool has_lost_shape(const Net *net, const Net *small)
            net_is_workflow(net);
 }
 
-Reduction *reduction_new(const Net *net, ReduceGoal goal)
+Reduction *reduction_new(const Net *net, ReduceGoal goal, const Budget *clock)
 {
-    Reduction *reduction = apply_rules(net, goal, false);
+    Reduction *reduction = apply_rules(net, goal, false, clock);
     /* In an unsound net, a node's only path to the sink can lead over an arc that has no effect. */
     if (goal != GOAL_COMPLETION && has_lost_shape(net, reduction->net)) {
         reduction_free(reduction);
-        return apply_rules(net, goal, true);
+        return apply_rules(net, goal, true, clock);
     }
     return reduction;
 }
@@ -170,9 +184,9 @@ bool reduction_fuses_places(const Reduction *reduction)
     return reduction->history.recipes.next_member != nullptr;
 }
 
-Net *net_reduce(const Net *net, ReduceGoal goal)
+Net *net_reduce(const Net *net, ReduceGoal goal, const Budget *clock)
 {
-    g_autoptr(Reduction) reduction = reduction_new(net, goal);
+    g_autoptr(Reduction) reduction = reduction_new(net, goal, clock);
     return g_steal_pointer(&reduction->net);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "petri/run.h"
+#include "support/budget.h"
 
 /* What must stay as it is. Each goal includes those above it. */
 typedef enum {
@@ -13,13 +14,13 @@ typedef enum {
 } ReduceGoal;
 
 /* The small net alone. No rule raises a weight. Steps that the goal does not keep lose their
- * label. */
-Net *net_reduce(const Net *net, ReduceGoal goal);
+ * label. If there is a `clock`, the rules stop where its time runs out; no other limit applies. */
+Net *net_reduce(const Net *net, ReduceGoal goal, const Budget *clock);
 
 typedef struct Reduction Reduction;
 
 /* `net` must outlive the reduction. */
-Reduction *reduction_new(const Net *net, ReduceGoal goal);
+Reduction *reduction_new(const Net *net, ReduceGoal goal, const Budget *clock);
 void reduction_free(Reduction *reduction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reduction, reduction_free)
 

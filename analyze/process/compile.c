@@ -10,6 +10,9 @@
 enum { WALK_WORK_PER_TRANSITION = 250, SEARCH_WORK = 50'000'000, SMALL_NET = 600 };
 enum { PAIR_BYTES = 2 << 20 }; /* about 4,000 places */
 
+/* Each link that crosses from one branch to another can triple the size of a decision diagram. */
+enum { DIAGRAM_WORK = 25'000'000, FEW_LINKS = 100 };
+
 static void decide_firable(Subject *subject)
 {
     const Net *net = subject->net;
@@ -27,10 +30,13 @@ static void decide_firable(Subject *subject)
         budget = budget_start((Limits){.work = for_walks});
         refute_in_fragments(subject, nullptr, &budget);
     }
+
     if (count_undecided(net, subject->firable) > 0 && for_search >= for_walks) {
         budget = budget_start((Limits){.work = for_walks + for_search});
         search_firable(net, nullptr, subject->firable, SEARCH_STUBBORN, &budget);
     }
+    if (count_undecided(net, subject->firable) > 0 && subject->plan->links.count <= FEW_LINKS)
+        search_diagrams(net, subject->firable, DIAGRAM_WORK);
 }
 
 /* Keeps what may fire, and one transition of each dead activity that makes the process unsound. */

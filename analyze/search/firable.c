@@ -117,6 +117,16 @@ static Answer survey_for(Survey *survey, Answer so_far, const Net *net, Goals *g
     return finished;
 }
 
+void search_diagrams(const Net *net, Answer *answers, uint64_t work)
+{
+    if (symbolic_firable(net, answers, work, &(Budget){}) != ANSWER_YES)
+        return;
+    for (Transition t = 0; t < net->transition_count; t++) {
+        if (answers[t] == ANSWER_UNKNOWN)
+            answers[t] = ANSWER_NO;
+    }
+}
+
 /* Stubborn sets win on loosely coupled nets, decision diagrams or the census where flags couple
  * everything, and random runs where a goal lies deep. No one can tell beforehand, so they take ever
  * longer turns. */

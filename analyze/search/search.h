@@ -58,7 +58,11 @@ void search_exclusive(const Net *net, const bool *wanted, Answer *answers, Budge
 void search_walks(const Net *net, const bool *wanted, Answer *answers, Flaw *deadlock,
                   Budget *budget);
 
-/* The three above, the walks only briefly, then a search that is exact on unbounded nets too.
+/* Yes or no for all, if decision diagrams get through; else yes for some. Near-linear time on a
+ * safe net whose threads share little but flags. */
+void search_diagrams(const Net *net, Answer *answers, uint64_t work);
+
+/* The above in turn, the walks only briefly, then a search that is exact on unbounded nets too.
  * SEARCH_FULL is the plain search alone. True if every wanted answer is known. */
 bool search_firable(const Net *net, const bool *wanted, Answer *answers, SearchMode mode,
                     Budget *budget);

@@ -87,7 +87,7 @@ Completion check_reduced(Checker *checker, const Net *net, CheckStep *then, bool
 {
     checker->used |= METHOD_REDUCTION;
     for (ReduceGoal goal = GOAL_COMPLETION;; goal = GOAL_SOUNDNESS) {
-        g_autoptr(Reduction) reduction = reduction_new(net, goal);
+        g_autoptr(Reduction) reduction = reduction_new(net, goal, checker->budget);
         const Net *small = reduction_net(reduction);
         if (any_tokens != nullptr)
             *any_tokens = net_is_free_choice(small) && net_is_workflow(small);

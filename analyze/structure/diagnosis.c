@@ -130,8 +130,9 @@ static void find_defects(Checker *checker, const Net *net, Diagnosis *diagnosis)
 
 static void diagnose_strictly(Checker *checker, const Net *net, Diagnosis *diagnosis)
 {
-    g_autoptr(Net) small =
-        checker_allows(checker, METHOD_REDUCTION) ? net_reduce(net, GOAL_SOUNDNESS) : nullptr;
+    g_autoptr(Net) small = checker_allows(checker, METHOD_REDUCTION)
+                               ? net_reduce(net, GOAL_SOUNDNESS, checker->budget)
+                               : nullptr;
     if (small != nullptr && is_fully_reduced(small)) {
         checker->used |= METHOD_REDUCTION;
         diagnosis->completes = diagnosis->proper = ANSWER_YES;

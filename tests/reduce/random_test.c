@@ -58,7 +58,7 @@ START_TEST(answers_are_preserved)
         g_autoptr(Net) net = random_net(seed);
         g_auto(Reference) before = reference_explore(net);
         for (ReduceGoal goal = GOAL_COMPLETION; goal <= GOAL_SOUNDNESS; goal++) {
-            g_autoptr(Reduction) reduction = reduction_new(net, goal);
+            g_autoptr(Reduction) reduction = reduction_new(net, goal, nullptr);
             const Net *small = reduction_net(reduction);
             g_auto(Reference) after = reference_explore(small);
             assert_compatible(before.completes, after.completes, seed);
@@ -141,7 +141,7 @@ START_TEST(visible_runs_are_preserved)
         g_auto(Reference) before = reference_explore(net);
         if (before.bounded != ANSWER_YES || before.states > FEW_STATES)
             continue;
-        g_autoptr(Net) small = net_reduce(net, GOAL_VISIBLE);
+        g_autoptr(Net) small = net_reduce(net, GOAL_VISIBLE, nullptr);
         g_auto(Reference) after = reference_explore(small);
         ck_assert(net_is_workflow(small));
         ck_assert_int_eq(after.completes, before.completes);

@@ -7,7 +7,7 @@
 static uint32_t transitions_left(const char *sketch, ReduceGoal goal)
 {
     g_autoptr(Net) net = net_sketch(sketch);
-    g_autoptr(Net) small = net_reduce(net, goal);
+    g_autoptr(Net) small = net_reduce(net, goal, nullptr);
     return small->transition_count;
 }
 
@@ -15,7 +15,7 @@ static uint32_t transitions_left(const char *sketch, ReduceGoal goal)
 static void assert_collapses(const char *sketch)
 {
     g_autoptr(Net) net = net_sketch(sketch);
-    g_autoptr(Reduction) reduction = reduction_new(net, GOAL_COMPLETION);
+    g_autoptr(Reduction) reduction = reduction_new(net, GOAL_COMPLETION, nullptr);
     const uint32_t left = reduction_net(reduction)->transition_count;
     ck_assert_msg(left == 1, "%u transitions left of %.200s", left, sketch);
     g_autoptr(Run) run = run_new();
@@ -70,7 +70,7 @@ START_TEST(a_bypass_needs_a_true_complement)
     g_autoptr(Net) net = net_sketch("i -> a go; a -> b; a go -> b stop; a go -> b lost;"
                                     "b go -> c go; b stop -> c stop; c go -> o; c stop -> o;"
                                     "c lost -> o");
-    g_autoptr(Net) small = net_reduce(net, GOAL_COMPLETION);
+    g_autoptr(Net) small = net_reduce(net, GOAL_COMPLETION, nullptr);
     g_auto(Reference) reference = reference_explore(small);
     ck_assert_int_eq(reference.completes, ANSWER_NO);
 }
@@ -84,7 +84,7 @@ START_TEST(goals_keep_their_steps)
 
     g_autoptr(Net) net = net_sketch(sketch);
     g_array_index(net->source->origins, Origin, net->transitions[1].origin).kind = "invoke";
-    g_autoptr(Net) small = net_reduce(net, GOAL_COMMUNICATION);
+    g_autoptr(Net) small = net_reduce(net, GOAL_COMMUNICATION, nullptr);
     ck_assert_uint_eq(small->transition_count, 1);
     ck_assert_str_eq(small->transitions[0].label, "ask");
 }
@@ -103,7 +103,7 @@ END_TEST
 START_TEST(a_trap_does_not_become_a_sink)
 {
     g_autoptr(Net) net = net_sketch("i -> a l; a -> c; a l -> b l; b l -> b l; c l -> o");
-    g_autoptr(Net) small = net_reduce(net, GOAL_VISIBLE);
+    g_autoptr(Net) small = net_reduce(net, GOAL_VISIBLE, nullptr);
     ck_assert(net_is_workflow(small) && net_ends_in_sinks(small));
 }
 END_TEST

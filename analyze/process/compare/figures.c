@@ -21,7 +21,7 @@ static void add_figures(const Process *process, Semantics semantics, Comparison 
     g_autoptr(Net) net = process_compile(process, semantics, notes);
     if (net == nullptr)
         return;
-    g_autoptr(Net) small = net_reduce(net, GOAL_COMMUNICATION);
+    g_autoptr(Net) small = net_reduce(net, GOAL_COMMUNICATION, nullptr);
     comparison->figures[comparison->figure_count++] =
         (Figures){semantics, small->place_count, small->transition_count,
                   count_states(small, SEARCH_FULL), count_states(small, SEARCH_STUBBORN)};

@@ -59,7 +59,7 @@ static Level *find_filled(const Symbolic *self)
     return next;
 }
 
-Symbolic symbolic_start(const Net *net, Budget *budget)
+Symbolic symbolic_start(const Net *net, const Answer *firable, Budget *budget)
 {
     Arena *arena = arena_new();
     const uint32_t count = net->transition_count;
@@ -74,14 +74,17 @@ Symbolic symbolic_start(const Net *net, Budget *budget)
     };
     Touch *touches = ARENA_NEW(arena, Touch, 2 * (size_t)net->place_count + 1);
     DirectedEdge *tops = ARENA_NEW(arena, DirectedEdge, count);
+    uint32_t in_use = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Transition t = self.order.transitions[i];
         self.forward[t] = action_of(&self, net_inputs(net, t), net_outputs(net, t), touches);
         self.backward[t] = action_of(&self, net_outputs(net, t), net_inputs(net, t), touches);
         self.fired[t] = self.forward[t] == NO_ACTION;
-        tops[i] = (DirectedEdge){MIN(sets_top(&self.sets, self.forward[t]), net->place_count), t};
+        if (!self.fired[t] && (firable == nullptr || firable[t] != ANSWER_NO))
+            tops[in_use++] = (DirectedEdge){sets_top(&self.sets, self.forward[t]), t};
     }
-    self.by_top = neighbours_of(arena, net->place_count + 1, tops, count, true);
+    self.by_top =
+        neighbours_of(arena, net->place_count, tops, self.sets.stopped ? 0 : in_use, true);
     self.next_filled = find_filled(&self);
     budget_spend(budget, SETUP_WORK * net_extent(net));
     return self;

@@ -5,6 +5,7 @@
 
 #include "analyze/search/symbolic/order.h"
 #include "analyze/search/symbolic/sets.h"
+#include "support/answer.h"
 #include "support/digraph.h"
 
 typedef struct {
@@ -22,7 +23,8 @@ typedef struct {
 /* False if the net has weights, several tokens on a place, or too many places. */
 bool symbolic_applies(const Net *net);
 
-Symbolic symbolic_start(const Net *net, Budget *budget);
+/* Transitions whose answer is no take no part. `firable` may be nullptr. */
+Symbolic symbolic_start(const Net *net, const Answer *firable, Budget *budget);
 void symbolic_clear(Symbolic *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Symbolic, symbolic_clear)
 

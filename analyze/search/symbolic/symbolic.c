@@ -16,7 +16,7 @@ Answer symbolic_firable(const Net *net, Answer *answers, uint64_t work, Budget *
     if (!symbolic_applies(net))
         return ANSWER_NO;
     Budget share = budget_share(budget, work);
-    g_auto(Symbolic) self = symbolic_start(net, &share);
+    g_auto(Symbolic) self = symbolic_start(net, answers, &share);
     symbolic_after(&self, symbolic_initial(&self));
     for (Transition t = 0; t < net->transition_count; t++) {
         if (self.fired[t] && answers[t] == ANSWER_UNKNOWN)
@@ -118,7 +118,7 @@ Answer symbolic_completion(const Net *net, Completion *result, uint64_t work, Bu
     if (!symbolic_applies(net))
         return ANSWER_NO;
     Budget share = budget_share(budget, work);
-    g_auto(Symbolic) self = symbolic_start(net, &share);
+    g_auto(Symbolic) self = symbolic_start(net, nullptr, &share);
     Completion found = complete_or_fail(&self);
     if (self.sets.stopped) {
         completion_clear(&found);
