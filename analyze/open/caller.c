@@ -43,6 +43,21 @@ static bool is_sure_start(const Step *receive)
     return true;
 }
 
+/* An event handler for an operation named like an answer shares that answer's channel. */
+static bool may_lose_an_answer(const Plan *plan, const StepChannels *channels, const OpenNet *open)
+{
+    g_autofree bool *is_answer = g_new0(bool, open->channels.count + 1);
+    for (uint32_t i = 0; i < plan->steps.count; i++) {
+        if (channels[i].answer != NO_NODE)
+            is_answer[channels[i].answer] = true;
+    }
+    for (uint32_t i = 0; i < plan->steps.count; i++) {
+        if (channels[i].own != NO_NODE && is_answer[channels[i].own])
+            return true;
+    }
+    return false;
+}
+
 /* nullptr unless no channel is used twice, and the only request to the process starts it. Then
  * nothing overflows, an answer is there when it is awaited, and one that comes too late is
  * discarded. */
@@ -73,12 +88,12 @@ const Uses *prove_responses(const Subject *subject, const StepChannels *channels
                             const OpenNet *open)
 {
     const Uses *responses = list_responses(subject->plan, channels, open);
+    if (responses == nullptr || may_lose_an_answer(subject->plan, channels, open))
+        return nullptr;
     const uint64_t for_size = (uint64_t)WORK_PER_TRANSITION * subject->net->transition_count;
     Budget budget = budget_start((Limits){.work = FOLDING_WORK + for_size});
     Methods methods = 0;
-    return responses != nullptr &&
-                   folding_proves_completion(subject->net, firable_when_obliged(subject), &budget,
-                                             &methods)
-               ? responses
-               : nullptr;
+    const Answer *firable = firable_when_obliged(subject);
+    return folding_proves_completion(subject->net, firable, &budget, &methods) ? responses
+                                                                               : nullptr;
 }

@@ -227,6 +227,8 @@ static bool join_namesakes(Joiner *joiner)
 static bool have_mirrored_roles(const Joiner *joiner, Terminal one, Terminal other)
 {
     const Port *a = port_of(joiner, one), *b = port_of(joiner, other);
+    if (!qname_equal(a->type, b->type))
+        return false;
     const char *pairs[][2] = {{a->own_role, b->partner_role}, {a->partner_role, b->own_role}};
     bool agree = false;
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
@@ -235,7 +237,7 @@ static bool have_mirrored_roles(const Joiner *joiner, Terminal one, Terminal oth
             return false;
         agree |= pairs[i][0] != nullptr && pairs[i][1] != nullptr;
     }
-    return agree && qname_equal(a->type, b->type);
+    return agree;
 }
 
 /* Where a port type is not known, the operation's name must do, unless the links have types. */
@@ -265,9 +267,11 @@ typedef bool Affinity(const Joiner *joiner, Terminal one, Terminal other);
 static Candidates counterparts_of(const Joiner *joiner, Terminal own, Affinity *belong_together)
 {
     Candidates found = {}, namesakes = {};
+    if (joiner->joined[own.member][own.index])
+        return found;
     FOR_TERMINALS (theirs, joiner, ports) {
-        if (theirs.member == own.member || joiner->joined[own.member][own.index] ||
-            joiner->joined[theirs.member][theirs.index] || !belong_together(joiner, own, theirs))
+        if (theirs.member == own.member || joiner->joined[theirs.member][theirs.index] ||
+            !belong_together(joiner, own, theirs))
             continue;
         propose(&found, theirs);
         if (strcmp(port_of(joiner, own)->name, port_of(joiner, theirs)->name) == 0)

@@ -9,6 +9,7 @@ typedef uint32_t Cue;
 /* A breadth-first walk along the arcs, which asks only whether a place can be marked. */
 typedef struct {
     const OpenNet *service;
+    uint32_t bound;
     Uses *responses;   /* for each cue, what the partner sends */
     Cue *cues;         /* for each place that is reached, the last one on the way; else NO_NODE */
     uint32_t *lacking; /* for each transition, its inputs that are not reached yet */
@@ -36,6 +37,8 @@ static const Arc *first_use(const OpenNet *open, Transition t, ChannelKind kind)
 
 static void respond(Survey *s, Cue cue, Arc messages)
 {
+    if (messages.weight > s->bound)
+        return;
     FOR_EACH (known, s->responses[cue]) {
         if (known.node == messages.node)
             return;
@@ -82,13 +85,14 @@ static void leave(Survey *s, Place place)
     }
 }
 
-static Uses *guess_responses(const OpenNet *service)
+static Uses *guess_responses(const OpenNet *service, uint32_t bound)
 {
     const Net *net = service->inner;
     const Cue start = service->channels.count;
     g_autofree Cue *cues = g_new(Cue, net->place_count + 1);
     g_autofree uint32_t *lacking = g_new(uint32_t, net->transition_count + 1);
-    Survey s = {service, ARENA_NEW(open_net_arena(service), Uses, start + 1), cues, lacking, {}};
+    Uses *responses = ARENA_NEW(open_net_arena(service), Uses, start + 1);
+    Survey s = {service, bound, responses, cues, lacking, {}};
     for (Transition t = 0; t < net->transition_count; t++)
         lacking[t] = arcs_count(net_inputs(net, t));
     for (Place p = 0; p < net->place_count; p++) {
@@ -99,7 +103,7 @@ static Uses *guess_responses(const OpenNet *service)
     for (uint32_t i = 0; i < s.queue.count; i++)
         leave(&s, s.queue.items[i]);
     numbers_clear(&s.queue);
-    return s.responses;
+    return responses;
 }
 
 /* The partner without places: one step takes a cue and responds, so no two are in conflict. What it
@@ -198,7 +202,7 @@ Guideline *find_obliging_partner(const OpenNet *service, Terms terms, Budget *bu
 {
     if (service->responses != nullptr)
         return as_state_machine(service, service->responses);
-    const Uses *responses = guess_responses(service);
+    const Uses *responses = guess_responses(service, terms.bound);
     return works(service, responses, terms, budget) ? as_state_machine(service, responses)
                                                     : nullptr;
 }

@@ -5,13 +5,16 @@
 #include "analyze/open/obliging.h"
 #include "analyze/open/together.h"
 
-/* A guideline can be exponentially larger than the composition with one partner. */
-enum { MATCHING_WORK = 300'000'000 };
-
-/* The exact search comes first, as its partner follows the service step by step and reads better.
- */
+/* A guideline can be exponentially larger than the composition with one partner. It still gets a
+ * short first try, since its partners and its findings read better. */
 enum { FIRST_WORK = 20'000'000, FIRST_WORK_PER_TRANSITION = 200 };
 enum { GUESS_WORK = 200'000'000, GUESS_WORK_PER_TRANSITION = 5000 };
+
+static Budget first_share(const Budget *budget, const OpenNet *service)
+{
+    const uint64_t size = service->inner->transition_count;
+    return budget_share(budget, FIRST_WORK + FIRST_WORK_PER_TRANSITION * size);
+}
 
 static Answer decide(Knowledge *knowledge)
 {
@@ -67,7 +70,7 @@ static Answer find_small_partner(const OpenNet *service, Terms terms, Guideline 
                                  Budget *budget, Findings *findings)
 {
     const uint64_t size = service->inner->transition_count;
-    Budget share = budget_share(budget, FIRST_WORK + FIRST_WORK_PER_TRANSITION * size);
+    Budget share = first_share(budget, service);
     const Answer answer = search_partner(service, terms, guideline, &share, findings);
     if (answer != ANSWER_UNKNOWN || share.reached == LIMIT_NONE)
         return answer;
@@ -117,7 +120,7 @@ static Answer match(const Wiring *wiring, Terms terms, const Budget *whole, Find
     const Member *service = &wiring->members.items[0], *partner = &wiring->members.items[1];
     if (!takes_one_at_a_time(partner))
         return ANSWER_UNKNOWN;
-    Budget budget = budget_share(whole, MATCHING_WORK);
+    Budget budget = first_share(whole, service->open);
     g_autoptr(Findings) unheard = findings_new();
     g_autoptr(Automaton) served =
         automaton_new(service->open, service->letters, terms.criterion, &budget, unheard);

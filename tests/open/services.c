@@ -1,16 +1,14 @@
-#include "analyze/open/service.h"
 #include "analyze/open/together.h"
 #include "petri/write/writers.h"
 #include "report/guideline.h"
 #include "tests/common/shorthand.h"
 #include "tests/open/tests.h"
 
-static OpenNet *read_service(const char *text, Company company)
+OpenNet *service_under(const char *text, Semantics semantics, Company company)
 {
     g_autoptr(Findings) findings = findings_new();
     if (text[0] == '<') {
         g_autoptr(Arena) arena = arena_new();
-        const Semantics semantics = {.instances = DEFAULT_INSTANCES};
         return process_open(read_document(arena, text, findings), semantics, company, findings);
     }
     g_autoptr(GBytes) content = g_bytes_new_static(text, strlen(text));
@@ -18,6 +16,11 @@ static OpenNet *read_service(const char *text, Company company)
     if (open == nullptr)
         ck_abort_msg("%s", ((const Finding *)findings->items->pdata[0])->message);
     return open;
+}
+
+static OpenNet *read_service(const char *text, Company company)
+{
+    return service_under(text, (Semantics){.instances = DEFAULT_INSTANCES}, company);
 }
 
 OpenNet *service_of(const char *text)
@@ -60,15 +63,15 @@ Said say_controllable(const char *service, Terms terms)
                    findings);
 }
 
-static Wiring *wire(const char *one, const char *other, Findings *findings)
+static Wiring *wire(OpenNet *one, OpenNet *other, Findings *findings)
 {
-    OpenNet *nets[] = {read_service(one, COMPANY_GIVEN), read_service(other, COMPANY_GIVEN)};
+    OpenNet *nets[] = {one, other};
     Wiring *wiring = wiring_new(nets, 2, &(WiringOptions){}, findings);
     ck_assert_ptr_nonnull(wiring);
     return wiring;
 }
 
-Said say_together(const char *one, const char *other, Terms terms)
+Said say_joined(OpenNet *one, OpenNet *other, Terms terms)
 {
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(Wiring) wiring = wire(one, other, findings);
@@ -77,10 +80,16 @@ Said say_together(const char *one, const char *other, Terms terms)
     return said_of(composition_check(composition, terms, nullptr, &budget, findings), findings);
 }
 
+Said say_together(const char *one, const char *other, Terms terms)
+{
+    return say_joined(read_service(one, COMPANY_GIVEN), read_service(other, COMPANY_GIVEN), terms);
+}
+
 Said say_fits(const char *service, const char *partner, Terms terms)
 {
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(Wiring) wiring = wire(service, partner, findings);
+    g_autoptr(Wiring) wiring =
+        wire(read_service(service, COMPANY_GIVEN), read_service(partner, COMPANY_GIVEN), findings);
     Budget budget = ample_budget();
     return said_of(partner_fits(wiring, terms, &budget, findings), findings);
 }

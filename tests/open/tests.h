@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analyze/open/partner.h"
+#include "analyze/open/service.h"
 #include "tests/common/suite.h"
 
 constexpr Terms DEADLOCK_FREE = {1, CRITERION_DEADLOCK_FREE};
@@ -8,6 +9,7 @@ constexpr Terms LIVELOCK_FREE = {1, CRITERION_LIVELOCK_FREE};
 
 /* The text of an .owfn file, or a BPEL document. Fails the test if it is unreadable. */
 OpenNet *service_of(const char *text);
+OpenNet *service_under(const char *text, Semantics semantics, Company company);
 char *owfn_text(const OpenNet *open);
 
 /* What an analysis said: "yes", "unknown", or the rule and line of its error, as "deadlock@3". */
@@ -23,6 +25,7 @@ static inline bool is_yes(Said said)
 Said said_of(Answer answer, const Findings *findings);
 Said say_controllable(const char *service, Terms terms);
 Said say_together(const char *one, const char *other, Terms terms);
+Said say_joined(OpenNet *one, OpenNet *other, Terms terms); /* takes the nets */
 Said say_fits(const char *service, const char *partner, Terms terms);
 Said say_replaces(const char *new, const char *old, Terms terms);
 
