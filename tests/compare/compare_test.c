@@ -1,9 +1,10 @@
 #include "analyze/process/compare/comparison.h"
-#include "analyze/process/compare/indifference.h"
+#include "analyze/process/compare/fragments.h"
 #include "analyze/process/compare/observer.h"
 #include "analyze/process/compare/slice_view.h"
 #include "analyze/process/compare/slices.h"
 #include "tests/common/random_process.h"
+#include "tests/common/random_shapes.h"
 #include "tests/common/runs.h"
 #include "tests/common/shorthand.h"
 #include "tests/common/suite.h"
@@ -66,6 +67,19 @@ START_TEST(a_late_stop_lets_a_branch_go_on)
     ck_assert_uint_eq(result->only[SIDE_HUB].runs.count, 1);
     expect_run(&result->only[SIDE_HUB].runs.items[0], "!f b", CAUSE_STOP, "s");
     ck_assert(result->only[SIDE_QUT].runs_known && result->only[SIDE_QUT].runs.count == 0);
+}
+END_TEST
+
+START_TEST(a_late_stop_lets_another_fault_win)
+{
+    g_autoptr(Comparison) result = compare_content(
+        "<scope name='s'><faultHandlers><catch faultName='t:f'>{h}</catch></faultHandlers>"
+        "<flow suppressJoinFailure='no'>{=l}<if>{?}{a >l}<else>{!f}</else></if>{b "
+        "<l}</flow></scope>",
+        FAULTS_EXPLICIT);
+    const Difference *run = &result->only[SIDE_HUB].runs.items[0];
+    expect_run(run, "!f", CAUSE_STOP, "s");
+    ck_assert_ptr_nonnull(strstr(run->message, "the join of b can still fail"));
 }
 END_TEST
 
@@ -236,61 +250,77 @@ START_TEST(the_answer_is_that_of_the_naive_automata)
 }
 END_TEST
 
-/* Of what may or may not stop quietly. Each @ is a further activity. */
-static void add_activity(GString *text, GRand *random, int depth)
-{
-    static const char *const shapes[] = {
-        "<invoke partnerLink='p' operation='o'/>",
-        "<invoke partnerLink='p' operation='o'/>",
-        "<assign/>",
-        "<receive partnerLink='p' operation='r'/>",
-        "<empty/>",
-        "<throw faultName='t:f'/>",
-        "<sequence>@@</sequence>",
-        "<flow>@@</flow>",
-        "<if>{?}@</if>",
-        "<while>{?}@</while>",
-        "<pick><onMessage {on e}>@</onMessage><onAlarm><for>$x</for>@</onAlarm></pick>",
-        "<scope>@</scope>",
-        "<scope>@</scope>",
-        "<scope><faultHandlers><catchAll>@</catchAll></faultHandlers>@</scope>",
-        "<scope><faultHandlers><catch faultName='t:f'>@</catch></faultHandlers>@</scope>",
-        "<scope><faultHandlers><catchAll><rethrow/></catchAll></faultHandlers>@</scope>",
-        "<scope><terminationHandler>@</terminationHandler>@</scope>",
-    };
-    enum { BASIC = 6 };
-    const int count = depth == 0 ? BASIC : G_N_ELEMENTS(shapes);
-    for (const char *c = shapes[g_rand_int_range(random, 0, count)]; *c != '\0'; c++) {
-        if (*c == '@')
-            add_activity(text, random, depth - 1);
-        else
-            g_string_append_c(text, *c);
-    }
-}
+#define CALL "<invoke partnerLink='p' operation='o'/>"
+#define ON_FAULT(handlers) "<scope><faultHandlers>" handlers "</faultHandlers>"
+
+/* Activities that may or may not stop quietly. */
+static const char *const LEAVES[] = {
+    CALL,
+    CALL,
+    CALL,
+    CALL,
+    CALL,
+    CALL,
+    "<assign/>",
+    "<receive partnerLink='p' operation='r'/>",
+    "<receive partnerLink='p' operation='r'><bpelx:for>$x</bpelx:for></receive>",
+    "<invoke partnerLink='p' operation='o' bpelx:skipCondition='$x/skip'/>",
+    "<empty/>",
+    "<throw faultName='t:f'/>",
+    "<scope><throw faultName='t:g'/></scope>",
+    "<scope><throw faultName='bpel:selectionFailure'/></scope>",
+    nullptr,
+};
+
+static const char *const BRANCHES[] = {
+    "<sequence>@@</sequence>",
+    "<flow>@@</flow>",
+    "<if>{?}@</if>",
+    "<while>{?}@</while>",
+    "<repeatUntil>@{?}</repeatUntil>",
+    "<pick><onMessage {on e}>@</onMessage><onAlarm><for>$x</for>@</onAlarm></pick>",
+    "<pick><onMessage {on e}>@</onMessage></pick>",
+    "<scope>@</scope>",
+    "<scope exitOnStandardFault='no'>@</scope>",
+    "<scope exitOnStandardFault='yes'>@</scope>",
+    "<scope><variables><variable name='z' element='t:z'><from>$x/z</from></variable></variables>"
+    "@</scope>",
+    ON_FAULT("<catchAll>@</catchAll>") "@</scope>",
+    ON_FAULT("<catch faultName='t:f'>@</catch>") "@</scope>",
+    ON_FAULT("<catch faultName='t:g'><exit/></catch>") "@</scope>",
+    ON_FAULT("<catchAll><rethrow/></catchAll>") "@</scope>",
+    ON_FAULT("<catchAll><flow>@<scope><rethrow/></scope></flow></catchAll>") "@</scope>",
+    "<scope><terminationHandler>@</terminationHandler>@</scope>",
+    "<scope><compensationHandler>@</compensationHandler>@</scope>",
+    nullptr,
+};
+
+static const char *const FRAMES[] = {
+    ON_FAULT("<catchAll>{h}</catchAll>") "<flow>@@</flow></scope>",
+    ON_FAULT("<catch faultName='t:f'>{h}</catch>") "<flow>@@@</flow></scope>",
+    ON_FAULT(
+        "<catch faultName='t:f'>{h}</catch><catchAll>{k}</catchAll>") "<flow>@@</flow></scope>",
+    "<while>{?}" ON_FAULT("<catch faultName='t:g'>{h}</catch>") "<flow>@@</flow></scope></while>",
+    "<flow>{=l m}<if>{?}<sequence>@{a >l}</sequence><else>{b >m?}</else></if>"
+    "<sequence>{<l <m}@</sequence></flow>",
+};
 
 static char *random_flow(uint32_t seed)
 {
-    static const char *const handlers[] = {
-        "<catchAll>{h}</catchAll>",
-        "<catch faultName='t:f'>{h}</catch>",
-        "<catch faultName='t:f'>{h}</catch><catchAll>{k}</catchAll>",
-    };
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    g_autoptr(GString) text = g_string_new("<scope><faultHandlers>");
-    g_string_append(text, handlers[g_rand_int_range(random, 0, G_N_ELEMENTS(handlers))]);
-    g_string_append(text, "</faultHandlers><flow>");
-    for (int branches = g_rand_int_range(random, 2, 4); branches > 0; branches--)
-        add_activity(text, random, g_rand_int_range(random, 0, 4));
-    return shorthand_document(DIALECT_2_0, "", g_string_append(text, "</flow></scope>")->str);
+    const char *frame = FRAMES[g_rand_int_range(random, 0, G_N_ELEMENTS(FRAMES))];
+    g_autofree char *content = random_shapes(random, frame, (Shapes){LEAVES, BRANCHES}, 3);
+    return shorthand_document(seed % 7 == 0 ? DIALECT_1_1 : DIALECT_2_0,
+                              seed % 11 == 0 ? "exitOnStandardFault='yes'" : "", content);
 }
 
-static bool has_stop_or_skip(const Plan *plan)
+/* A budget that is spent leaves the plans alone to judge the fragments. */
+static bool differ_only_in_indifferent_fragments(const Sample *sample)
 {
-    FOR_EACH (step, plan->steps) {
-        if (step->flag != nullptr || step->skippable)
-            return true;
-    }
-    return false;
+    const Subject *const *subjects = (const Subject *const *)sample->subjects;
+    Budget spent = budget_start((Limits){.work = 1});
+    budget_spend(&spent, 2);
+    return !nets_are_equal(subjects) && fragments_agree(subjects, &spent);
 }
 
 START_TEST(what_is_indifferent_has_the_same_runs)
@@ -299,15 +329,13 @@ START_TEST(what_is_indifferent_has_the_same_runs)
     for (uint32_t seed = 0; seed < 2 * PROCESSES * test_scale(); seed++) {
         g_autofree char *document = _i == 0 ? random_flow(seed) : random_process(seed);
         g_auto(Sample) sample = sample_of(document, seed);
-        const Plan *plan = sample.subjects[SIDE_QUT]->plan;
-        if (!is_indifferent(plan->root) || !add_runs(&sample))
+        if (!differ_only_in_indifferent_fragments(&sample) || !add_runs(&sample))
             continue;
         ck_assert_msg(naive_length(&sample, SIDE_QUT) < 0 && naive_length(&sample, SIDE_HUB) < 0,
                       "seed %u: %s", seed, document);
-        confirmed += has_stop_or_skip(plan);
+        confirmed++;
     }
     ck_assert_uint_gt(confirmed, 0);
-    g_print("confirmed %u\n", confirmed);
 }
 END_TEST
 
@@ -353,6 +381,7 @@ Suite *test_suite()
     TCase *cases = add_case(suite, "examples");
     tcase_add_test(cases, a_dead_path_lets_a_step_overtake);
     tcase_add_test(cases, a_late_stop_lets_a_branch_go_on);
+    tcase_add_test(cases, a_late_stop_lets_another_fault_win);
     tcase_add_test(cases, equal_nets_need_no_search);
     tcase_add_test(cases, parallel_fragments_are_compared_alone);
     tcase_add_test(cases, branches_that_no_link_joins_are_compared_alone);

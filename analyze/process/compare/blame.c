@@ -129,6 +129,10 @@ static const char *late_deed(Arena *arena, Meaning meaning)
     case EVENT_RAISE:
     case EVENT_FAIL:
         return arena_printf(arena, "%s can still run", name);
+    case EVENT_JOIN_FALSE:
+        return meaning.signal != nullptr
+                   ? arena_printf(arena, "the join of %s can still fail", name)
+                   : nullptr;
     case EVENT_ENTER:
         return arena_printf(arena, "%s can still start", name);
     case EVENT_COMPLETE:
