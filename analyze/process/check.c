@@ -127,5 +127,5 @@ void process_check(const Process *process, Semantics semantics, const CheckOptio
         outcome->verdict =
             verdict_of(outcome, report_dead(subject, lives, "can never run", outcome));
     }
-    report_hazards(subject, budget->limits.seconds, outcome->findings);
+    report_hazards(subject, budget, outcome->findings);
 }

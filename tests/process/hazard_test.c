@@ -1,3 +1,4 @@
+#include "analyze/process/hazards/hazards.h"
 #include "tests/process/tests.h"
 
 #include <string.h>
@@ -51,6 +52,8 @@ static const struct {
     {"<eventHandlers><onEvent {on ask}><scope><reply {on "
      "ask}/></scope></onEvent></eventHandlers>" START,
      ""},
+    {SEQUENCE("<flow><sequence>\n" ASK "<if>{?}" ANSWER "</if></sequence>{a}</flow>"),
+     "missing-reply@2"},
     /* A link puts the reply after the request. */
     {"<flow>{=l}<reply {on ask}>{<l}</reply><receive {on ask}>{>l}</receive></flow>", ""},
 
@@ -68,6 +71,9 @@ static const struct {
     {SEQUENCE(EACH("<scope>" WITH_SETS(RECEIVE_BY("c")) "</scope>")), ""},
 
     {SEQUENCE("\n" USE("$y.a")), "uninitialized-variable@2!"},
+    /* What nothing writes may be a message without data. */
+    {SEQUENCE("\n<invoke {on call} inputVariable='y'/>"), "uninitialized-variable@2"},
+    {SEQUENCE("\n<invoke {on call} inputVariable='y'/>" SET("$y.a")), "uninitialized-variable@2!"},
     {SEQUENCE(SET("$y.a") USE("$y.a") "\n" USE("$y.b")), "uninitialized-variable@2!"},
     {SEQUENCE("<if>{?}" SET("$y.a") "</if>\n" USE("$y.a")), "uninitialized-variable@2"},
     {SEQUENCE("<if>{?}" SET("$y.a") "<else>" SET("$y.a") "</else></if>" USE("$y.a")), ""},
@@ -208,8 +214,58 @@ START_TEST(a_process_has_exactly_these_hazards)
 }
 END_TEST
 
+static uint32_t count_findings(const Outcome *outcome, Rule rule)
+{
+    uint32_t count = 0;
+    for (guint i = 0; i < outcome->findings->items->len; i++)
+        count += ((const Finding *)outcome->findings->items->pdata[i])->rule == rule;
+    return count;
+}
+
+static const struct {
+    const char *opening, *repeated, *closing;
+    Rule rule;
+    uint32_t found, limits;
+} CROWDS[] = {
+    {"<flow>", "<sequence><receive {on m#}/><reply {on m#}/></sequence>", "</flow>",
+     RULE_MISSING_REPLY, 0, 0},
+    {"<flow>", "<receive {on m#} variable='x'/>", "</flow>", RULE_DATA_RACE, 1, 0},
+    {"<sequence>", LOCAL("v", USE("$v")), "</sequence>", RULE_UNINITIALIZED_VARIABLE, 50, 1},
+    {"<sequence>", LOCAL("v", USE("$v")), ANSWER "</sequence>", RULE_MISSING_REQUEST, 1, 1},
+};
+
+START_TEST(a_limit_is_noted_only_where_findings_may_be_missing)
+{
+    g_autofree char *content =
+        shorthand_repeat(CROWDS[_i].opening, CROWDS[_i].repeated, 300, CROWDS[_i].closing);
+    g_autofree char *document = shorthand_document(DIALECT_2_0, "", content);
+    g_autoptr(Outcome) outcome = check_document(document, QUT, 0);
+    ck_assert_uint_eq(count_findings(outcome, CROWDS[_i].rule), CROWDS[_i].found);
+    ck_assert_uint_eq(count_findings(outcome, RULE_LIMIT), CROWDS[_i].limits);
+}
+END_TEST
+
+START_TEST(hazards_get_no_time_of_their_own)
+{
+    g_autofree char *document = shorthand_document(DIALECT_2_0, "", ANSWER);
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Findings) unheard = findings_new();
+    g_autoptr(Subject) subject = subject_new(read_document(arena, document, unheard), QUT, unheard);
+    Budget clock = budget_start((Limits){.seconds = 60});
+    clock.started -= (int64_t)61 * G_USEC_PER_SEC;
+    g_autoptr(Findings) findings = findings_new();
+    report_hazards(subject, &clock, findings);
+    ck_assert_uint_eq(findings->items->len, 1);
+    ck_assert_ptr_nonnull(
+        strstr(((const Finding *)findings->items->pdata[0])->message, "time limit"));
+}
+END_TEST
+
 void add_hazard_tests(Suite *suite)
 {
-    tcase_add_loop_test(add_case(suite, "hazards"), a_process_has_exactly_these_hazards, 0,
-                        2 * G_N_ELEMENTS(CASES));
+    TCase *tests = add_case(suite, "hazards");
+    tcase_add_loop_test(tests, a_process_has_exactly_these_hazards, 0, 2 * G_N_ELEMENTS(CASES));
+    tcase_add_loop_test(tests, a_limit_is_noted_only_where_findings_may_be_missing, 0,
+                        G_N_ELEMENTS(CROWDS));
+    tcase_add_test(tests, hazards_get_no_time_of_their_own);
 }

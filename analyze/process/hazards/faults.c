@@ -3,9 +3,6 @@
 #include "analyze/process/trace.h"
 #include "frontend/vocabulary.h"
 
-/* Each comes with a run, so a process full of them would give output of quadratic size. */
-enum { MOST_OF_A_KIND = 50 };
-
 static bool escapes_from(const Step *step, const Signal *signal);
 
 /* A default handler compensates and rethrows, which is no handling. */
@@ -40,10 +37,10 @@ static bool is_named(const Signal *signal)
     return signal->kind == SIGNAL_FAULT && signal->faults.items[0]->name.local != nullptr;
 }
 
-static Witness reach(Inquiry *inquiry, Transition t)
+static Witness reach(Inquiry *inquiry, Rule rule, Transition t)
 {
     Question question = {t, NO_NODE, nullptr};
-    return find_witness(inquiry, nullptr, (Questions){&question, 1}, RELY_ON_LIKELY);
+    return find_witness(inquiry, rule, nullptr, (Questions){&question, 1}, RELY_ON_LIKELY);
 }
 
 /* Oracle undoes the transaction when this fault leaves the process. */
@@ -56,7 +53,7 @@ static bool is_rollback(const Activity *activity)
 static bool may_go_uncaught(const Meaning *meaning)
 {
     if (meaning->signal == nullptr || meaning->signal->kind != SIGNAL_FAULT ||
-        meaning->step == nullptr || meaning->step->implicit || is_rollback(meaning->step->activity))
+        meaning->step->implicit || is_rollback(meaning->step->activity))
         return false;
     const bool declared = meaning->event == EVENT_FAIL && meaning->step->kind == ACTIVITY_INVOKE &&
                           meaning->step->activity->message->fault_count > 0;
@@ -66,7 +63,7 @@ static bool may_go_uncaught(const Meaning *meaning)
 
 static bool report_uncaught(Inquiry *inquiry, Transition t)
 {
-    g_auto(Witness) witness = reach(inquiry, t);
+    g_auto(Witness) witness = reach(inquiry, RULE_UNCAUGHT_FAULT, t);
     if (witness.run == nullptr)
         return false;
     const Activity *activity = inquiry_step(inquiry, t)->activity;
@@ -91,7 +88,7 @@ static bool is_unexpected_join_failure(const Meaning *meaning)
 
 static bool report_join_failure(Inquiry *inquiry, Transition t)
 {
-    g_auto(Witness) witness = reach(inquiry, t);
+    g_auto(Witness) witness = reach(inquiry, RULE_JOIN_FAILURE, t);
     if (witness.run == nullptr)
         return false;
     const Activity *activity = inquiry_step(inquiry, t)->activity;
@@ -109,20 +106,14 @@ void find_fault_hazards(Inquiry *inquiry)
     const Subject *subject = inquiry->subject;
     bool *uncaught = ARENA_NEW(inquiry->arena, bool, subject->process->activity_count);
     bool *failing = ARENA_NEW(inquiry->arena, bool, subject->process->activity_count);
-    uint32_t uncaught_count = 0, failing_count = 0;
     for (Transition t = 0; t < subject->net->transition_count; t++) {
         const Meaning *meaning = &subject->meanings[t];
-        if (!inquiry_may_fire(inquiry, t))
+        if (!inquiry_may_fire(inquiry, t) || meaning->step == nullptr)
             continue;
-        const bool join = is_unexpected_join_failure(meaning);
-        if (!join && !may_go_uncaught(meaning))
-            continue;
-        bool *reported = &(join ? failing : uncaught)[meaning->step->activity->index];
-        uint32_t *count = join ? &failing_count : &uncaught_count;
-        inquiry->incomplete |= !*reported && *count == MOST_OF_A_KIND;
-        if (!*reported && *count < MOST_OF_A_KIND) {
-            *reported = join ? report_join_failure(inquiry, t) : report_uncaught(inquiry, t);
-            *count += *reported;
-        }
+        const uint32_t at = meaning->step->activity->index;
+        if (is_unexpected_join_failure(meaning))
+            failing[at] = failing[at] || report_join_failure(inquiry, t);
+        else if (may_go_uncaught(meaning))
+            uncaught[at] = uncaught[at] || report_uncaught(inquiry, t);
     }
 }

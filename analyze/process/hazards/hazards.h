@@ -4,5 +4,5 @@
 
 #include "analyze/process/subject.h"
 
-/* It has a fixed amount of work, and at most so many seconds unless that is 0. */
-void report_hazards(const Subject *subject, double seconds, Findings *findings);
+/* It has a fixed amount of work of its own, within the time that `clock` has left. */
+void report_hazards(const Subject *subject, const Budget *clock, Findings *findings);

@@ -4,14 +4,17 @@
 
 #include "analyze/process/subject.h"
 
+typedef struct Steering Steering;
+
 typedef struct {
     const Subject *subject;
     Arena *arena;
     Findings *findings;
     GHashTable *reported;
+    uint32_t tally[RULE_COUNT]; /* findings so far */
     Budget budget;
     bool incomplete;            /* a suspect could be neither convicted nor cleared */
-    const bool *steered;        /* made on first use by steering.c */
+    const Steering *steering;   /* made on first use by steering.c */
     const bool *undoes_in_fork; /* likewise by pairs.c */
 
     /* Kept by reliance.c. */
@@ -67,9 +70,13 @@ typedef struct {
 void witness_clear(Witness *witness);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Witness, witness_clear)
 
+/* False, and the inquiry is incomplete, if no further suspect of this rule is to be tried. */
+bool inquiry_takes(Inquiry *inquiry, Rule rule);
+
 /* A run after which a question holds while the fact, if given, is false. One without such faults
  * is preferred. */
-Witness find_witness(Inquiry *inquiry, const Fact *fact, Questions questions, Reliance reliance);
+Witness find_witness(Inquiry *inquiry, Rule rule, const Fact *fact, Questions questions,
+                     Reliance reliance);
 
 /* Error if the run depends on neither data nor faults, and the fact is never true there. */
 Severity severity_of(Inquiry *inquiry, const Fact *fact, const Witness *witness);
@@ -89,9 +96,10 @@ typedef struct {
 void report_witness(Inquiry *inquiry, Witness *witness, Hazard hazard, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
-static inline bool inquiry_is_spent(const Inquiry *inquiry)
+/* So much work, with no other limit than the time that `clock` has left. */
+static inline Budget work_on_clock(const Budget *clock, uint64_t work)
 {
-    return inquiry->budget.reached != LIMIT_NONE;
+    return (Budget){{.work = work, .seconds = clock->limits.seconds}, .started = clock->started};
 }
 
 static inline const char *describe(const Inquiry *inquiry, const Activity *activity)

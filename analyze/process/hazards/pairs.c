@@ -8,9 +8,10 @@ enum { MOST_PAIRS = 1000, MOST_TRIES = 100'000 };
 typedef struct {
     Inquiry *inquiry;
     Uses uses;
-    bool (*clash)(const Use *writer, const Use *other);
+    Clash *clash;
     Questions questions;
     uint32_t tries;
+    bool cut_short;
 } Pairing;
 
 static int by_step(const void *left, const void *right)
@@ -43,12 +44,12 @@ void sort_uses(Uses uses)
         qsort(uses.items, uses.count, sizeof(Use), by_step);
 }
 
-bool has_use_within(Uses uses, const Step *step)
+uint32_t uses_within(Uses uses, const Step *step)
 {
-    return first_from(uses, step->index) < first_from(uses, step->end);
+    return first_from(uses, step->end) - first_from(uses, step->index);
 }
 
-static bool is_in_compensation(const Step *step)
+bool is_in_compensation(const Step *step)
 {
     while (step != nullptr && step->kind != ACTIVITY_COMPENSATION_HANDLER)
         step = step->parent;
@@ -64,7 +65,7 @@ static void pair_with(Pairing *p, const Use *writer, uint32_t first_step, uint32
     for (uint32_t i = first_from(p->uses, first_step); i < end; i++) {
         const Use *other = &p->uses.items[i];
         if (p->questions.count == MOST_PAIRS || p->tries++ >= MOST_TRIES) {
-            p->inquiry->incomplete = true;
+            p->cut_short = true;
             return;
         }
         if (undoing && (other->step->parent == writer->step->parent ||
@@ -95,28 +96,33 @@ static const bool *undoes_in_fork(Inquiry *inquiry)
     return inquiry->undoes_in_fork = forked;
 }
 
-Questions parallel_pairs(Inquiry *inquiry, Uses uses, bool (*clash)(const Use *, const Use *))
+static void pair_with_parallel(Pairing *p, const Use *writer)
 {
-    Pairing p = {inquiry, uses, clash, {}, 0};
-    sort_uses(uses);
-    for (size_t i = 0; i < uses.count; i++) {
-        const Use *use = &uses.items[i];
-        for (const Step *branch = use->step;
-             use->access.kind != ACCESS_READ && branch->parent != nullptr;
-             branch = branch->parent) {
-            const Step *fork = branch->parent;
-            /* The events of a pick exclude each other, but wait together. */
-            const bool waits = fork->kind == ACTIVITY_PICK && branch == use->step &&
-                               use->access.variable == nullptr;
-            if (waits || (fork->forks && !step_is_choice(fork))) {
-                pair_with(&p, use, branch->end, fork->end, false);
-                pair_with(&p, use, fork->index + 1, branch->index, false);
-            }
-            if (undoes_in_fork(inquiry)[fork->index])
-                pair_with(&p, use, fork->index, fork->end, true);
+    for (const Step *branch = writer->step; branch->parent != nullptr; branch = branch->parent) {
+        const Step *fork = branch->parent;
+        /* The events of a pick exclude each other, but wait together. */
+        const bool waits = fork->kind == ACTIVITY_PICK && branch == writer->step &&
+                           writer->access.variable == nullptr;
+        if (waits || (fork->forks && !step_is_choice(fork))) {
+            pair_with(p, writer, branch->end, fork->end, false);
+            pair_with(p, writer, fork->index + 1, branch->index, false);
         }
+        if (undoes_in_fork(p->inquiry)[fork->index])
+            pair_with(p, writer, fork->index, fork->end, true);
     }
-    return p.questions;
+}
+
+Witness find_clash(Inquiry *inquiry, Rule rule, Uses uses, Clash *clash)
+{
+    Pairing p = {inquiry, uses, .clash = clash};
+    sort_uses(uses);
+    for (uint32_t i = 0; i < uses.count && !p.cut_short; i++) {
+        if (uses.items[i].access.kind != ACCESS_READ)
+            pair_with_parallel(&p, &uses.items[i]);
+    }
+    const Witness witness = find_witness(inquiry, rule, nullptr, p.questions, RELY_ON_LIKELY);
+    inquiry->incomplete |= p.cut_short && witness.run == nullptr;
+    return witness;
 }
 
 const char *describe_other(const Inquiry *inquiry, const UsePair *pair)

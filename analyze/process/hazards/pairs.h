@@ -18,17 +18,20 @@ typedef struct {
 /* By step. */
 void sort_uses(Uses uses);
 
-/* Is one of these sorted uses in the step? */
-bool has_use_within(Uses uses, const Step *step);
+/* How many of these sorted uses are in the step. */
+uint32_t uses_within(Uses uses, const Step *step);
 
 typedef struct {
     const Use *first, *second;
 } UsePair;
 
-/* A question, about a UsePair, for pairs that clash and of which at least the first writes. Sorts
- * the uses by step. */
-Questions parallel_pairs(Inquiry *inquiry, Uses uses,
-                         bool (*clash)(const Use *writer, const Use *other));
+typedef bool Clash(const Use *writer, const Use *other);
+
+/* A run that enables two uses which clash, and of which at least the first writes. Its question is
+ * about a UsePair. Sorts the uses by step. */
+Witness find_clash(Inquiry *inquiry, Rule rule, Uses uses, Clash *clash);
+
+bool is_in_compensation(const Step *step);
 
 /* "assign "a" at line 3", or "another instance of it". */
 const char *describe_other(const Inquiry *inquiry, const UsePair *pair);

@@ -14,8 +14,9 @@ typedef struct {
 /* Those of them that share a message exchange. */
 typedef struct {
     const Declaration *declared;
-    const Step *owner; /* the innermost of what declares its partner link and its exchange */
-    Uses inbound, replies;
+    const Step *owner;     /* the innermost of what declares its partner link and its exchange */
+    Uses inbound, replies; /* sorted */
+    bool used_in_compensation;
     Fact open, closed;
 } Exchange;
 
@@ -114,9 +115,8 @@ static Severity severity_of_conflict(const Inquiry *inquiry, const Witness *witn
 static void report_competition(Inquiry *inquiry, const Operation *operation, Rule rule)
 {
     const bool conflicting = rule == RULE_CONFLICTING_RECEIVE;
-    const Questions pairs =
-        parallel_pairs(inquiry, operation->inbound, conflicting ? conflict : are_ambiguous);
-    g_auto(Witness) witness = find_witness(inquiry, nullptr, pairs, RELY_ON_LIKELY);
+    g_auto(Witness) witness =
+        find_clash(inquiry, rule, operation->inbound, conflicting ? conflict : are_ambiguous);
     if (witness.run == nullptr)
         return;
     const UsePair *pair = witness.question.about;
@@ -148,8 +148,8 @@ static const Step *exchange_owner(const Operation *operation, const Step *step)
             step_is_event_handler(at) ||
             (at->parent->forks && at->parent->activity->kind == ACTIVITY_FOR_EACH &&
              !step_is_choice(at->parent));
-        if (is_instance && has_use_within(operation->inbound, at) &&
-            has_use_within(operation->replies, at)) {
+        if (is_instance && uses_within(operation->inbound, at) > 0 &&
+            uses_within(operation->replies, at) > 0) {
             owner = at;
             break;
         }
@@ -157,11 +157,21 @@ static const Step *exchange_owner(const Operation *operation, const Step *step)
     return owner->depth > operation->owner->depth ? owner : operation->owner;
 }
 
-static bool runs_in_parallel(const Step *step, const Step *owner)
+static uint32_t exchange_uses_within(const Exchange *exchange, const Step *step)
 {
-    for (; step != owner; step = step->parent) {
-        if (step->kind == ACTIVITY_COMPENSATION_HANDLER ||
-            (step->parent->forks && !step_is_choice(step->parent)))
+    return uses_within(exchange->inbound, step) + uses_within(exchange->replies, step);
+}
+
+/* May another request or reply of the exchange come between this one and what precedes it? */
+static bool runs_beside_others(const Exchange *exchange, const Step *step)
+{
+    for (; step != exchange->owner; step = step->parent) {
+        const Step *around = step->parent;
+        if (step->kind == ACTIVITY_COMPENSATION_HANDLER)
+            return true;
+        if (around->forks && !step_is_choice(around) &&
+            (exchange->used_in_compensation ||
+             exchange_uses_within(exchange, around) > exchange_uses_within(exchange, step)))
             return true;
     }
     return false;
@@ -201,6 +211,7 @@ static void add_to_exchange(Inquiry *inquiry, Exchange *exchange, Use use)
     Fact *made_true = replies ? &exchange->closed : &exchange->open;
     Fact *made_false = replies ? &exchange->open : &exchange->closed;
     ARENA_PUSH(inquiry->arena, *uses, use);
+    exchange->used_in_compensation |= is_in_compensation(use.step);
     ARENA_PUSH(inquiry->arena, made_true->sets, use.transition);
     ARENA_PUSH(inquiry->arena, made_false->clears, use.transition);
 }
@@ -284,8 +295,8 @@ static const char *cause_of_end(const Inquiry *inquiry, const Run *run)
 static bool report_missing_reply(Inquiry *inquiry, const Exchange *exchange)
 {
     const Fact *closed = &exchange->closed;
-    g_auto(Witness) witness =
-        find_witness(inquiry, closed, only(inquiry, closed->needed, true), RELY_ON_ANY);
+    g_auto(Witness) witness = find_witness(inquiry, RULE_MISSING_REPLY, closed,
+                                           only(inquiry, closed->needed, true), RELY_ON_ANY);
     if (witness.run == nullptr)
         return false;
     const Activity *request = last_request(exchange, witness.run);
@@ -314,8 +325,8 @@ static bool requests_can_conflict(const Inquiry *inquiry, const Exchange *exchan
 static void report_conflicting_request(Inquiry *inquiry, const Exchange *exchange)
 {
     const Fact *closed = &exchange->closed;
-    g_auto(Witness) witness =
-        find_witness(inquiry, closed, only(inquiry, closed->needed, false), RELY_ON_LIKELY);
+    g_auto(Witness) witness = find_witness(inquiry, RULE_CONFLICTING_REQUEST, closed,
+                                           only(inquiry, closed->needed, false), RELY_ON_LIKELY);
     if (witness.run == nullptr)
         return;
     const Activity *second = ((const Step *)witness.question.about)->activity;
@@ -330,8 +341,8 @@ static void report_conflicting_request(Inquiry *inquiry, const Exchange *exchang
 
 static void report_missing_request(Inquiry *inquiry, const Exchange *exchange)
 {
-    g_auto(Witness) witness =
-        find_witness(inquiry, &exchange->open, exchange->open.needed, RELY_ON_LIKELY);
+    g_auto(Witness) witness = find_witness(inquiry, RULE_MISSING_REQUEST, &exchange->open,
+                                           exchange->open.needed, RELY_ON_LIKELY);
     if (witness.run == nullptr)
         return;
     const Activity *reply = ((const Step *)witness.question.about)->activity;
@@ -384,7 +395,7 @@ static void add_needs(Inquiry *inquiry, Exchange *exchange, bool parallel)
         Fact *needed = replies ? &exchange->open : &exchange->closed;
         const Uses uses = replies ? exchange->replies : exchange->inbound;
         FOR_EACH (use, uses) {
-            if (runs_in_parallel(use.step, exchange->owner) == parallel)
+            if (runs_beside_others(exchange, use.step) == parallel)
                 ARENA_PUSH(inquiry->arena, needed->needed,
                            ((Question){use.transition, NO_NODE, use.step}));
         }

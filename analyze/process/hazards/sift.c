@@ -183,6 +183,6 @@ void sift_facts(Inquiry *inquiry, Facts facts, Indices set_all)
         source++;
     find_carriers(&flow);
     find_order(&flow, arena, source);
-    for (uint32_t first = 0; first < facts.count; first += BATCH)
+    for (uint32_t first = 0; first < facts.count && budget_look(&inquiry->budget); first += BATCH)
         sift_batch(&flow, source, (Facts){facts.items + first, MIN(BATCH, facts.count - first)});
 }

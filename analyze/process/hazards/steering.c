@@ -2,6 +2,11 @@
 
 #include "frontend/data.h"
 
+struct Steering {
+    bool *steered;   /* for each `if` and loop */
+    Indices choices; /* the transitions on which one of those decides */
+};
+
 static bool is_preset(const Copy *copy, const bool *preset)
 {
     const CopyEnd *from = &copy->from;
@@ -72,49 +77,59 @@ static void mark_related(const Inquiry *inquiry, bool *steered)
     }
 }
 
-/* For each `if` and loop. */
-static const bool *steered_activities(Inquiry *inquiry)
+/* The `if` that takes a branch here, or the loop that may not run at all; else nullptr. */
+static const Step *chooser(const Meaning *meaning)
 {
-    if (inquiry->steered != nullptr)
-        return inquiry->steered;
-    const Process *process = inquiry->subject->process;
+    const Step *step = meaning->step;
+    if (meaning->event == EVENT_BRANCH)
+        return step->parent;
+    const bool may_not_run = (meaning->event == EVENT_LEAVE && step->kind == ACTIVITY_WHILE) ||
+                             (meaning->event == EVENT_REPEAT && step->kind == ACTIVITY_FOR_EACH);
+    return may_not_run ? step : nullptr;
+}
+
+static const Steering *steering_of(Inquiry *inquiry)
+{
+    if (inquiry->steering != nullptr)
+        return inquiry->steering;
+    const Subject *subject = inquiry->subject;
     const bool *preset = find_preset_variables(inquiry);
-    bool *steered = ARENA_NEW(inquiry->arena, bool, process->activity_count);
-    for (uint32_t i = 0; i < process->activity_count; i++) {
-        const Activity *activity = process->activities[i];
-        steered[decider(activity)->index] |=
+    Steering *steering = ARENA_NEW(inquiry->arena, Steering, 1);
+    steering->steered = ARENA_NEW(inquiry->arena, bool, subject->process->activity_count);
+    for (uint32_t i = 0; i < subject->process->activity_count; i++) {
+        const Activity *activity = subject->process->activities[i];
+        steering->steered[decider(activity)->index] |=
             reads_any(activity->condition, preset) ||
             (activity->counter != nullptr && reads_any(activity->counter->last, preset));
     }
-    mark_related(inquiry, steered);
-    return inquiry->steered = steered;
-}
-
-static bool avoids(Meaning meaning, const bool *steered, const bool *holds_setter)
-{
-    const Step *step = meaning.step;
-    if (meaning.event == EVENT_BRANCH)
-        return steered[step->parent->activity->index] && holds_setter[step->parent->index] &&
-               !holds_setter[step->index];
-    const bool may_not_run = (meaning.event == EVENT_LEAVE && step->kind == ACTIVITY_WHILE) ||
-                             (meaning.event == EVENT_REPEAT && step->kind == ACTIVITY_FOR_EACH);
-    return may_not_run && steered[step->activity->index] && holds_setter[step->index];
+    mark_related(inquiry, steering->steered);
+    for (Transition t = 0; t < subject->net->transition_count; t++) {
+        const Step *step = chooser(&subject->meanings[t]);
+        if (step != nullptr && steering->steered[step->activity->index])
+            ARENA_PUSH(inquiry->arena, steering->choices, t);
+    }
+    return inquiry->steering = steering;
 }
 
 void obscure_ways_around(Inquiry *inquiry, Fact *fact)
 {
     const Subject *subject = inquiry->subject;
-    if (fact->needed.count == 0 || fact->sets.count == 0 || inquiry_is_spent(inquiry))
+    if (fact->needed.count == 0 || fact->sets.count == 0)
         return;
-    const bool *steered = steered_activities(inquiry);
+    const Indices choices = steering_of(inquiry)->choices;
+    if (choices.count == 0 || !budget_spend(&inquiry->budget, choices.count))
+        return;
     g_autofree bool *holds_setter = g_new0(bool, subject->plan->steps.count);
     FOR_EACH (t, fact->sets) {
         for (const Step *at = inquiry_step(inquiry, t); at != nullptr && !holds_setter[at->index];
              at = at->parent)
             holds_setter[at->index] = true;
     }
-    for (Transition t = 0; t < subject->net->transition_count; t++) {
-        if (avoids(subject->meanings[t], steered, holds_setter))
+    FOR_EACH (t, choices) {
+        const Meaning *meaning = &subject->meanings[t];
+        const bool leads_there =
+            meaning->event == EVENT_BRANCH && holds_setter[meaning->step->index];
+        if (holds_setter[chooser(meaning)->index] && !leads_there)
             ARENA_PUSH(inquiry->arena, fact->obscures, t);
     }
 }
@@ -123,7 +138,7 @@ static bool is_steered_into(Inquiry *inquiry, const Step *step)
 {
     for (; step->parent != nullptr; step = step->parent) {
         if (step->kind == ACTIVITY_BRANCH &&
-            steered_activities(inquiry)[step->parent->activity->index])
+            steering_of(inquiry)->steered[step->parent->activity->index])
             return true;
     }
     return false;

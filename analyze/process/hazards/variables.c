@@ -172,10 +172,28 @@ static Witness find_early_access(Inquiry *inquiry, const Fact *fact, AccessKind 
         if (((const Use *)question.about)->access.kind == kind)
             ARENA_PUSH(inquiry->arena, questions, question);
     }
-    return find_witness(inquiry, fact, questions, RELY_ON_LIKELY);
+    return find_witness(inquiry, RULE_UNINITIALIZED_VARIABLE, fact, questions, RELY_ON_LIKELY);
 }
 
-static bool report_early_read(Survey *s, const Fact *fact, const char *variable)
+/* A variable that nothing writes may stand for no data. Without its WSDL it may have no parts, and
+ * Oracle calls an operation that has no parameters with such a variable. */
+static bool may_need_no_value(const Survey *s, const Instance *instance, const Use *read)
+{
+    const Declaration *variable = instance->declaration;
+    const ActivityKind kind = read->step->kind;
+    if (kind != ACTIVITY_INVOKE && kind != ACTIVITY_REPLY)
+        return false;
+    FOR_EACH (use, instance->uses) {
+        if (use.access.kind != ACCESS_READ)
+            return false;
+    }
+    return (variable->message_type.local != nullptr && variable->message == nullptr) ||
+           (kind == ACTIVITY_INVOKE &&
+            xml_sees_namespace(s->inquiry->subject->process->root->element, "oracle.com"));
+}
+
+static bool report_early_read(Survey *s, const Instance *instance, const Fact *fact,
+                              const char *variable)
 {
     Inquiry *inquiry = s->inquiry;
     g_auto(Witness) witness = find_early_access(inquiry, fact, ACCESS_READ);
@@ -183,14 +201,18 @@ static bool report_early_read(Survey *s, const Fact *fact, const char *variable)
         return false;
     const Use *use = witness.question.about;
     const Step *step = use->step;
-    const Hazard hazard = {RULE_UNINITIALIZED_VARIABLE, severity_of(inquiry, fact, &witness),
-                           step->activity, "set it on this path too, or give it an initial value",
+    const bool certain = severity_of(inquiry, fact, &witness) == SEVERITY_ERROR;
+    const bool excused = may_need_no_value(s, instance, use);
+    const Hazard hazard = {RULE_UNINITIALIZED_VARIABLE,
+                           certain && !excused ? SEVERITY_ERROR : SEVERITY_WARNING, step->activity,
+                           excused
+                               ? "nothing sets it, which will do only if the message needs no data"
+                               : "set it on this path too, or give it an initial value",
                            use->access.variable->name};
     if (hazard.severity == SEVERITY_ERROR && step->kind == ACTIVITY_ASSIGN)
         ARENA_PUSH(inquiry->arena, s->failing, step);
     report_witness(inquiry, &witness, hazard, "%s %s %s before it has a value",
-                   describe(inquiry, step->activity),
-                   hazard.severity == SEVERITY_ERROR ? "reads" : "can read", variable);
+                   describe(inquiry, step->activity), certain ? "reads" : "can read", variable);
     return true;
 }
 
@@ -226,14 +248,17 @@ static bool report_uninitialized(Survey *s, const Instance *instance)
         Fact *fact = instance->parts.items[i];
         if (fact->needed.count == 0)
             continue;
-        for (uint32_t w = 0; w < s->writes_unknown.count && !inquiry_is_spent(s->inquiry); w++)
-            ARENA_PUSH(s->inquiry->arena, fact->sets, s->writes_unknown.items[w]);
+        if (!inquiry_takes(s->inquiry, RULE_UNINITIALIZED_VARIABLE))
+            return false;
+        FOR_EACH (t, s->writes_unknown)
+            ARENA_PUSH(s->inquiry->arena, fact->sets, t);
         trust_steered_guards(s->inquiry, fact);
         obscure_ways_around(s->inquiry, fact);
         const char *variable = describe_variable(
             s->inquiry, instance->declaration,
             is_written_by_parts(instance) ? instance->part_names.items[i] : nullptr);
-        if (report_early_read(s, fact, variable) || report_early_update(s, fact, variable))
+        if (report_early_read(s, instance, fact, variable) ||
+            report_early_update(s, fact, variable))
             return true;
     }
     return false;
@@ -260,8 +285,7 @@ static bool race(const Use *writer, const Use *other)
 
 static bool report_race(Inquiry *inquiry, const Instance *instance)
 {
-    g_auto(Witness) witness = find_witness(
-        inquiry, nullptr, parallel_pairs(inquiry, instance->uses, race), RELY_ON_LIKELY);
+    g_auto(Witness) witness = find_clash(inquiry, RULE_DATA_RACE, instance->uses, race);
     if (witness.run == nullptr)
         return false;
     const UsePair *pair = witness.question.about;

@@ -8,6 +8,9 @@
 enum { WORK_PER_SEARCH = 5'000'000, WORK_PER_TRANSITION = 200, WORK_TO_COPY = 40 };
 enum { WORK_ON_TIME = 20'000'000, MOST_WAYPOINTS = 3 };
 
+/* Each comes with a run, so a process full of them would give output of quadratic size. */
+enum { MOST_OF_A_RULE = 50 };
+
 typedef enum { EFFECT_NONE, EFFECT_SET, EFFECT_CLEAR, EFFECT_LEAVE_OUT } Effect;
 
 typedef struct {
@@ -16,6 +19,18 @@ typedef struct {
     Place is_true, is_false, found;
     GArray *originals; /* for each transition its original, or the index of its question */
 } Monitor;
+
+static bool is_spent(Inquiry *inquiry)
+{
+    return !budget_look(&inquiry->budget);
+}
+
+bool inquiry_takes(Inquiry *inquiry, Rule rule)
+{
+    const bool takes = inquiry->tally[rule] < MOST_OF_A_RULE && !is_spent(inquiry);
+    inquiry->incomplete |= !takes;
+    return takes;
+}
 
 static Effect *effects_of(const Inquiry *inquiry, const Fact *fact, Reliance reliance)
 {
@@ -134,9 +149,9 @@ static Run *keep_time(Inquiry *inquiry, const Monitored *monitored, Run *run)
 static Answer search_to(Inquiry *inquiry, const Net *net, Transition goal, Run **run)
 {
     const uint64_t size = inquiry->subject->net->transition_count;
-    if (inquiry_is_spent(inquiry))
+    if (is_spent(inquiry))
         return ANSWER_UNKNOWN;
-    Budget budget = budget_start((Limits){.work = WORK_PER_SEARCH + WORK_PER_TRANSITION * size});
+    Budget budget = work_on_clock(&inquiry->budget, WORK_PER_SEARCH + WORK_PER_TRANSITION * size);
     const Answer answer = search_witness(net, goal, run, &budget);
     budget_spend(&inquiry->budget, budget.work + WORK_TO_COPY * size);
     return answer;
@@ -181,7 +196,7 @@ static Run *search_in_stages(Inquiry *inquiry, const Monitored *monitored, Indic
 static Answer search(Inquiry *inquiry, const Fact *fact, bool value, Questions questions,
                      Reliance reliance, Witness *witness)
 {
-    if (inquiry_is_spent(inquiry))
+    if (is_spent(inquiry))
         return ANSWER_UNKNOWN;
     g_auto(Monitored) monitored = monitored_net(inquiry, fact, value, questions, reliance);
     Run *run = nullptr;
@@ -219,12 +234,13 @@ static bool has_event(const Subject *subject, const Run *run, Event event)
     return false;
 }
 
-Witness find_witness(Inquiry *inquiry, const Fact *fact, Questions questions, Reliance reliance)
+Witness find_witness(Inquiry *inquiry, Rule rule, const Fact *fact, Questions questions,
+                     Reliance reliance)
 {
     Witness witness = {}, plainer = {};
     const Fact none = {};
     fact = fact == nullptr ? &none : fact;
-    if (questions.count == 0)
+    if (questions.count == 0 || !inquiry_takes(inquiry, rule))
         return witness;
     inquiry->incomplete |=
         search(inquiry, fact, false, questions, reliance, &witness) == ANSWER_UNKNOWN;
@@ -299,6 +315,7 @@ void report_witness(Inquiry *inquiry, Witness *witness, Hazard hazard, const cha
     if (!g_hash_table_add(inquiry->reported,
                           arena_printf(inquiry->arena, "%u %s", hazard.at->index, message)))
         return;
+    inquiry->tally[hazard.rule]++;
     Finding *finding = findings_add(inquiry->findings, hazard.rule, hazard.severity,
                                     subject_position(inquiry->subject, hazard.at), "%s", message);
     finding->hint = hazard.hint;
