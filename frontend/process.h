@@ -223,6 +223,20 @@ static inline bool activity_is_handler(const Activity *activity)
     return ACTIVITY_CATCH <= activity->kind && activity->kind <= ACTIVITY_COMPENSATION_HANDLER;
 }
 
+static inline bool activity_is_fault_handler(const Activity *activity)
+{
+    return activity->kind == ACTIVITY_CATCH || activity->kind == ACTIVITY_CATCH_ALL;
+}
+
+static inline bool activity_handles_faults(const Activity *scope)
+{
+    FOR_CHILDREN (part, scope) {
+        if (activity_is_fault_handler(part))
+            return true;
+    }
+    return false;
+}
+
 /* Is it in a handler of the nearest scope around it, with no other scope between? */
 static inline bool activity_is_in_own_handler(const Activity *activity)
 {

@@ -165,22 +165,6 @@ Tag tag_of(const XmlElement *process, const XmlElement *element)
     return word != nullptr ? word->tag : (Tag){ROLE_UNKNOWN, ACTIVITY_EXTENSION};
 }
 
-bool fault_is_standard(QName name)
-{
-    static const char *const names[] = {
-        "ambiguousReceive", "completionConditionFailure", "conflictingReceive",
-        "conflictingRequest", "correlationViolation", "invalidBranchCondition",
-        "invalidExpressionValue", "invalidVariables", "joinFailure", "mismatchedAssignmentFailure",
-        "missingReply", "missingRequest", "scopeInitializationFailure", "selectionFailure",
-        "subLanguageExecutionFault", "uninitializedPartnerRole", "uninitializedVariable",
-        "unsupportedReference", "xsltInvalidSource", "xsltStylesheetNotFound",
-        /* Of 1.1 and 1.0 alone. */
-        "forcedTermination", "invalidReply", "repeatedCompensation", "uninitializedContainer",
-        nullptr};
-    return name.local != nullptr && strcmp(name.space, BPEL_FAULT_SPACE) == 0 &&
-           g_strv_contains(names, name.local);
-}
-
 bool is_yes(const XmlElement *element, const char *attribute)
 {
     return g_strcmp0(xml_attribute(element, attribute), "yes") == 0;

@@ -1,6 +1,8 @@
 #pragma once
 
 /* What is not known is never a guess. Zeroed memory reads as unknown. */
+#include <stddef.h>
+
 typedef enum { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES } Answer;
 
 static inline Answer answer_of(bool holds)
@@ -21,4 +23,11 @@ static inline Answer answer_and(Answer a, Answer b)
 static inline Answer answer_or(Answer a, Answer b)
 {
     return a == ANSWER_YES || b == ANSWER_NO ? a : b;
+}
+
+/* For when every yes has been found. */
+static inline void answers_deny_unknown(Answer *answers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        answers[i] = answer_of(answers[i] == ANSWER_YES);
 }

@@ -21,7 +21,10 @@ typedef struct {
     const char *value;
 } XmlAttribute;
 
-typedef struct XmlBinding XmlBinding;
+typedef struct XmlBinding {
+    const char *prefix, *space;
+    const struct XmlBinding *outer;
+} XmlBinding;
 
 typedef struct XmlElement {
     QName name;

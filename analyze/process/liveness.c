@@ -5,11 +5,6 @@
 /* What the last search may cost once the verdict stands: a few seconds. */
 enum { DETAIL_WORK = 500'000'000 };
 
-static Answer either(Answer a, Answer b)
-{
-    return a == ANSWER_YES || b == ANSWER_YES ? ANSWER_YES : a == ANSWER_NO ? b : a;
-}
-
 static bool is_visible(const Activity *activity)
 {
     const ActivityKind kind = activity->kind;
@@ -43,10 +38,10 @@ static void note_steps(const Subject *subject, Life *lives, const Answer *step_r
             !step->implicit && (step_is_handler(step) || step_is_event_handler(step));
         expected[step->index] = handler ? answer_and(around, step_runs[step->index]) : around;
         Life *life = &lives[step->activity->index];
-        life->runs = either(life->runs, step_runs[step->index]);
+        life->runs = answer_or(life->runs, step_runs[step->index]);
         life->visible |= step->kind == ACTIVITY_EXTENSION;
         if (!step->implicit)
-            life->expected = either(life->expected, around);
+            life->expected = answer_or(life->expected, around);
         if (step->activity->kind == ACTIVITY_CALL && step->activity->target != nullptr)
             lives[step->activity->target->index].runs = ANSWER_YES;
     }
@@ -67,7 +62,7 @@ Life *lives_of(const Subject *subject)
     for (Transition t = 0; t < subject->net->transition_count; t++) {
         const Step *step = witnessed(subject, t);
         if (step != nullptr)
-            step_runs[step->index] = either(step_runs[step->index], subject->firable[t]);
+            step_runs[step->index] = answer_or(step_runs[step->index], subject->firable[t]);
     }
     note_steps(subject, lives, step_runs);
     return lives;

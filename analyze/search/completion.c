@@ -209,10 +209,6 @@ void search_relaxed(const Net *net, Answer *answers, SearchMode mode, Budget *bu
     for (Transition t = 0; t < net->transition_count; t++)
         answers[t] = ANSWER_UNKNOWN;
     search_unmarkable(net, answers);
-    if (!explore_completing(net, mode, answers, budget))
-        return;
-    for (Transition t = 0; t < net->transition_count; t++) {
-        if (answers[t] == ANSWER_UNKNOWN)
-            answers[t] = ANSWER_NO;
-    }
+    if (explore_completing(net, mode, answers, budget))
+        answers_deny_unknown(answers, net->transition_count);
 }

@@ -119,12 +119,8 @@ static Answer survey_for(Survey *survey, Answer so_far, const Net *net, Goals *g
 
 void search_diagrams(const Net *net, Answer *answers, uint64_t work)
 {
-    if (symbolic_firable(net, answers, work, &(Budget){}) != ANSWER_YES)
-        return;
-    for (Transition t = 0; t < net->transition_count; t++) {
-        if (answers[t] == ANSWER_UNKNOWN)
-            answers[t] = ANSWER_NO;
-    }
+    if (symbolic_firable(net, answers, work, &(Budget){}) == ANSWER_YES)
+        answers_deny_unknown(answers, net->transition_count);
 }
 
 /* Stubborn sets win on loosely coupled nets, decision diagrams or the census where flags couple

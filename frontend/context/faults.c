@@ -10,11 +10,14 @@
 #define BY_READERS \
     (BY_EXPRESSIONS | BY(VALIDATE) | BY(REPLY) | BY(INVOKE) | BY(THROWN_DATA) | BY(INITIALIZER))
 
-/* Who can raise each standard fault. No source raises those that are modelled exactly. */
-static const struct {
+typedef struct {
     const char *name;
     uint32_t sources;
-} STANDARD_FAULTS[] = {
+} StandardFault;
+
+/* Who can raise each standard fault, of any dialect. No source raises those that are modelled
+ * exactly. */
+static const StandardFault STANDARD_FAULTS[] = {
     {"ambiguousReceive", BY(INBOUND)},
     {"completionConditionFailure", BY(COUNTER)},
     {"conflictingReceive", BY(INBOUND)},
@@ -133,6 +136,20 @@ static gboolean same_namesakes(const void *left, const void *right)
     return a->scope == b->scope && strcmp(a->name, b->name) == 0;
 }
 
+static const StandardFault *find_standard_fault(QName name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(STANDARD_FAULTS); i++) {
+        if (qname_equal(name, (QName){BPEL_FAULT_SPACE, STANDARD_FAULTS[i].name}))
+            return &STANDARD_FAULTS[i];
+    }
+    return nullptr;
+}
+
+bool fault_is_standard(QName name)
+{
+    return find_standard_fault(name) != nullptr;
+}
+
 static void classify(Entry *entry)
 {
     const QName name = entry->fault.name;
@@ -143,12 +160,10 @@ static void classify(Entry *entry)
         if (strstr(name.space, ENGINE_SPACES[i]) != nullptr)
             entry->sources = WORKING_SOURCES;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(STANDARD_FAULTS); i++) {
-        if (same_name(name, (QName){BPEL_FAULT_SPACE, STANDARD_FAULTS[i].name})) {
-            const uint32_t sources = STANDARD_FAULTS[i].sources;
-            entry->sources = sources == 0 ? 0 : sources | BY(EXTENSION);
-            entry->may_exit = sources != 0;
-        }
+    const StandardFault *standard = find_standard_fault(name);
+    if (standard != nullptr) {
+        entry->may_exit = standard->sources != 0;
+        entry->sources = entry->may_exit ? standard->sources | BY(EXTENSION) : 0;
     }
 }
 
@@ -275,12 +290,9 @@ const Signal *signal_of_standard_fault(FaultBook *book, const char *name)
 
 Catchers *catchers_push(FaultBook *book, Catchers *outer, const Activity *scope)
 {
-    FOR_CHILDREN (part, scope) {
-        if (part->kind == ACTIVITY_CATCH || part->kind == ACTIVITY_CATCH_ALL)
-            return arena_copy(book->arena, &(Catchers){.outer = outer, .scope = scope},
-                              sizeof(Catchers));
-    }
-    return outer;
+    if (!activity_handles_faults(scope))
+        return outer;
+    return arena_copy(book->arena, &(Catchers){.outer = outer, .scope = scope}, sizeof(Catchers));
 }
 
 /* For each handler, one fault that it catches, if the source can raise that. */
@@ -294,7 +306,7 @@ static Faults caught_faults(FaultBook *book, Catchers *catchers, FaultSource sou
     catchers->known[source] = true;
     *faults = faults_copy(book, caught_faults(book, catchers->outer, source));
     FOR_CHILDREN (part, catchers->scope) {
-        if (part->kind != ACTIVITY_CATCH && part->kind != ACTIVITY_CATCH_ALL)
+        if (!activity_is_fault_handler(part))
             continue;
         const Fault *fault = part->kind == ACTIVITY_CATCH ? intern(book, part->fault) : book->other;
         if (entry_of(fault)->sources & (1U << source))

@@ -18,8 +18,7 @@ static bool is_closed(const Activity *inside, const bool *restarted)
 /* A link may only leave such a handler, and for good (L24). */
 static bool is_one_way(const Activity *activity)
 {
-    return activity->kind == ACTIVITY_CATCH || activity->kind == ACTIVITY_CATCH_ALL ||
-           activity->kind == ACTIVITY_TERMINATION_HANDLER;
+    return activity_is_fault_handler(activity) || activity->kind == ACTIVITY_TERMINATION_HANDLER;
 }
 
 static bool can_be_modelled(const Link *link, const bool *restarted)

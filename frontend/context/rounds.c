@@ -26,15 +26,6 @@ static Bound iterations(const Counter *counter, Rounds *rounds)
     return (Bound){first.known && last.known, MAX(last.value - first.value + 1, 0)};
 }
 
-static bool handles_faults(const Activity *body)
-{
-    FOR_CHILDREN (part, body) {
-        if (part->kind == ACTIVITY_CATCH || part->kind == ACTIVITY_CATCH_ALL)
-            return true;
-    }
-    return false;
-}
-
 static void apply_quota(Rounds *rounds, const Counter *counter, uint32_t quota)
 {
     const bool needs_all = rounds->exact && rounds->least == quota;
@@ -51,7 +42,8 @@ static void apply_completion_condition(Rounds *rounds, const Activity *loop, Bou
 {
     /* A quota of none is met at once on some engines, and as the first branch ends on others. */
     const bool none = quota.known && quota.value == 0;
-    rounds->counts_failures = loop->counter->successful_only && handles_faults(loop->body) && !none;
+    rounds->counts_failures =
+        loop->counter->successful_only && activity_handles_faults(loop->body) && !none;
     /* A skip condition stands between the loop and its scope, and hides how that has ended. */
     const bool hidden = rounds->counts_failures && loop->body->skip_condition != nullptr;
     const bool counted = quota.known && quota.value <= MOST_COUNTED && !hidden;

@@ -49,8 +49,7 @@ static bool is_in_subprocess(const Activity *activity)
 static void check_rethrow(Checker *c, const Activity *rethrow)
 {
     const Activity *handler = rethrow->handler;
-    while (handler != nullptr && handler->kind != ACTIVITY_CATCH &&
-           handler->kind != ACTIVITY_CATCH_ALL)
+    while (handler != nullptr && !activity_is_fault_handler(handler))
         handler = handler->handler;
     if (handler == nullptr && !is_in_subprocess(rethrow))
         REPORT(c, RULE_SA00006, rethrow, "outside a fault handler there is no fault to rethrow");

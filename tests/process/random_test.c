@@ -16,6 +16,13 @@ static Semantics semantics_for(uint32_t seed)
                        .instances = 1 + seed % 5 / 3};
 }
 
+static Subject *random_subject(Arena *arena, uint32_t seed)
+{
+    g_autofree char *document = random_process(seed);
+    g_autoptr(Findings) findings = findings_new();
+    return subject_new(read_document(arena, document, findings), semantics_for(seed), findings);
+}
+
 START_TEST(the_default_methods_agree_with_plain_search)
 {
     uint32_t decided = 0, folded = 0;
@@ -68,11 +75,8 @@ START_TEST(what_is_dead_in_a_fragment_is_dead)
 {
     uint32_t refuted = 0;
     for (uint32_t seed = 0; seed < 2 * PROCESSES * test_scale(); seed++) {
-        g_autofree char *document = random_process(seed);
         g_autoptr(Arena) arena = arena_new();
-        g_autoptr(Findings) findings = findings_new();
-        g_autoptr(Subject) subject =
-            subject_new(read_document(arena, document, findings), semantics_for(seed), findings);
+        g_autoptr(Subject) subject = random_subject(arena, seed);
         const uint32_t count = subject->net->transition_count;
         subject_drop_spares(subject);
         g_autofree Answer *truth = g_memdup2(subject->firable, count * sizeof(Answer));
@@ -120,11 +124,8 @@ START_TEST(folding_proves_nothing_false_of_a_damaged_net)
     uint32_t proven = 0, broken = 0;
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (uint32_t seed = 0; seed < 5 * PROCESSES * test_scale(); seed++) {
-        g_autofree char *document = random_process(seed);
         g_autoptr(Arena) arena = arena_new();
-        g_autoptr(Findings) findings = findings_new();
-        g_autoptr(Subject) subject =
-            subject_new(read_document(arena, document, findings), semantics_for(seed), findings);
+        g_autoptr(Subject) subject = random_subject(arena, seed);
         damage(subject, random);
         g_autofree Answer *firable = g_new0(Answer, subject->net->transition_count);
         search_unmarkable(subject->net, firable);
@@ -146,11 +147,8 @@ START_TEST(diagrams_agree_with_a_full_search_of_a_damaged_net)
     uint32_t agreed[FLAW_UNBOUNDED] = {};
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (uint32_t seed = 0; seed < 3 * PROCESSES * test_scale(); seed++) {
-        g_autofree char *document = random_process(seed);
         g_autoptr(Arena) arena = arena_new();
-        g_autoptr(Findings) findings = findings_new();
-        g_autoptr(Subject) subject =
-            subject_new(read_document(arena, document, findings), semantics_for(seed), findings);
+        g_autoptr(Subject) subject = random_subject(arena, seed);
         damage(subject, random);
         Budget budget = budget_start((Limits){});
         g_auto(Completion) found = {};
