@@ -52,6 +52,10 @@ static const struct {
     {"<eventHandlers><onEvent {on ask}><scope><reply {on "
      "ask}/></scope></onEvent></eventHandlers>" START,
      ""},
+    {"<eventHandlers><onEvent {on ask} messageExchange='e'><scope><messageExchanges>"
+     "<messageExchange name='e'/></messageExchanges><reply {on ask} messageExchange='e'/></scope>"
+     "</onEvent></eventHandlers>" START,
+     ""},
     {SEQUENCE("<flow><sequence>\n" ASK "<if>{?}" ANSWER "</if></sequence>{a}</flow>"),
      "missing-reply@2"},
     /* A link puts the reply after the request. */

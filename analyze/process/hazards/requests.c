@@ -165,6 +165,8 @@ static uint32_t exchange_uses_within(const Exchange *exchange, const Step *step)
 /* May another request or reply of the exchange come between this one and what precedes it? */
 static bool runs_beside_others(const Exchange *exchange, const Step *step)
 {
+    if (!step_contains(exchange->owner, step)) /* an onEvent, whose own scope declares it (E9) */
+        return true;
     for (; step != exchange->owner; step = step->parent) {
         const Step *around = step->parent;
         if (step->kind == ACTIVITY_COMPENSATION_HANDLER)
