@@ -25,7 +25,12 @@ static uint32_t port_named(Interface *in, const char *name, const Declaration *l
 
 Interface interface_start(OpenNet *open, Arena *arena, const Process *process)
 {
-    Interface in = {open, arena, process, symbols_new(0), symbols_new(0), symbols_new(0)};
+    bool *has_alarm = ARENA_NEW(arena, bool, process->activity_count);
+    for (uint32_t i = 0; i < process->activity_count; i++) {
+        if (process->activities[i]->kind == ACTIVITY_ON_ALARM)
+            has_alarm[process->activities[i]->parent->index] = true;
+    }
+    Interface in = {open, arena, has_alarm, symbols_new(0), symbols_new(0), symbols_new(0)};
     FOR_EACH (declaration, process->declarations) {
         if (declaration->kind == DECLARED_PARTNER_LINK)
             port_named(&in, declaration->name, declaration);
@@ -117,14 +122,10 @@ static uint32_t enter(Interface *in, const Activity *activity, Channel channel)
 }
 
 /* The event of a scope, or of a pick that has an alarm. */
-static bool is_dispensable(const Activity *activity)
+static bool is_dispensable(const Interface *in, const Activity *activity)
 {
-    if (activity->kind != ACTIVITY_ON_MESSAGE)
-        return false;
-    const Activity *rival = activity->parent->first_child;
-    while (rival->next != nullptr && rival->kind != ACTIVITY_ON_ALARM)
-        rival = rival->next;
-    return activity->parent->kind != ACTIVITY_PICK || rival->kind == ACTIVITY_ON_ALARM;
+    return activity->kind == ACTIVITY_ON_MESSAGE &&
+           (activity_is_event_handler(activity) || in->has_alarm[activity->parent->index]);
 }
 
 uint32_t interface_channel(Interface *in, const Activity *activity)
@@ -133,7 +134,7 @@ uint32_t interface_channel(Interface *in, const Activity *activity)
         const bool sends = activity->kind == ACTIVITY_INVOKE;
         return enter(in, activity,
                      (Channel){.kind = sends ? CHANNEL_OUTPUT : CHANNEL_INPUT,
-                               .dispensable = is_dispensable(activity)});
+                               .dispensable = is_dispensable(in, activity)});
     }
     const char *fault = xml_attribute(activity->element, "faultName");
     return enter(in, activity,

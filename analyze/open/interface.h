@@ -8,7 +8,7 @@
 typedef struct {
     OpenNet *open;
     Arena *arena;
-    const Process *process;
+    const bool *has_alarm; /* for each activity */
     Symbols ports, channels, names;
 } Interface;
 

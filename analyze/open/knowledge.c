@@ -19,7 +19,7 @@ Knowledge *knowledge_new(const Automaton *automaton, Alphabet alphabet, Terms te
         .spare_situations = SPARE_SITUATIONS,
         .inherited = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
         .offering = g_new0(Numbers, alphabet.count + 1),
-        .wanted = g_new(bool, alphabet.count + 1),
+        .is_tried = g_new0(bool, alphabet.count + 1),
     };
     return g_memdup2(&knowledge, sizeof knowledge);
 }
@@ -28,11 +28,11 @@ void knowledge_free(Knowledge *k)
 {
     for (Letter letter = 0; letter < k->situations->alphabet.count; letter++)
         numbers_clear(&k->offering[letter]);
-    Numbers *lists[] = {&k->closure, &k->seeds, &k->letters, &k->clauses};
+    Numbers *lists[] = {&k->closure, &k->seeds, &k->letters, &k->clauses, &k->tried};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         numbers_clear(lists[i]);
     g_free(k->offering);
-    g_free(k->wanted);
+    g_free(k->is_tried);
     g_array_unref(k->inherited);
     tuples_clear(&k->kernels);
     guideline_free(k->guideline);
@@ -83,7 +83,9 @@ static void complete_closure(Knowledge *k)
         FOR_EACH (next, successors)
             add_to_closure(k, next);
     }
-    k->situations->stopped |= !budget_spend(k->situations->store.budget, 4ULL * k->closure.count);
+    Store *store = &k->situations->store;
+    k->situations->stopped |=
+        !budget_spend(store->budget, (3ULL + store->width) * k->closure.count);
 }
 
 const Numbers *knowledge_closure(Knowledge *k, uint32_t node)
@@ -166,6 +168,13 @@ static void add_labels(const Situations *all, Situation situation, Numbers *lett
     }
 }
 
+static void try_letter(Knowledge *k, Letter letter)
+{
+    if (!k->is_tried[letter])
+        numbers_add(&k->tried, letter);
+    k->is_tried[letter] = true;
+}
+
 /* The outputs of a node only grow along its steps, so the kernel after receiving one comes from
  * the situations that have it while none of their predecessors does. */
 static void collect_offers(Knowledge *k)
@@ -190,8 +199,10 @@ static void collect_offers(Knowledge *k)
                         &k->letters);
         if (all->synchronizes)
             add_labels(all, situation, &k->letters);
-        FOR_EACH (letter, k->letters)
+        FOR_EACH (letter, k->letters) {
             numbers_add(&k->offering[letter], situation);
+            try_letter(k, letter);
+        }
     }
 }
 
@@ -276,9 +287,10 @@ static void note_wants(Knowledge *k, Situation situation)
 {
     const Automaton *automaton = k->situations->automaton;
     FOR_PHASE_EDGES (edge, automaton, situation_phase(k->situations, situation)) {
-        FOR_EACH (take, automaton->exchanges[edge->via].takes)
-            k->wanted[take.node] |=
-                situation_count(k->situations, situation, take.node) < take.weight;
+        FOR_EACH (take, automaton->exchanges[edge->via].takes) {
+            if (situation_count(k->situations, situation, take.node) < take.weight)
+                try_letter(k, take.node);
+        }
     }
 }
 
@@ -288,7 +300,10 @@ static void survey(Knowledge *k, GuidelineNode *node)
     const Situations *all = k->situations;
     Situation needy = NO_SITUATION;
     k->clauses.count = 0;
-    memset(k->wanted, k->breadth == BREADTH_FULL, all->alphabet.count);
+    for (Letter letter = 0; k->breadth == BREADTH_FULL && letter < all->alphabet.count; letter++) {
+        if (guideline_sends(k->guideline, letter))
+            try_letter(k, letter);
+    }
     FOR_EACH (situation, k->closure) {
         node->final |= situation_is_final(all, situation);
         if (k->breadth == BREADTH_FRUGAL)
@@ -305,6 +320,29 @@ static void survey(Knowledge *k, GuidelineNode *node)
     node->formula = enter_formula(k);
 }
 
+/* Uses up the letters that are to be tried. With `only`, the others are passed over. */
+static void add_turns(Knowledge *k, uint32_t node, Letter only)
+{
+    bool may_send = true;
+    numbers_sort_distinct(&k->tried);
+    FOR_EACH (letter, k->tried) {
+        const bool sends = guideline_sends(k->guideline, letter);
+        const Tuple from = sends ? tuples_get(&k->kernels, node) : tuple_of(&k->offering[letter]);
+        k->offering[letter].count = 0;
+        k->is_tried[letter] = false;
+        if ((sends && !may_send) || (only != NO_NODE && only != letter))
+            continue;
+        const Turn turn = {letter, take_turn(k, from, letter)};
+        if (sends && turn.target == FORBIDDEN)
+            continue;
+        g_array_append_val(k->guideline->turns, turn);
+        may_send &= !sends || k->breadth != BREADTH_HASTY;
+    }
+    k->situations->stopped |=
+        !budget_spend(k->situations->store.budget, NODE_WORK + k->tried.count);
+    k->tried.count = 0;
+}
+
 static void expand(Knowledge *k, uint32_t index)
 {
     Guideline *guideline = k->guideline;
@@ -316,26 +354,9 @@ static void expand(Knowledge *k, uint32_t index)
     k->largest_closure = MAX(k->largest_closure, k->closure.count);
     survey(k, &node);
     collect_offers(k);
-    const Letter only = may_await_output(k) ? sure_output(k, node.formula) : NO_NODE;
-    bool may_send = true;
-    for (Letter letter = 0; letter < guideline->alphabet.count; letter++) {
-        const bool sends = guideline_sends(guideline, letter);
-        Tuple from = tuple_of(&k->offering[letter]);
-        k->offering[letter].count = 0;
-        if (sends && may_send && k->wanted[letter])
-            from = tuples_get(&k->kernels, index);
-        if (from.count == 0 || (only != NO_NODE && only != letter))
-            continue;
-        const Turn turn = {letter, take_turn(k, from, letter)};
-        if (sends && turn.target == FORBIDDEN)
-            continue;
-        g_array_append_val(guideline->turns, turn);
-        may_send &= !sends || k->breadth != BREADTH_HASTY;
-    }
+    add_turns(k, index, may_await_output(k) ? sure_output(k, node.formula) : NO_NODE);
     node.turn_count = guideline->turns->len - node.first_turn;
     *guideline_node(guideline, index) = node;
-    k->situations->stopped |=
-        !budget_spend(k->situations->store.budget, NODE_WORK + guideline->alphabet.count);
 }
 
 static bool should_forget(const Knowledge *k)

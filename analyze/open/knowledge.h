@@ -30,7 +30,8 @@ typedef struct {
     Numbers closure, seeds, letters, clauses;
     GArray *inherited; /* for each situation of the closure, the outputs that a predecessor has */
     Numbers *offering; /* for each letter, situations of the closure from which its turn starts */
-    bool *wanted;      /* for each letter: is sending it tried? */
+    Numbers tried;     /* the letters of the turns that the node in hand may have */
+    bool *is_tried;    /* for each letter */
 } Knowledge;
 
 Knowledge *knowledge_new(const Automaton *automaton, Alphabet alphabet, Terms terms,

@@ -98,7 +98,8 @@ static bool add_to_key(Situations *all, Arc messages)
 static Situation enter_key(Situations *all)
 {
     const Situation situation = store_enter(&all->store, all->key);
-    all->stopped |= situation == NO_NODE || !budget_spend(all->store.budget, LOOKUP_WORK);
+    all->stopped |=
+        situation == NO_NODE || !budget_spend(all->store.budget, LOOKUP_WORK + all->store.width);
     if (situation == all->info_room) {
         all->info_room += all->info_room / 2 + WORD_BITS;
         all->infos = g_renew(SituationInfo, all->infos, all->info_room);
@@ -172,6 +173,8 @@ static void add_steps(Situations *all, Situation situation, Letter meets, Number
             situation_allows(all, situation, edge))
             numbers_add(next, situation_after_edge(all, situation, edge));
     }
+    const Phase *info = &all->automaton->phases[phase];
+    all->stopped |= !budget_spend(all->store.budget, info[1].first_edge - info->first_edge);
 }
 
 void situation_after_letter(Situations *all, Situation situation, Letter letter, Numbers *next)
