@@ -83,18 +83,27 @@ void steer_afresh(Steering *steering)
     }
 }
 
+/* First in turn, so that no token starves. If that does not end, tokens multiply on their way, and
+ * the newest go first, so that some arrive. */
 void steer_along(Steering *steering, const bool *route, Place goal)
 {
+    GArray *enabled = steering->enabled;
     const uint64_t most = LOOKS_PER_TRANSITION * (uint64_t)steering->net->transition_count;
-    for (uint32_t next = 0; next < steering->enabled->len && steering->enabled->len < most;
-         next++) {
+    uint32_t oldest = 0;
+    bool in_turn = true;
+    for (uint64_t looks = 0; oldest < enabled->len && looks < 2 * most && enabled->len < 2 * most;
+         looks++) {
         if (goal != NO_NODE && steering->marking[goal] > 0)
             break;
-        const Transition transition = g_array_index(steering->enabled, Transition, next);
+        in_turn &= enabled->len < most;
+        const Transition transition =
+            g_array_index(enabled, Transition, in_turn ? oldest++ : enabled->len - 1);
+        if (!in_turn)
+            g_array_set_size(enabled, enabled->len - 1);
         if (route[transition])
             steer_fire(steering, transition);
     }
-    g_array_set_size(steering->enabled, 0);
+    g_array_set_size(enabled, 0);
 }
 
 bool steering_is_stuck(const Steering *steering)
