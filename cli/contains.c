@@ -7,8 +7,9 @@ Status contains_command(const Options *options)
 {
     const char *high = options->files[0], *low = options->files[1];
     g_autoptr(Findings) findings = findings_new();
+    Budget budget = budget_start(options->limits);
     g_auto(FileContainment) files =
-        file_containment(high, low, options->map, options->loose, findings);
+        file_containment(high, low, options->map, options->loose, &budget, findings);
 
     g_autoptr(GString) text = g_string_new(nullptr);
     if (options->report == &JSON_REPORT) {

@@ -292,7 +292,7 @@ const Option OPTIONS[] = {
      .apply = set_max_states},
     {"max-memory", FOR_SEARCH, "SIZE", "Memory for searches (2G; 0: no limit)",
      .apply = set_max_memory},
-    {"max-time", FOR_SEARCH, "SECONDS", "Time for one file (60; 0: no limit)",
+    {"max-time", FOR_SEARCH | FOR_CONTAINS, "SECONDS", "Time for one file (60; 0: no limit)",
      .apply = set_max_time},
 };
 const size_t OPTION_COUNT = G_N_ELEMENTS(OPTIONS);

@@ -1,5 +1,7 @@
 #include "analyze/contain/containment.h"
 
+#include "analyze/outcome.h"
+
 enum { MOST_NAMED_ON_CYCLE = 8 };
 
 static const char *described(Arena *arena, const Element *element)
@@ -68,7 +70,7 @@ static void explain(const Containment *result, Findings *findings)
 }
 
 Containment containment_check(const CheckModel *high, const CheckModel *low,
-                              const ContainOptions *options, Findings *findings)
+                              const ContainOptions *options, Budget *budget, Findings *findings)
 {
     Containment result = {high->file, low->file, .contained = ANSWER_UNKNOWN};
     const bool differ = strcmp(high->notation, low->notation) != 0;
@@ -84,10 +86,16 @@ Containment containment_check(const CheckModel *high, const CheckModel *low,
     }
     Reach reach = reach_new(low, nullptr);
     find_missing_nodes(&matching, &result);
-    find_missing_paths(&matching, &reach, &result);
-    find_missing_cycles(&matching, &reach, &result);
+    find_missing_paths(&matching, &reach, budget, &result);
+    find_missing_cycles(&matching, &reach, budget, &result);
     explain(&result, findings);
-    result.contained =
-        answer_of(result.nodes.count + result.paths.count + result.cycles.count == 0);
+    const bool is_complete = budget->reached == LIMIT_NONE;
+    if (!is_complete)
+        explain_undecided((Position){high->file, 0}, budget, findings);
+    result.has_more_paths |= !is_complete;
+    if (result.nodes.count + result.paths.count + result.cycles.count > 0)
+        result.contained = ANSWER_NO;
+    else if (is_complete)
+        result.contained = ANSWER_YES;
     return result;
 }

@@ -3,6 +3,7 @@
 
 #include "analyze/contain/matching.h"
 #include "analyze/contain/reach.h"
+#include "support/budget.h"
 
 typedef struct {
     const Element *node;
@@ -35,7 +36,7 @@ typedef struct {
         MissingPath *items;
         uint32_t count;
     } paths;
-    bool has_more_paths; /* the search for causes ended after ROW_BITS missing paths */
+    bool has_more_paths; /* the search ended early: at ROW_BITS missing paths, or with the budget */
     struct {
         MissingCycle *items;
         uint32_t count;
@@ -47,11 +48,13 @@ typedef struct {
     NameMap map;
 } ContainOptions;
 
-/* All that is missing is also a finding. Unknown only if nothing in HIGH needs a match. */
+/* All that is missing is also a finding. Unknown if nothing in HIGH needs a match, or if the budget
+ * ends before anything is found missing. */
 Containment containment_check(const CheckModel *high, const CheckModel *low,
-                              const ContainOptions *options, Findings *findings);
+                              const ContainOptions *options, Budget *budget, Findings *findings);
 
 /* Its three parts: equations 3, 6 and 7 of the paper. `low` has no stops. */
 void find_missing_nodes(const Matching *matching, Containment *result);
-void find_missing_paths(const Matching *matching, Reach *low, Containment *result);
-void find_missing_cycles(const Matching *matching, const Reach *low, Containment *result);
+void find_missing_paths(const Matching *matching, Reach *low, Budget *budget, Containment *result);
+void find_missing_cycles(const Matching *matching, const Reach *low, Budget *budget,
+                         Containment *result);

@@ -72,13 +72,15 @@ static void free_set(void *set)
     g_hash_table_unref(set);
 }
 
-void find_missing_cycles(const Matching *matching, const Reach *low, Containment *result)
+void find_missing_cycles(const Matching *matching, const Reach *low, Budget *budget,
+                         Containment *result)
 {
     g_autoptr(GHashTable) sets = g_hash_table_new_full(nullptr, nullptr, nullptr, free_set);
     Finder f = {matching, low, reach_new(matching->high, nullptr), sets};
     for (NodeId node = 0; node < matching->high->nodes.count; node++) {
         if (f.high.first_member[f.high.component[node]] == node &&
-            !matching->high->nodes.items[node].is_copy && reach_is_on_cycle(&f.high, node))
+            !matching->high->nodes.items[node].is_copy && reach_is_on_cycle(&f.high, node) &&
+            budget_look(budget))
             check_component(&f, node, result);
     }
 }

@@ -32,7 +32,7 @@ static bool load_check_model(Arena *arena, const char *file, CheckModel *made, F
 }
 
 FileContainment file_containment(const char *high, const char *low, const char *map, bool is_loose,
-                                 Findings *findings)
+                                 Budget *budget, Findings *findings)
 {
     FileContainment files = {arena_new(), .result = {.high = high, .low = low}};
     ContainOptions options = {.is_loose = is_loose};
@@ -41,7 +41,7 @@ FileContainment file_containment(const char *high, const char *low, const char *
     files.is_readable &= load_check_model(files.arena, high, &design, findings);
     files.is_readable &= load_check_model(files.arena, low, &implementation, findings);
     if (files.is_readable)
-        files.result = containment_check(&design, &implementation, &options, findings);
+        files.result = containment_check(&design, &implementation, &options, budget, findings);
     return files;
 }
 

@@ -11,6 +11,6 @@ typedef struct {
 
 /* `map` is the file that maps names, or nullptr. */
 FileContainment file_containment(const char *high, const char *low, const char *map, bool is_loose,
-                                 Findings *findings);
+                                 Budget *budget, Findings *findings);
 void file_containment_clear(FileContainment *containment);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FileContainment, file_containment_clear)

@@ -216,12 +216,16 @@ static void report_causes(Finder *f, Containment *result)
     }
 }
 
-void find_missing_paths(const Matching *matching, Reach *low, Containment *result)
+void find_missing_paths(const Matching *matching, Reach *low, Budget *budget, Containment *result)
 {
     Finder f = {matching, low, .implements = ARENA_NEW(matching->arena, Row, low->node_count)};
     find_stations(&f);
-    for (uint32_t first = 0; first < f.station_count && !result->has_more_paths; first += ROW_BITS)
+    for (uint32_t first = 0; first < f.station_count && !result->has_more_paths;
+         first += ROW_BITS) {
+        if (!budget_look(budget))
+            break;
         result->has_more_paths = !check_slice(&f, first);
+    }
     if (f.missing_count > 0)
         report_causes(&f, result);
 }

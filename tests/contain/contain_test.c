@@ -13,7 +13,7 @@ static const char *name_of(const Element *element)
 static char *what_is_missing(const char *high, const char *low, const char *map)
 {
     g_autoptr(Findings) findings = findings_new();
-    g_auto(FileContainment) files = file_containment(high, low, map, false, findings);
+    g_auto(FileContainment) files = file_containment(high, low, map, false, &(Budget){}, findings);
     ck_assert(files.is_readable);
     GString *out = g_string_new(files.result.contained == ANSWER_UNKNOWN ? "?" : "");
     FOR_EACH (missing, files.result.nodes) {
@@ -171,9 +171,23 @@ START_TEST(says_when_more_paths_are_missing)
     g_autoptr(TemporaryFile) low = file_of(nodes->str);
     g_autoptr(TemporaryFile) high = file_of(g_string_append(nodes, edges->str)->str);
     g_autoptr(Findings) findings = findings_new();
-    g_auto(FileContainment) files = file_containment(high, low, nullptr, true, findings);
+    g_auto(FileContainment) files =
+        file_containment(high, low, nullptr, true, &(Budget){}, findings);
     ck_assert_uint_eq(files.result.paths.count, ROW_BITS);
     ck_assert(files.result.has_more_paths);
+}
+END_TEST
+
+START_TEST(is_undecided_once_the_time_is_up)
+{
+    g_autoptr(TemporaryFile) model = file_of(A_B);
+    g_autoptr(Findings) findings = findings_new();
+    Budget budget = budget_start((Limits){.seconds = 1});
+    budget.started -= 2 * G_TIME_SPAN_SECOND;
+    g_auto(FileContainment) files =
+        file_containment(model, model, nullptr, false, &budget, findings);
+    ck_assert_int_eq(files.result.contained, ANSWER_UNKNOWN);
+    ck_assert_int_eq(((Finding *)findings->items->pdata[0])->rule, RULE_LIMIT);
 }
 END_TEST
 
@@ -193,7 +207,8 @@ START_TEST(a_faulty_map_is_a_finding)
     g_autoptr(TemporaryFile) model = file_of(A_B);
     g_autoptr(TemporaryFile) map = temporary_file(BAD_MAPS[_i].map);
     g_autoptr(Findings) findings = findings_new();
-    g_auto(FileContainment) files = file_containment(model, model, map, false, findings);
+    g_auto(FileContainment) files =
+        file_containment(model, model, map, false, &(Budget){}, findings);
     ck_assert(files.is_readable == (BAD_MAPS[_i].rule != RULE_UNREADABLE));
     ck_assert_uint_eq(findings->items->len, 1);
     ck_assert_int_eq(((Finding *)findings->items->pdata[0])->rule, BAD_MAPS[_i].rule);
@@ -207,6 +222,7 @@ Suite *test_suite()
     tcase_add_loop_test(tests, the_travel_agency_is_held_against_its_refinements, 0,
                         G_N_ELEMENTS(EXAMPLES));
     tcase_add_loop_test(tests, names_what_is_missing, 0, G_N_ELEMENTS(PAIRS));
+    tcase_add_test(tests, is_undecided_once_the_time_is_up);
     tcase_add_test(tests, says_when_more_paths_are_missing);
     tcase_add_loop_test(tests, a_faulty_map_is_a_finding, 0, G_N_ELEMENTS(BAD_MAPS));
     add_random_tests(suite);

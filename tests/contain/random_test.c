@@ -277,7 +277,8 @@ static Answer compare(uint32_t seed, uint32_t size, uint32_t names)
     pair.low = refine(&dice, &pair.high);
     const CheckModel high = translate(arena, &pair.high, findings);
     const CheckModel low = translate(arena, &pair.low, findings);
-    const Containment result = containment_check(&high, &low, &(ContainOptions){}, findings);
+    const Containment result =
+        containment_check(&high, &low, &(ContainOptions){}, &(Budget){}, findings);
 
     close_paths(arena, &pair.high);
     close_paths(arena, &pair.low);
