@@ -3,8 +3,13 @@
 #include "analyze/graph/judgement.h"
 #include "frontend/graph/rules.h"
 
+static Budget details_of(const Graph *graph, const Budget *budget)
+{
+    return budget_for_details(budget, graph->nodes.count + graph->edges.count);
+}
+
 /* The condensed graph decides. A flaw is then looked for in the graph itself, whose runs show every
- * step, unless that takes long. */
+ * step, unless that takes long. Condensing does not keep relaxed soundness. */
 static Judgement *judge(const Graph *graph, Semantics semantics, const CheckOptions *options,
                         Budget *budget)
 {
@@ -13,16 +18,18 @@ static Judgement *judge(const Graph *graph, Semantics semantics, const CheckOpti
     const Graph *small = may_condense ? graph_condense(graph) : graph;
     if (small == graph)
         return graph_judge(graph, semantics, options, budget);
-    g_autoptr(Judgement) outline = graph_judge(small, semantics, options, budget);
-    outline->diagnosis.methods |= METHOD_DECOMPOSITION;
-    const Diagnosis *found = &outline->diagnosis;
-    if (found->verdict == VERDICT_UNDECIDED ||
-        (found->verdict == VERDICT_SOUND && found->defects->len == 0))
-        return g_steal_pointer(&outline);
-    Budget details = budget_for_details(budget, graph->nodes.count + graph->edges.count);
+    const CheckOptions strict = {.method = options->method};
+    g_autoptr(Judgement) condensed = graph_judge(small, semantics, &strict, budget);
+    condensed->diagnosis.methods |= METHOD_DECOMPOSITION;
+    const Verdict verdict = condensed->diagnosis.verdict;
+    if (options->relaxed && verdict != VERDICT_SOUND)
+        return graph_judge(graph, semantics, options, budget);
+    if (verdict != VERDICT_UNSOUND)
+        return g_steal_pointer(&condensed);
+    Budget details = details_of(graph, budget);
     g_autoptr(Judgement) whole = graph_judge(graph, semantics, options, &details);
     return whole->diagnosis.verdict != VERDICT_UNDECIDED ? g_steal_pointer(&whole)
-                                                         : g_steal_pointer(&outline);
+                                                         : g_steal_pointer(&condensed);
 }
 
 static Verdict worse(Verdict a, Verdict b)
@@ -37,7 +44,8 @@ static Verdict check_model(const Graph *graph, Semantics semantics, const CheckO
     const bool is_whole = graph_check_edges(graph, findings);
     graph_check_anti_patterns(graph, findings);
     graph_name_assumptions(graph, findings);
-    g_autoptr(Judgement) judgement = judge(graph, semantics, options, budget);
+    Budget details = details_of(graph, budget);
+    g_autoptr(Judgement) judgement = judge(graph, semantics, options, is_whole ? budget : &details);
     const Diagnosis *diagnosis = &judgement->diagnosis;
     g_autoptr(GPtrArray) dead = g_ptr_array_new();
     /* One step of a condensed graph stands for many tasks. */

@@ -11,6 +11,9 @@ typedef struct {
     const Graph *graph;
     Findings *findings;
     Severity severity; /* of a defect */
+    /* By node. */
+    const bool *can_end;    /* a path leads from it to an end */
+    const bool *is_cut_off; /* a missing way in, which has its finding, lies before it */
 } Explainer;
 
 static Sense step_sense(const Explainer *explainer, const Run *run, uint32_t index)
@@ -98,6 +101,7 @@ static uint32_t steps_to_two_tokens(const Net *net, const Run *run, Place *crowd
     return 0;
 }
 
+/* Without its run, if that is hard to find. */
 static void report_any_clash(const Explainer *explainer)
 {
     const Judgement *judgement = explainer->judgement;
@@ -109,40 +113,57 @@ static void report_any_clash(const Explainer *explainer)
         g_autoptr(Run) run = nullptr;
         Budget budget = budget_for_details(&(Budget){}, net->transition_count);
         search_witness(net, t, &run, &budget);
-        report_run_to_clash(explainer, run);
+        if (!report_run_to_clash(explainer, run))
+            report_clash(explainer, sense_at(judgement->compiled.transitions, t));
         return;
     }
 }
 
-/* How well a node that holds a token explains a defect: a wait best, a scope or an end least. */
-static int blame_of(const Graph *graph, NodeId id)
+/* How well a node that holds a token explains a defect. */
+typedef enum { BLAME_NONE, BLAME_STEP, BLAME_MESSAGE, BLAME_JOIN, BLAME_LOOP } Blame;
+
+static bool waits_for_message(const Graph *graph, const Node *node)
 {
-    const Node *node = graph_node(graph, id);
-    if (node_join(node) != LOGIC_ONE)
-        return 3;
-    if (node_waits(graph, node) || node->split == LOGIC_EVENT)
-        return 2;
-    return !node_is_scope(node) && node->kind != NODE_END;
+    bool races_messages = node->split == LOGIC_EVENT;
+    FOR_EACH (flow, node->out)
+        races_messages &= node_waits(graph, graph_node(graph, graph_edge(graph, flow)->target));
+    return races_messages || node_waits(graph, node);
 }
 
-/* The nodes that hold the defect's tokens and are most to blame, each once. */
+static Blame blame_of(const Explainer *explainer, Rule rule, NodeId id)
+{
+    const Node *node = graph_node(explainer->graph, id);
+    if (rule == RULE_LIVELOCK && !explainer->can_end[id])
+        return BLAME_LOOP;
+    if (node_join(node) != LOGIC_ONE)
+        return BLAME_JOIN;
+    if (waits_for_message(explainer->graph, node))
+        return BLAME_MESSAGE;
+    return node_is_scope(node) || node->kind == NODE_END ? BLAME_NONE : BLAME_STEP;
+}
+
+/* The nodes that hold the defect's tokens, each once, and the one most to blame first. Those
+ * without blame count only if there are no others. */
 static NodeList culprits_of(const Explainer *explainer, const Defect *defect)
 {
-    const Graph *graph = explainer->graph;
     NodeList culprits = {};
-    int most = 0;
-    for (uint32_t i = 0; i < defect->places->len && culprits.count <= OTHERS_SHOWN; i++) {
+    Blame most = BLAME_NONE;
+    for (uint32_t i = 0; i < defect->places->len; i++) {
         const Sense sense = sense_at(explainer->judgement->compiled.places,
                                      g_array_index(defect->places, Place, i));
-        const int blame = sense.kind == SENSE_TOKEN ? blame_of(graph, sense.node) : -1;
-        if (most == 0 && blame > 0)
-            culprits = (NodeList){};
-        bool is_new = blame >= MIN(most, 1);
-        FOR_EACH (known, culprits)
-            is_new &= known != sense.node;
-        if (!is_new)
+        if (sense.kind != SENSE_TOKEN)
             continue;
-        ARENA_PUSH(graph->arena, culprits, sense.node);
+        const Blame blame = blame_of(explainer, defect->rule, sense.node);
+        if (most == BLAME_NONE && blame != BLAME_NONE)
+            culprits = (NodeList){};
+        bool is_wanted = blame > most || (culprits.count <= OTHERS_SHOWN &&
+                                          (blame != BLAME_NONE || most == BLAME_NONE));
+        FOR_EACH (known, culprits)
+            is_wanted &= known != sense.node;
+        if (!is_wanted)
+            continue;
+        if (culprits.count <= OTHERS_SHOWN)
+            ARENA_PUSH(explainer->graph->arena, culprits, sense.node);
         if (blame > most) {
             culprits.items[culprits.count - 1] = culprits.items[0];
             culprits.items[0] = sense.node;
@@ -167,7 +188,7 @@ static Wording wording_of(const Graph *graph, Rule rule, const Node *node)
     if (node_join(node) != LOGIC_ONE)
         return (Wording){"can wait for ever for one of its incoming flows",
                          "let the split and the join of these paths be of one kind"};
-    if (node_waits(graph, node) || node->split == LOGIC_EVENT)
+    if (waits_for_message(graph, node))
         return (Wording){"can wait for ever for a message",
                          "look for a path on which the sender does not send it, or add a timer"};
     if (rule == RULE_LIVELOCK)
@@ -175,6 +196,7 @@ static Wording wording_of(const Graph *graph, Rule rule, const Node *node)
     return (Wording){"can keep its token for ever", nullptr};
 }
 
+/* Gives nullptr for a scope that is stuck because it has no start. */
 static Finding *report_stuck(const Explainer *explainer, const Defect *defect)
 {
     const Graph *graph = explainer->graph;
@@ -182,6 +204,8 @@ static Finding *report_stuck(const Explainer *explainer, const Defect *defect)
     if (culprits.count == 0)
         return report_node(graph, 0, defect->rule, explainer->severity, explainer->findings,
                            "can fail to end");
+    if (scope_lacks_start(graph, graph_node(graph, culprits.items[0])))
+        return nullptr;
     g_autoptr(GString) others = g_string_new(nullptr);
     for (uint32_t i = 1; i < culprits.count; i++)
         g_string_append_printf(others, "%s%s", i == 1 ? "; tokens are also at " : ", ",
@@ -218,7 +242,7 @@ static void report_defect(const Explainer *explainer, const Defect *defect, GHas
     Finding *finding = crowded == NO_NODE
                            ? report_stuck(explainer, defect)
                            : report_clash(explainer, sense_at(compiled->places, crowded));
-    if (run != nullptr)
+    if (finding != nullptr && run != nullptr)
         set_trace(explainer, finding, run, length);
 }
 
@@ -255,7 +279,7 @@ static bool report_dead(const Explainer *explainer, Outcome *outcome, GPtrArray 
     for (NodeId n = 0; n < graph->nodes.count; n++) {
         const Node *node = graph_node(graph, n);
         const Answer happens = judgement->happens[n];
-        if (happens == ANSWER_NO && node_is_handler(graph, node))
+        if (happens == ANSWER_NO && node_is_handler(graph, node) && !explainer->is_cut_off[n])
             report_node(graph, n, RULE_DEAD_HANDLER, SEVERITY_WARNING, findings,
                         "can never happen");
         if (!node_is_visible(node))
@@ -265,8 +289,7 @@ static bool report_dead(const Explainer *explainer, Outcome *outcome, GPtrArray 
             g_ptr_array_add(dead,
                             outcome_note_dead(outcome, element_label(graph->arena, &node->element),
                                               node->element.line));
-            if (!follows_dead_task(explainer, node) &&
-                (node->in.count > 0 || node_is_initial(node)))
+            if (!follows_dead_task(explainer, node) && !explainer->is_cut_off[n])
                 report_node(graph, n, RULE_DEAD_ACTIVITY, SEVERITY_ERROR, findings,
                             "can never run");
         } else if (judgement->completes != nullptr && judgement->completes[n] == ANSWER_NO) {
@@ -315,9 +338,11 @@ void name_overflow(const Graph *graph, EdgeId message, Findings *findings)
 
 bool judgement_explain(const Judgement *judgement, Outcome *outcome, GPtrArray *dead)
 {
+    g_autofree bool *can_end = graph_can_end(judgement->graph);
+    g_autofree bool *is_cut_off = graph_cut_off(judgement->graph);
+    const Severity severity = judgement->completes != nullptr ? SEVERITY_WARNING : SEVERITY_ERROR;
     const Explainer explainer = {judgement, judgement->graph, outcome->findings,
-                                 judgement->completes != nullptr ? SEVERITY_WARNING
-                                                                 : SEVERITY_ERROR};
+                                 severity,  can_end,          is_cut_off};
     report_defects(&explainer);
     const bool all_known = report_dead(&explainer, outcome, dead);
     report_leftovers(&explainer);

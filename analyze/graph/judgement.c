@@ -8,10 +8,7 @@ enum { DETAIL_WORK = 20'000'000, DETAIL_WORK_PER_ELEMENT = 2000 };
 
 Budget budget_for_details(const Budget *budget, uint64_t size)
 {
-    Limits limits = budget->limits;
-    const uint64_t work = DETAIL_WORK + DETAIL_WORK_PER_ELEMENT * size;
-    limits.work = limits.work == 0 ? work : MIN(limits.work, work);
-    return budget_start(limits);
+    return budget_share(budget, DETAIL_WORK + DETAIL_WORK_PER_ELEMENT * size);
 }
 
 static bool is_happening(Sense sense)
@@ -61,28 +58,32 @@ static Answer can_clash(const Judgement *judgement)
     return any;
 }
 
-/* First all that is worth a finding, cheaply; then, where the verdict hangs on them, the tasks. */
-static void find_firable(Judgement *judgement, Budget *budget)
+/* Briefly, for all that is worth a finding. */
+static void find_firable(const Judgement *judgement, const Budget *budget)
 {
     const Net *net = judgement->compiled.net;
-    Diagnosis *diagnosis = &judgement->diagnosis;
     g_autofree bool *wanted = g_new(bool, net->transition_count + 1);
     for (Transition t = 0; t < net->transition_count; t++) {
         const Sense sense = sense_at(judgement->compiled.transitions, t);
-        if (sense.kind == SENSE_CLASH && diagnosis->completes == ANSWER_YES)
-            diagnosis->firable[t] = ANSWER_NO;
         wanted[t] =
             sense.kind != SENSE_PLUMBING && (sense.kind != SENSE_STEP || is_happening(sense));
     }
     Budget details = budget_for_details(budget, net->transition_count);
-    if (search_firable(net, wanted, diagnosis->firable, SEARCH_STUBBORN, &details) ||
-        diagnosis->defects->len > 0)
+    search_firable(net, wanted, judgement->diagnosis.firable, SEARCH_STUBBORN, &details);
+}
+
+static void decide_tasks(const Judgement *judgement, Budget *budget)
+{
+    const Net *net = judgement->compiled.net;
+    Answer *firable = judgement->diagnosis.firable;
+    g_autofree Answer *happens = by_node(judgement, firable);
+    if (for_all_tasks(judgement->graph, happens) == ANSWER_YES)
         return;
-    g_autofree Answer *happens = by_node(judgement, diagnosis->firable);
+    g_autofree bool *wanted = g_new(bool, net->transition_count + 1);
     for (Transition t = 0; t < net->transition_count; t++)
         wanted[t] = net->transitions[t].label != nullptr &&
                     happens[sense_at(judgement->compiled.transitions, t).node] == ANSWER_UNKNOWN;
-    search_firable(net, wanted, diagnosis->firable, SEARCH_STUBBORN, budget);
+    search_firable(net, wanted, firable, SEARCH_STUBBORN, budget);
 }
 
 /* Runs end at a clash, so a task that none of them gets to may need that second token. */
@@ -97,13 +98,11 @@ static void doubt_dead_behind_clashes(const Judgement *judgement)
     search_unmarkable(net, firable);
 }
 
-/* A net that tests for zero is full of plumbing that may be dead, so only its tasks count. */
-static void diagnose_watched(Judgement *judgement, const CheckOptions *options, Budget *budget)
+/* False if the budget does not suffice. */
+static bool find_completion(Judgement *judgement, const CheckOptions *options, Budget *budget)
 {
     const Net *net = judgement->compiled.net;
     Diagnosis *diagnosis = &judgement->diagnosis;
-    diagnosis->defects = defects_new();
-    diagnosis->firable = g_new0(Answer, net->transition_count + 1);
     const Completion completion = decide_completion(net, options, budget, &diagnosis->methods);
     diagnosis->completes = completion.completes;
     diagnosis->proper = completion.proper;
@@ -111,10 +110,35 @@ static void diagnose_watched(Judgement *judgement, const CheckOptions *options, 
         Defect defect = defect_locate(net, &completion.flaw);
         defect.flaw = completion.flaw;
         g_array_append_val(diagnosis->defects, defect);
+        return true;
     }
+    for (Transition t = 0; completion.completes == ANSWER_YES && t < net->transition_count; t++) {
+        if (sense_at(judgement->compiled.transitions, t).kind == SENSE_CLASH)
+            diagnosis->firable[t] = ANSWER_NO;
+    }
+    return answer_and(completion.completes, completion.proper) == ANSWER_YES;
+}
+
+/* A net that tests for zero is full of plumbing that may be dead, so only its tasks count. A clash
+ * is far easier to reach than to prove fatal, so it is looked for before a long search. */
+static void diagnose_watched(Judgement *judgement, const CheckOptions *options, Budget *budget)
+{
+    const Net *net = judgement->compiled.net;
+    Diagnosis *diagnosis = &judgement->diagnosis;
+    diagnosis->defects = defects_new();
+    diagnosis->firable = g_new0(Answer, net->transition_count + 1);
+    Budget brief = budget_for_details(budget, net->transition_count);
+    const bool is_decided = find_completion(judgement, options, &brief);
     find_firable(judgement, budget);
+    if (!is_decided && can_clash(judgement) != ANSWER_YES)
+        find_completion(judgement, options, budget);
+
     const Answer clashes = can_clash(judgement);
     diagnosis->proper = answer_and(diagnosis->proper, answer_not(clashes));
+    if (clashes == ANSWER_YES)
+        diagnosis->completes = ANSWER_NO;
+    else if (diagnosis->defects->len == 0)
+        decide_tasks(judgement, budget);
     if (clashes != ANSWER_NO)
         doubt_dead_behind_clashes(judgement);
 }

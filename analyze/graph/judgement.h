@@ -9,8 +9,8 @@ typedef struct {
     GraphNet compiled;
     Diagnosis diagnosis;
     Answer *happens; /* by node */
-    Answer
-        *completes; /* by node, for relaxed soundness: is it on a run that completes? Or nullptr */
+    /* By node, for relaxed soundness: is it on a run that completes? Or nullptr. */
+    Answer *completes;
 } Judgement;
 
 Judgement *graph_judge(const Graph *graph, Semantics semantics, const CheckOptions *options,
@@ -18,7 +18,8 @@ Judgement *graph_judge(const Graph *graph, Semantics semantics, const CheckOptio
 void judgement_free(Judgement *judgement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judgement, judgement_free)
 
-/* The same limits with a modest amount of work, for answers that the verdict does not need. */
+/* The same limits and clock with a modest amount of work, for answers that the verdict does not
+ * need. */
 Budget budget_for_details(const Budget *budget, uint64_t size);
 
 /* Adds the findings. The names of dead tasks go to `dead`; false if some are not known. */

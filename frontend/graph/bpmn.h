@@ -4,11 +4,6 @@
 #include "frontend/graph/readers.h"
 
 typedef struct {
-    const XmlElement **items;
-    uint32_t count;
-} XmlElements;
-
-typedef struct {
     Arena *arena;
     Findings *findings;
     const XmlElement *root;

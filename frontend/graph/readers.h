@@ -4,6 +4,11 @@
 #include "frontend/graph/graph.h"
 #include "support/xml.h"
 
+typedef struct {
+    const XmlElement **items;
+    uint32_t count;
+} XmlElements;
+
 /* Returns finished graphs in the arena, which also holds `root`. What a reader approximates goes
  * among the assumptions. */
 typedef Graphs GraphReader(Arena *arena, const char *file, const XmlElement *root,

@@ -1,7 +1,7 @@
 /* What UML and JWT files share: XMI's way to state a type and to refer to an element. */
 #pragma once
 
-#include "support/xml.h"
+#include "frontend/graph/readers.h"
 
 typedef struct {
     Arena *arena;
@@ -9,11 +9,6 @@ typedef struct {
     GHashTable *by_id;
     GHashTable *features; /* element -> tag -> its children of that tag; filled on demand */
 } Xmi;
-
-typedef struct {
-    const XmlElement **items;
-    uint32_t count;
-} XmlElements;
 
 Xmi xmi_open(Arena *arena, const XmlElement *root);
 void xmi_close(Xmi *xmi);

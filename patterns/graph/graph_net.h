@@ -1,4 +1,4 @@
-/* From workflow graphs to a net. docs/graphs.md shows the patterns. */
+/* From workflow graphs to a net. docs/graphs.md describes it. */
 #pragma once
 
 #include "frontend/context/semantics.h"

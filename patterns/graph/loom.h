@@ -96,12 +96,17 @@ bool has_handler_that_spawns(const Graph *graph, const Node *activity);
 
 /* gates.c */
 bool flow_is_raced(const Graph *graph, EdgeId flow);
-/* Is it an inclusive join with too many flows for the exact pattern? */
-bool join_is_wide(const Node *node);
+Places places_of_flows(const Loom *loom, EdgeList flows);
+/* What a join or a split of the node means. */
+Sense step_if_gateway(const Loom *loom, NodeId node);
 void node_split_pattern(Loom *loom, NodeId id);
 void node_join_pattern(Loom *loom, NodeId id);
-/* Once all places of the node's siblings exist. */
-void inclusive_join_pattern(Loom *loom, NodeId id);
+
+/* inclusive_joins.c */
+/* Is it an inclusive join with too many flows for the exact pattern? */
+bool join_is_wide(const Node *node);
+/* Once all places exist. */
+void inclusive_join_patterns(Loom *loom, NodeList joins);
 
 /* messages.c */
 void counter_places(Loom *loom, EdgeId message);

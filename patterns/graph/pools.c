@@ -73,10 +73,12 @@ static void add_patterns(Loom *loom)
         if (is_built(loom, n) && node_is_handler(graph, graph_node(graph, n)))
             handler_pattern(loom, n);
     }
+    NodeList joins = {};
     for (NodeId n = 0; n < graph->nodes.count; n++) {
         if (is_built(loom, n) && node_join(graph_node(graph, n)) == LOGIC_SOME)
-            inclusive_join_pattern(loom, n);
+            ARENA_PUSH(loom->arena, joins, n);
     }
+    inclusive_join_patterns(loom, joins);
     for (NodeId n = 0; n < graph->nodes.count; n++) {
         if (loom->ports[n].region != nullptr)
             region_pattern(loom, n);

@@ -55,7 +55,7 @@ static const struct {
     {"task:a>b on:b.timer@a", "schema"},
     {"task:a on:b.timer@nothing", "not-a-workflow-net"},
     {"xor:a>c task:c on:b.timer@a", "not-a-workflow-net"},
-    {"task:a sub:h.event { task:b>c task:c>b }", "dead-activity not-a-workflow-net"},
+    {"task:a sub:h.event { task:b>c task:c>b }", "not-a-workflow-net"},
 };
 
 START_TEST(a_broken_reference_is_a_finding)

@@ -42,7 +42,15 @@ static const struct {
      TWO_TOKENS},
     {"start:s>m xor:m>x or:x>j,y xor:y>j,t task:t>k end:k.terminate or:j>z xor:z>m,e end:e",
      UNSOUND, "AP5 " TWO_TOKENS},
+    {"start:s>t task:t on:a.timer.beside@t>j on:b.timer.beside@t>j or:j>e end:e", SOUND,
+     "implicit-end"},
+    {"start:s>t receive:t>e end:e on:b.timer.beside@t>x or:x>j,j or:j>r task:r>f end:f | "
+     "start:u.message>a task:a>g end:g r=u a=t",
+     SOUND, ""},
     /* Missing edges. */
+    {"task:a>b task:b>a on:c.timer@b>d task:d", UNSOUND, "not-a-workflow-net"},
+    {"start:s>p sub:p>c { task:a>a } task:c>e end:e", UNSOUND, "not-a-workflow-net"},
+    {"start:s>e end:e xor:x>a task:a>e", UNSOUND, "not-a-workflow-net"},
     {"start:s>e end:e task:a>f end:f", UNSOUND, "not-a-workflow-net"},
     {"start:s>x xor:x", UNSOUND, "not-a-workflow-net"},
     {"start:s>x xor:x>a,e task:a end:e", SOUND, "implicit-end"},
@@ -160,6 +168,32 @@ START_TEST(a_finding_names_the_element_and_shows_a_run)
 }
 END_TEST
 
+START_TEST(a_livelock_is_blamed_on_the_loop)
+{
+    g_autofree char *xml = bpmn_xml("start:s>x and:x>a,l task:a>b task:b>e end:e race:l>t "
+                                    "catch:t.timer>l | start:u>c task:c>f end:f a=c");
+    g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
+    const Finding *finding = outcome->findings->items->pdata[0];
+    ck_assert_ptr_nonnull(strstr(finding->message, "can be in a loop that never ends"));
+    ck_assert(finding->position.line == 6 || finding->position.line == 7);
+}
+END_TEST
+
+/* Each block doubles the tokens, so no search gets to the end. */
+START_TEST(each_of_many_faults_in_a_row_is_found)
+{
+    enum { BLOCKS = 60 };
+    g_autoptr(GString) words = g_string_new("start:s>x0 ");
+    for (uint32_t i = 0; i < BLOCKS; i++)
+        g_string_append_printf(words, "and:x%u>j%u,j%u xor:j%u>x%u ", i, i, i, i, i + 1);
+    g_string_append_printf(words, "end:x%u", BLOCKS);
+    g_autofree char *xml = bpmn_xml(words->str);
+    g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
+    ck_assert_int_eq(outcome->verdict, UNSOUND);
+    ck_assert_uint_eq(outcome->findings->items->len, BLOCKS);
+}
+END_TEST
+
 START_TEST(each_model_is_reported_under_the_worst_verdict)
 {
     g_autofree char *xml = bpmn_xml("task:a | task:b | start:s>x and:x>e,e end:e | task:c a=c");
@@ -234,6 +268,8 @@ Suite *test_suite()
     tcase_add_loop_test(tests, a_diagram_gets_its_verdict_and_findings, 0, G_N_ELEMENTS(CASES));
     tcase_add_loop_test(tests, the_compiled_net_keeps_the_verdict, 0, G_N_ELEMENTS(CASES));
     tcase_add_test(tests, a_finding_names_the_element_and_shows_a_run);
+    tcase_add_test(tests, a_livelock_is_blamed_on_the_loop);
+    tcase_add_test(tests, each_of_many_faults_in_a_row_is_found);
     tcase_add_test(tests, each_model_is_reported_under_the_worst_verdict);
     tcase_add_loop_test(tests, an_approximation_is_named, 0, G_N_ELEMENTS(APPROXIMATIONS));
     tcase_add_loop_test(tests, many_branches_in_a_subprocess_are_decided, 0, G_N_ELEMENTS(WIDE));
