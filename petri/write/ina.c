@@ -1,5 +1,5 @@
 /* The .pnt format of the Integrated Net Analyzer: arcs by place, then two tables of names. Nodes
- * count from 1. Its grammar names each blank. */
+ * count from 1. Some parsers take no blank before the comma that follows a list. */
 #include "petri/write/writers.h"
 
 enum { NAME_WIDTH = 16 };
@@ -7,12 +7,12 @@ enum { NAME_WIDTH = 16 };
 static void put_arcs(GString *out, Arcs arcs)
 {
     FOR_ARCS (arc, arcs) {
+        put(out, arc == arcs.begin ? "" : " ");
         put_number(out, arc->node + 1);
         if (arc->weight != 1) {
             put(out, ": ");
             put_number(out, arc->weight);
         }
-        put(out, " ");
     }
 }
 

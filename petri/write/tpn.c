@@ -1,10 +1,10 @@
 /* Woflan's TPN. It has no escapes, and an arc's weight is how often the place is named. */
 #include "petri/write/writers.h"
 
+/* Some parsers demand the keyword of an empty list too. */
 static void put_arcs(GString *out, const char *keyword, Arcs arcs, const NodeIds *ids)
 {
-    if (arcs_count(arcs) > 0)
-        put(out, keyword);
+    put(out, keyword);
     FOR_ARCS (arc, arcs) {
         for (uint32_t i = 0; i < arc->weight; i++)
             put_between(out, " \"", ids->places[arc->node], "\"");

@@ -173,7 +173,7 @@ static const struct {
 } EXACT[] = {
     {"pep",
      "PEP\nPTNet\nFORMAT_N\nPL\n1\"i\"0@0M1\n2\"o\"0@0\nTR\n1\"t\"0@0\nTP\n1<2w2\nPT\n1>1\n"},
-    {"ina", "P   M   PRE,POST  NETZ 1:net\n  1 1    , 1 \n  2 0    1: 2 \n@\n"
+    {"ina", "P   M   PRE,POST  NETZ 1:net\n  1 1    , 1\n  2 0    1: 2\n@\n"
             "place nr.             name capacity time\n"
             "       1: i                      oo    0\n"
             "       2: o                      oo    0\n@\n"
@@ -186,6 +186,25 @@ START_TEST(formats_without_a_reader_are_exact)
     g_autoptr(Net) net = small_net();
     g_autofree char *text = written(EXACT[_i].format, net);
     ck_assert_str_eq(text, EXACT[_i].text);
+}
+END_TEST
+
+START_TEST(ina_has_no_blank_before_a_comma)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Net) net =
+        read_text(AS_TPN, "place a; trans t in a out a; trans u in a out a a;", findings);
+    g_autofree char *text = written("ina", net);
+    ck_assert_ptr_nonnull(strstr(text, "\n  1 0    1 2: 2, 1 2\n"));
+}
+END_TEST
+
+START_TEST(tpn_names_empty_lists)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Net) net = read_text(AS_TPN, "place a; trans t;", findings);
+    g_autofree char *text = written("tpn", net);
+    ck_assert_str_eq(text, "place \"a\";\ntrans \"t\"\n  in\n  out;\n");
 }
 END_TEST
 
@@ -260,6 +279,8 @@ void add_write_tests(Suite *suite)
     tcase_add_test(tests, every_format_writes_valid_text);
     tcase_add_test(tests, graphviz_draws_a_cluster_for_each_scope);
     tcase_add_loop_test(tests, formats_without_a_reader_are_exact, 0, G_N_ELEMENTS(EXACT));
+    tcase_add_test(tests, ina_has_no_blank_before_a_comma);
+    tcase_add_test(tests, tpn_names_empty_lists);
     tcase_add_test(tests, only_prom_goes_beyond_the_grammar);
     tcase_add_test(tests, properties_state_soundness);
     tcase_add_test(tests, a_silent_transition_from_a_file_must_fire_too);
