@@ -1,4 +1,5 @@
 /* SARIF 2.1.0: one run, whose results are streamed between a fixed opening and closing. */
+#include "petri/write/text.h"
 #include "report/json_text.h"
 #include "report/report.h"
 
@@ -15,49 +16,72 @@ static void open_run(GString *out)
     g_string_append(out, ", \"results\": [\n");
 }
 
-static json_t *message_json(const char *text, const char *separator, const char *addition)
+static void put_message(GString *out, const char *text, const char *separator, const char *addition)
 {
     g_autofree char *whole =
         g_strconcat(text, addition != nullptr ? separator : "", addition, nullptr);
-    return json_pack("{so}", "text", json_text(whole));
+    put(out, "\"message\": {\"text\": ");
+    json_put(out, json_text(whole));
+    put(out, "}");
 }
 
-static json_t *location_json(Position position)
+/* It needs no escapes in JSON. */
+static char *uri_of(const char *file)
 {
-    g_autofree char *path = g_uri_escape_string(position.file, "/", FALSE);
-    g_autofree char *uri = g_strconcat(g_path_is_absolute(path) ? "file://" : "", path, nullptr);
-    json_t *region =
-        position.line != 0 ? json_pack("{sI}", "startLine", (json_int_t)position.line) : nullptr;
-    return json_pack("{s{s{ss} so*}}", "physicalLocation", "artifactLocation", "uri", uri, "region",
-                     region);
+    g_autofree char *path = g_uri_escape_string(file, "/", FALSE);
+    return g_strconcat(g_path_is_absolute(path) ? "file://" : "", path, nullptr);
 }
 
-static json_t *code_flows_json(const char *file, const Finding *finding)
+static void put_physical_location(GString *out, const char *uri, uint32_t line)
 {
-    if (finding->trace_length == 0)
-        return nullptr;
-    json_t *steps = json_array();
+    put_between(out, "\"physicalLocation\": {\"artifactLocation\": {\"uri\": \"", slice_of(uri),
+                "\"}");
+    if (line != 0) {
+        put(out, ", \"region\": {\"startLine\": ");
+        put_number(out, line);
+        put(out, "}");
+    }
+    put(out, "}");
+}
+
+/* As a tree of Jansson's, a step would be five objects, and runs have millions of steps in all. */
+static void put_code_flow(GString *out, const char *model_uri, const Finding *finding)
+{
+    put(out, ", \"codeFlows\": [{\"threadFlows\": [{\"locations\": [");
     for (uint32_t i = 0; i < finding->trace_length; i++) {
         const TraceStep *step = &finding->trace[i];
-        json_t *location = location_json(step_position(step, file));
-        json_object_set_new(location, "message", message_json(step->name, ": ", step->detail));
-        json_array_append_new(steps, json_pack("{so}", "location", location));
+        g_autofree char *own_uri = step->file != nullptr ? uri_of(step->file) : nullptr;
+        put(out, i > 0 ? ", {\"location\": {" : "{\"location\": {");
+        put_physical_location(out, own_uri != nullptr ? own_uri : model_uri, step->line);
+        put(out, ", ");
+        put_message(out, step->name, ": ", step->detail);
+        put(out, "}}");
     }
-    return json_pack("[{s[{so}]}]", "threadFlows", "locations", steps);
+    put(out, "]}]}]");
+}
+
+static void put_result(GString *out, const char *model_uri, const Finding *finding)
+{
+    g_autofree char *uri = uri_of(finding->position.file);
+    g_string_append_printf(out, "{\"ruleId\": \"%s\", \"ruleIndex\": %d, \"level\": \"%s\", ",
+                           rule_id(finding->rule), (int)finding->rule,
+                           severity_name(finding->severity));
+    put_message(out, finding->message, "\nHint: ", finding->hint);
+    put(out, ", \"locations\": [{");
+    put_physical_location(out, uri, finding->position.line);
+    put(out, "}]");
+    if (finding->trace_length > 0)
+        put_code_flow(out, model_uri, finding);
+    put(out, "}");
 }
 
 static void put_results(GString *out, const Outcome *outcome, [[maybe_unused]] const Model *model,
                         [[maybe_unused]] TextStyle style)
 {
+    g_autofree char *model_uri = uri_of(outcome->file);
     for (guint i = 0; i < outcome->findings->items->len; i++) {
-        const Finding *finding = outcome->findings->items->pdata[i];
-        g_string_append(out, i > 0 ? SARIF_REPORT.separator : "");
-        json_put(out,
-                 json_pack("{ss si ss so s[o] so*}", "ruleId", rule_id(finding->rule), "ruleIndex",
-                           (int)finding->rule, "level", severity_name(finding->severity), "message",
-                           message_json(finding->message, "\nHint: ", finding->hint), "locations",
-                           location_json(finding->position), "codeFlows",
-                           code_flows_json(outcome->file, finding)));
+        put(out, i > 0 ? SARIF_REPORT.separator : "");
+        put_result(out, model_uri, outcome->findings->items->pdata[i]);
     }
 }
 
