@@ -33,6 +33,12 @@ function badge(kind, text = kind) {
   return html("span", { class: `badge ${kind}` }, text);
 }
 
+/* The folders recede, and a line may break after each. */
+function pathView(path) {
+  const folders = path.split("/"), name = folders.pop();
+  return [html("span", { class: "folder" }, folders.map((folder) => [`${folder}/`, html("wbr")])), name];
+}
+
 function button(label, title, click, disabled = false) {
   return html("button", { type: "button", title, "aria-label": title, click, disabled }, label);
 }
@@ -74,4 +80,15 @@ function wrapped(text, width, mostLines, size) {
     else lines.push(word);
   }
   return lines.map((line) => shortened(line.trim(), width, size));
+}
+
+/* For the names in a net, which tools make long by a path in front: what does not fit is cut there. */
+function wrappedEnd(text, width, mostLines, size) {
+  const lines = wrapped(text, width, mostLines, size);
+  if (!lines.some((line) => line.endsWith("…"))) return lines;
+  const all = [...text.slice(-200)], letterWidth = textWidth(all.join(""), size) / all.length;
+  const perLine = Math.max(2, Math.floor(width / letterWidth) - 2); /* some letters are wider */
+  const room = perLine * mostLines, letters = all.length > room ? ["…", ...all.slice(1 - room)] : all;
+  return Array.from({ length: Math.ceil(letters.length / perLine) }, (_, index) =>
+    letters.slice(index * perLine, (index + 1) * perLine).join(""));
 }

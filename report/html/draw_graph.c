@@ -86,13 +86,19 @@ static json_t *element_json(const Drawer *d, const Element *element)
                      "id", element->id);
 }
 
+static json_t *node_json(const Drawer *d, NodeId id)
+{
+    json_t *object = element_json(d, &graph_node(d->graph, id)->element);
+    json_object_set_new(object, "element", json_integer(element_number(id)));
+    return object;
+}
+
 static void add_node(Drawer *d, json_t *nodes, NodeId id, bool is_placed)
 {
     const Node *node = graph_node(d->graph, id);
     const Shape shape = shape_of(d->graph, node);
     const bool is_open = is_placed && shows_children(d->graph, node);
-    json_t *object = element_json(d, &node->element);
-    json_object_set_new(object, "element", json_integer(element_number(id)));
+    json_t *object = node_json(d, id);
     json_object_update_new(
         object,
         json_pack("{ss ss* sf sf sf sf sb sb}", "shape", shape.name, "symbol",
@@ -150,7 +156,8 @@ static void add_edges_at(const Drawer *d, json_t *edges, NodeId id, bool is_plac
                                                (json_int_t)d->position[id], "dashed", true));
 }
 
-static void add_sheet(Drawer *d, const char *title, NodeList members, bool is_placed)
+/* Takes the owner, which may be nullptr. */
+static void add_sheet(Drawer *d, json_t *owner, NodeList members, bool is_placed)
 {
     json_t *nodes = json_array(), *edges = json_array();
     d->on_sheet = (NodeList){};
@@ -160,7 +167,7 @@ static void add_sheet(Drawer *d, const char *title, NodeList members, bool is_pl
         add_edges_at(d, edges, id, is_placed);
     FOR_EACH (id, d->on_sheet)
         d->position[id] = NO_ELEMENT;
-    json_array_append_new(d->sheets, json_pack("{ss* so so sb}", "title", title, "nodes", nodes,
+    json_array_append_new(d->sheets, json_pack("{so* so so sb}", "owner", owner, "nodes", nodes,
                                                "edges", edges, "placed", is_placed));
 }
 
@@ -192,8 +199,7 @@ static void draw_graph(const Graph *graph, json_t *sheets)
     for (NodeId id = 0; id < count; id++) {
         const Node *node = graph_node(graph, id);
         if (node->children.count > 0 && !d.is_done[id])
-            add_sheet(&d, element_label(arena, &node->element), node->children,
-                      children_have_boxes(graph, node));
+            add_sheet(&d, node_json(&d, id), node->children, children_have_boxes(graph, node));
     }
 }
 

@@ -1,7 +1,8 @@
 /* What the page draws. Each element has its `line` and `label`, and perhaps its `element` number.
  *
  * A process is {activities, links}, which the page lays out, since it can fold them. Anything else
- * is {sheets}: each has a title, nodes with a shape and a box, and edges with their points. */
+ * is {sheets}: each has nodes with a shape and a box, edges with their points, and perhaps the
+ * process or subprocess that is their `owner`. */
 #pragma once
 
 #include "frontend/graph/graph.h"

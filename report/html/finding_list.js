@@ -49,6 +49,12 @@ function placeOf({ file, line }, modelFile) {
   return line ? `line ${line}` : "";
 }
 
+/* The ids in a message are long, and the drawing shows which element is meant. */
+function messageView(message) {
+  return html("span", { class: "message" }, message.split(/(\(id [^,]*, line \d+\))/).map((text, index) =>
+    (index % 2 === 0 ? text : html("span", { class: "muted" }, text))));
+}
+
 function findingView(finding, place, isChosen, position, choose, goTo) {
   const label = finding.severity === "difference" ? `only ${finding.only}`
     : finding.only ? `${finding.severity}, only ${finding.only}` : finding.severity;
@@ -56,7 +62,7 @@ function findingView(finding, place, isChosen, position, choose, goTo) {
     html("button", { type: "button", class: "summary", "aria-expanded": String(isChosen), click: choose },
       html("span", { class: "facts" }, badge(finding.severity, label), html("code", {}, finding.rule),
         html("span", { class: "muted" }, place)),
-      html("span", { class: "message" }, finding.message)),
+      messageView(finding.message)),
     isChosen && finding.hint && html("p", { class: "hint" }, html("b", {}, "Hint: "), finding.hint),
     isChosen && finding.trace && runView(finding, position, goTo));
 }

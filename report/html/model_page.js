@@ -43,12 +43,12 @@ class ModelPage {
 
     const actions = { inspect: (item) => this.inspect(item), refold: (item) => this.draw(true, item) };
     const hasRemarks = model.findings.length + model.assumptions.length > 0;
-    const headings = model.compares ? SIDES.map(sideHeading) : [hasRemarks ? legend() : "No findings"];
+    const headings = model.compares ? SIDES.map(sideHeading) : [model.findings.length > 0 ? legend() : "No findings"];
     this.stages = model.drawing ? headings.map((heading) => new Stage(drawing, actions, heading)) : [];
     this.source = new SourcePane(model.file, model.source);
     this.list = html("div", { class: "pane" });
     this.node = html("div", { class: classes("page model", !hasRemarks && "clean") },
-      html("header", {}, backLink, html("h1", {}, model.file), badge(model.verdict),
+      html("header", {}, backLink, html("h1", {}, pathView(model.file)), badge(model.verdict),
         html("span", { class: "muted" }, factsOf(model))),
       html("nav", { class: "findings", "aria-label": "Findings" }, this.list,
         html("footer", { class: "muted" }, html("kbd", {}, "↑"), html("kbd", {}, "↓"), " findings ",

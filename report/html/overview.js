@@ -20,7 +20,7 @@ function overviewPage(summaries) {
   const rows = [...summaries].sort(byUrgency).map((summary) => ({
     summary,
     node: html("tr", {}, html("td", {}, badge(summary.verdict)),
-      html("td", { class: "file" }, html("a", { href: `#${summary.index}` }, summary.file.slice(folder.length))),
+      html("td", { class: "file" }, html("a", { href: `#${summary.index}` }, pathView(summary.file.slice(folder.length)))),
       severities.map((severity) => html("td", { class: `count ${severity}` }, String(summary.counts[severity] ?? "")))),
   }));
   const search = html("input", { type: "search", placeholder: "Filter by path", "aria-label": "Filter by path", input: filter });

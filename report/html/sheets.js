@@ -54,18 +54,20 @@ function captionOf(node) {
   }
   if (node.open) return svg("text", { class: "title name", x: x + 10, y: y + 17 }, shortened(name, w - 20, 12, 600));
   if (BOX_SHAPES.has(shape) || shape === "pool") {
-    const lines = wrapped(name || node.tag, w - 8, Math.max(1, Math.floor((h - 6) / LINE_HEIGHT)), 11);
+    const wrap = shape === "transition" ? wrappedEnd : wrapped;
+    const lines = wrap(name || node.tag, w - 8, Math.max(1, Math.floor((h - 6) / LINE_HEIGHT)), 11);
     return [centredLines(lines, cx, cy),
       shape === "subprocess" && svg("path", { class: "ring", d: `M${cx - 5},${y + h}v-10h10v10m-8,-5h6m-3,-3v6` })];
   }
   if (shape === "object" || shape === "bar") return [];
-  return svg("g", { class: "caption" }, outerCaption(node, shape === "place" ? 72 : 96));
+  return svg("g", { class: "caption" }, outerCaption(node));
 }
 
 /* Below the node, unless a line leaves there: then above a gateway if that is free, and left of
  * an event's line. */
-function outerCaption({ shape, x, y, w, h, name = "", lineAbove, lineBelow }, width) {
-  const lines = wrapped(name, width, 3, 11), cx = x + w / 2, below = y + h + LINE_HEIGHT;
+function outerCaption({ shape, x, y, w, h, name = "", lineAbove, lineBelow }) {
+  const lines = shape === "place" ? wrappedEnd(name, 72, 2, 11) : wrapped(name, 96, 3, 11);
+  const cx = x + w / 2, below = y + h + LINE_HEIGHT;
   if (!lineBelow || (shape === "gateway" && lineAbove)) return textLines(lines, cx, below);
   if (shape === "gateway") return textLines(lines, cx, y - 6 - (lines.length - 1) * LINE_HEIGHT);
   return textLines(lines, cx - 5 - widthOfLines(lines) / 2, below);
@@ -131,6 +133,9 @@ class Sheets {
       }
     }
     this.elements = sheets.flatMap((sheet) => [...sheet.nodes, ...sheet.edges.filter((edge) => edge.line)]);
+    /* A process that no node stands for is marked at its heading. */
+    const key = ({ element, line }) => `${element} ${line}`, drawn = new Set(this.elements.map(key));
+    for (const { owner } of sheets) if (owner && !drawn.has(key(owner))) this.elements.push(owner);
   }
 
   draw(scene, actions) {
@@ -140,16 +145,24 @@ class Sheets {
     }
     const whole = { w: 0, h: -SHEET_GAP, content: [] };
     for (const sheet of this.sheets) {
-      const bounds = boundsOf(sheet);
-      const heading = [this.sheets.length > 1 && sheet.title, sheet.note].filter(Boolean).join(" — ");
+      const bounds = boundsOf(sheet), { owner = {}, note } = sheet;
+      const heading = [(this.sheets.length > 1 || owner.severity) && owner.label, note].filter(Boolean).join(" — ");
       const top = whole.h + SHEET_GAP + (heading ? CAPTION_HEIGHT : 0);
-      whole.content.push(heading && svg("text", { class: "heading", x: 0, y: top - 20 }, heading),
+      whole.content.push(heading && Sheets.drawHeading(heading, owner, top - 20, scene, actions),
         svg("g", { transform: `translate(${-bounds.x},${top - bounds.y})` },
           Sheets.drawSheet(sheet, scene, actions, tokens)));
       whole.w = Math.max(whole.w, bounds.w, textWidth(heading, 13, 600));
       whole.h = top + bounds.h;
     }
     return whole;
+  }
+
+  static drawHeading(text, owner, y, scene, actions) {
+    return actions.track(owner, svg("g", {
+      class: classes(owner.line && "handle", stateClasses(owner, scene)),
+      "data-label": owner.severity && owner.label, click: () => owner.line && actions.inspect(owner),
+    }, svg("text", { class: "heading", x: 0, y }, text),
+    pins({}, { x: 0, y: y - 4, w: textWidth(text, 13, 600) + 14 }, scene, owner.severity)));
   }
 
   static drawSheet({ nodes, edges }, scene, actions, tokens) {

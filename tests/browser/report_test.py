@@ -187,6 +187,21 @@ class ReportTest(unittest.TestCase):
         tops = [self.one(f"[data-label=t{i}]").rect["y"] for i in range(3)]
         self.assertEqual(tops, sorted(set(tops)))
 
+    def test_a_finding_about_a_process_marks_its_heading(self) -> None:
+        loop = "<task id='t'/><sequenceFlow id='f' sourceRef='t' targetRef='t'/>"
+        self.check("ring.bpmn", f"{diagram(False).splitlines()[0]}\n<process id='p' name='ring'>\n"
+                   f"{loop}</process></definitions>")
+        self.browser.find_element("xpath", "//button[contains(., 'no node at which it starts')]").click()
+        self.assert_at("ring", "<process")
+
+    def test_long_names_in_a_net_keep_their_ends(self) -> None:
+        path = "library.process.fragment." * 4
+        self.check("long.lola", f"PLACE {path}in, o; MARKING {path}in; "
+                   f"TRANSITION {path}go CONSUME {path}in; PRODUCE o;")
+        for label in ("in", "go"):
+            lines = self.all(f"[data-label$='.{label}'] text")
+            self.assertRegex("".join(line.text for line in lines), rf"^….*fragment\.{label}$")
+
     def test_a_dead_step_may_share_its_name(self) -> None:
         twice = "<throw faultName='t:f'/>\n<empty name='a'/>"
         handler = "<compensationHandler>\n<empty name='a'/></compensationHandler>"
