@@ -35,7 +35,7 @@ static bool outputs_make_sense(const Options *options, const Format *format)
     if (!spares_inputs(options->output, options->files, g_strv_length(options->files)) ||
         !spares_inputs(options->map, options->files, g_strv_length(options->files)))
         return false;
-    if (options->map != nullptr && g_strcmp0(options->map, options->output) == 0)
+    if (is_same_output(options->map, options->output))
         return complain("the net and the map cannot both go to '%s'", options->map);
     if (options->files[1] == nullptr &&
         (options->wiring.wires != nullptr || options->wiring.topology != nullptr))
@@ -45,6 +45,16 @@ static bool outputs_make_sense(const Options *options, const Format *format)
     return true;
 }
 
+static bool holds_already(const char *path, const GString *content)
+{
+    g_autofree char *old = nullptr;
+    gsize length = 0;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           g_file_get_contents(path, &old, &length, nullptr) && length == content->len &&
+           memcmp(old, content->str, length) == 0;
+}
+
+/* Replacing a file waits for the disk, and there can be one for each activity. */
 static bool save_properties(const char *folder, const Format *format, const Net *net,
                             const NodeIds *ids)
 {
@@ -54,7 +64,8 @@ static bool save_properties(const char *folder, const Format *format, const Net 
     for (GTreeNode *file = g_tree_node_first(files); file != nullptr;
          file = g_tree_node_next(file)) {
         g_autofree char *path = g_build_filename(folder, g_tree_node_key(file), nullptr);
-        if (!save(path, g_tree_node_value(file)))
+        const GString *content = g_tree_node_value(file);
+        if (!holds_already(path, content) && !save(path, content))
             return false;
     }
     return true;
@@ -115,7 +126,8 @@ static bool export_service(const OpenNet *open, bool keeps_messages, const Forma
 static bool compile_services(const Format *format, const Options *options, Findings *findings)
 {
     if (options->model.reduce || options->properties != nullptr)
-        return complain("--reduce and --properties work on the closed net of one file");
+        return complain(
+            "--reduce and --properties work on the closed net of one file, and not with .owfn");
     if (options->files[1] == nullptr) {
         g_autoptr(OpenNet) open =
             service_load(options->files[0], &options->model, COMPANY_UNKNOWN, findings);

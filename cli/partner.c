@@ -46,9 +46,11 @@ static bool paths_make_sense(char **paths, bool annotated, const Options *option
                                       : ".json, .dot, .svg, .owfn or .bpel");
         if (!spares_inputs(*path, options->files, g_strv_length(options->files)))
             return false;
-        if (annotated && options->partners != nullptr &&
-            g_strv_contains((const char **)options->partners, *path))
-            return complain("the partner and the guideline cannot both go to '%s'", *path);
+        for (char **other = options->partners; annotated && other != nullptr && *other != nullptr;
+             other++) {
+            if (is_same_output(*path, *other))
+                return complain("the partner and the guideline cannot both go to '%s'", *path);
+        }
     }
     return true;
 }

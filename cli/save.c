@@ -77,6 +77,15 @@ bool spares_inputs(const char *output, char *const *inputs, size_t count)
     return true;
 }
 
+bool is_same_output(const char *a, const char *b)
+{
+    if (a == nullptr || b == nullptr)
+        return false;
+    g_autofree char *first = g_canonicalize_filename(a, nullptr);
+    g_autofree char *second = g_canonicalize_filename(b, nullptr);
+    return strcmp(first, second) == 0 || is_same_file(a, b);
+}
+
 Results results_open(const char *path)
 {
     return (Results){path, path != nullptr ? g_string_new(nullptr) : nullptr};

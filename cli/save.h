@@ -9,6 +9,9 @@ bool save(const char *path, const GString *content);
 /* Complains if the output, which may be nullptr, is one of the files. */
 bool spares_inputs(const char *output, char *const *inputs, size_t count);
 
+/* Would one overwrite the other? Either may be nullptr. */
+bool is_same_output(const char *a, const char *b);
+
 /* Results go to stdout as they come, or to a file once they are complete. */
 typedef struct {
     const char *path; /* or nullptr */

@@ -1,6 +1,7 @@
 #include "report/node_map.h"
 
 #include "report/json_text.h"
+#include "report/source_lines.h"
 #include "support/file.h"
 
 #include <string.h>
@@ -66,8 +67,8 @@ static json_t *read_map(const char *file, Findings *findings)
     g_autoptr(GBytes) content = file_read(file, findings);
     if (content == nullptr)
         return nullptr;
-    json_t *map =
-        json_loadb(g_bytes_get_data(content, nullptr), g_bytes_get_size(content), 0, nullptr);
+    g_autoptr(GString) text = source_text(content);
+    json_t *map = json_loadb(text->str, text->len, 0, nullptr);
     if (json_is_string(json_object_get(map, "file")) &&
         json_is_object(json_object_get(map, "transitions")))
         return map;
@@ -92,9 +93,9 @@ bool node_map_translate(const char *map_file, const char *sequence_file, Finding
     if (content == nullptr)
         return false;
     Arena *arena = findings->arena;
-    g_autofree char *text = g_strdup(g_bytes_get_data(content, nullptr));
+    g_autoptr(GString) text = source_text(content);
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(TraceStep));
-    char *rest = text;
+    char *rest = text->str;
     for (uint32_t line = 1; rest != nullptr; line++) {
         const char *id = g_strstrip(strsep(&rest, "\n"));
         if (is_remark(id))

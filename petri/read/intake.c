@@ -97,6 +97,7 @@ bool intake_accepts_text(Intake *intake, GBytes *content)
     const char *data = g_bytes_get_data(content, &size);
     if (size == 0)
         return intake_fail(intake, 0, "the file is empty");
+    intake->line_end = memchr(data, '\n', size) != nullptr ? '\n' : '\r';
     return memchr(data, '\0', size) == nullptr ||
            intake_fail(intake, 0, "the file holds NUL bytes; save it as UTF-8 text");
 }

@@ -18,6 +18,7 @@ typedef struct {
     Symbols places, transitions;
     bool failed;
     uint32_t line;         /* for text formats: where the scanner is */
+    char line_end;         /* CR in a text without LF */
     Transition transition; /* the one added last */
 } Intake;
 
@@ -36,7 +37,7 @@ bool intake_fail(Intake *intake, uint32_t line, const char *format, ...) G_GNUC_
 bool intake_refuse(Intake *intake, uint32_t line, const char *feature);
 bool intake_fail_on(Intake *intake, const char *before, Word word, const char *after);
 
-/* Fails on what no text format holds. */
+/* Before a text is scanned. Fails on what no text format holds. */
 bool intake_accepts_text(Intake *intake, GBytes *content);
 
 /* The rest give false or NO_NODE after a failure. A nullptr name stands for the id. */

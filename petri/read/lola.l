@@ -20,15 +20,15 @@ NAME  ({FIRST})[^,;:(){} \t\r\f\n]*
 
 %%
 
-[ \t\r\f]+|\xEF\xBB\xBF
-<*>\n           yyextra->line++;
+[ \t\f]+|\xEF\xBB\xBF
+<*>[\r\n]       yyextra->line += yytext[0] == yyextra->line_end;
 
 "{"             { yylval->word.line = yyextra->line; BEGIN(BRACES); }
 "/*"            { yylval->word.line = yyextra->line; BEGIN(STARS); }
 <BRACES>"}"     BEGIN(INITIAL);
-<BRACES>[^}\n]+
+<BRACES>[^}\r\n]+
 <STARS>"*/"     BEGIN(INITIAL);
-<STARS>[^*\n]+|"*"
+<STARS>[^*\r\n]+|"*"
 <BRACES,STARS><<EOF>> {
     intake_fail(yyextra, yylval->word.line, "the comment is not closed");
     return LOLA_error;

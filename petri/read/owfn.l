@@ -21,11 +21,11 @@ NAME  ({FIRST})[^,;:(){}=<> \t\r\f\n]*
 
 %%
 
-[ \t\r\f]+|\xEF\xBB\xBF
-<*>\n                       yyextra->line++;
+[ \t\f]+|\xEF\xBB\xBF
+<*>[\r\n]                   yyextra->line += yytext[0] == yyextra->line_end;
 "{"                         { yylval->word.line = yyextra->line; BEGIN(BRACES); }
 <BRACES>"}"                 BEGIN(INITIAL);
-<BRACES>[^}\n]+
+<BRACES>[^}\r\n]+
 <BRACES><<EOF>>             { intake_fail(yyextra, yylval->word.line, "a '{' has no '}'"); return OWFN_error; }
 
 INTERFACE                   return INTERFACE;

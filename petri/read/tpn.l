@@ -19,8 +19,8 @@
 
 %%
 
-[ \t\r\f]+|\xEF\xBB\xBF|"--"[^\r\n]*
-\n              yyextra->line++;
+[ \t\f]+|\xEF\xBB\xBF|"--"[^\r\n]*
+[\r\n]          yyextra->line += yytext[0] == yyextra->line_end;
 
 place           return TPN_PLACE;
 init            return TPN_INIT;
@@ -28,7 +28,7 @@ trans           return TPN_TRANS;
 in              return TPN_IN;
 out             return TPN_OUT;
 [,;~]           return yytext[0];
-\"[^"\n]*\"     return NAME_IS(yytext + 1, yyleng - 2);
+\"[^"\r\n]*\"   return NAME_IS(yytext + 1, yyleng - 2);
 [[:alnum:]_#][[:alnum:]_#.]* return NAME_IS(yytext, yyleng);
 \"              {
     intake_fail(yyextra, yyextra->line, "the quoted name is not closed");

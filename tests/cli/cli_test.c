@@ -117,6 +117,9 @@ static const Session SESSIONS[] = {
     {"echo old >n.pnml; bpelnet compile absent -o n.pnml; cat n.pnml", 0, "old\n", "absent: *"},
     {"echo old >n.pnml; (ulimit -f 0; bpelnet compile sound.lola -o n.pnml); echo $?; cat n.pnml*",
      0, "2\nold\n", "bpelnet: error: cannot write 'n.pnml': *"},
+    {"c() { bpelnet compile sound.lola -o n.lola --properties f; }; c; ln f/activity-fork* kept; "
+     "echo old >f/completion.formula; c; test kept -ef f/activity-fork* && cat f/completion*",
+     0, "AG EF *", ""},
     {"bpelnet compile sound.lola -o n.lola --properties f --map m && ls f && "
      "printf 'fork\\r\\njoin\\n' >path && bpelnet replay m path",
      0,
@@ -154,6 +157,7 @@ static const struct {
     {"mkdir empty; bpelnet check empty", "holds no model"},
     {"bpelnet compile sound.lola -o net.pdf", "add --to"},
     {"bpelnet compile sound.lola -o ./sound.lola", "is the input"},
+    {"bpelnet compile sound.lola -o n --map ./n", "cannot both go"},
     {"bpelnet compile sound.lola --to tpn --properties f", "--properties needs"},
     {"bpelnet compile sound.lola -o absent/net.pnml", "No such file"},
     {"bpelnet compile sound.lola -o /dev/full", "No space"},

@@ -64,6 +64,10 @@ END_TEST
 static const Session OTHER_WAYS[] = {
     {"tr '\\n' '\\r' <\"$SOURCE_DIR/" SEEDS "tpn/fork.tpn\" >in; bpelnet check in", 0, "in: sound*",
      ""},
+    {"printf 'PLACE a;\\r{\\r}MARKING b;' >in; bpelnet check in", 2, "", "in:3:*3 | }MARKING*"},
+    {"bpelnet compile sound.lola -o n --map m; echo fork >p; "
+     "for f in m p; do { " UTF8_MARK " $f; } >$f.saved; done; bpelnet replay m.saved p.saved",
+     0, "*1. fork (sound.lola:3)\n", ""},
     {"sed 's/fork/\xE9t\xE9/' sound.lola >in; bpelnet check in", 0, "in: sound*", ""},
     {"printf '<?xml version=\"1.0\" encoding=\"windows-1252\"?><process><sequence><exit/>\\n"
      "<empty name=\"\xE9\x80\"/></sequence></process>' >in; bpelnet check in",
