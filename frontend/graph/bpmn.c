@@ -94,9 +94,21 @@ void *bpmn_resolve(const Bpmn *bpmn, GHashTable *table, const char *reference)
     return name == nullptr ? nullptr : g_hash_table_lookup(table, without_prefix(name));
 }
 
+/* Of a node whose id is taken by one in another process or subprocess. */
+static char *local_key(const Bpmn *bpmn, const XmlElement *container, const char *id)
+{
+    return arena_printf(bpmn->arena, "%p %s", (const void *)container, id);
+}
+
 NodeId bpmn_node_at(const Bpmn *bpmn, const XmlElement *xml, const char *attribute)
 {
-    return GPOINTER_TO_UINT(bpmn_resolve(bpmn, bpmn->nodes, xml_attribute(xml, attribute))) - 1;
+    const char *reference = xml_attribute(xml, attribute);
+    const void *found = nullptr;
+    if (reference != nullptr && g_hash_table_size(bpmn->namesakes) > 0)
+        found = g_hash_table_lookup(bpmn->namesakes, local_key(bpmn, xml->parent, reference));
+    if (found == nullptr)
+        found = bpmn_resolve(bpmn, bpmn->nodes, reference);
+    return GPOINTER_TO_UINT(found) - 1;
 }
 
 static bool flag_at(const Bpmn *bpmn, const XmlElement *xml, const char *attribute, bool otherwise)
@@ -193,12 +205,19 @@ static NodeId add_node(Bpmn *bpmn, const XmlElement *xml, Node node)
     ARENA_PUSH(bpmn->arena, bpmn->sources, xml);
     if (node.element.id == nullptr)
         return id;
-    if (g_hash_table_contains(bpmn->nodes, node.element.id))
-        findings_add(bpmn->findings, RULE_SCHEMA, SEVERITY_WARNING,
-                     (Position){bpmn->graph->file, xml->line},
-                     "the id '%s' is used twice; references mean the first", node.element.id);
-    else
+    const void *first = g_hash_table_lookup(bpmn->nodes, node.element.id);
+    if (first == nullptr) {
         g_hash_table_insert(bpmn->nodes, (char *)node.element.id, GUINT_TO_POINTER(id + 1));
+        return id;
+    }
+    findings_add(
+        bpmn->findings, RULE_SCHEMA, SEVERITY_WARNING, (Position){bpmn->graph->file, xml->line},
+        "the id '%s' is used twice; a reference means the first beside it, or else the first",
+        node.element.id);
+    char *key = local_key(bpmn, xml->parent, node.element.id);
+    if (bpmn->sources.items[GPOINTER_TO_UINT(first) - 1]->parent != xml->parent &&
+        !g_hash_table_contains(bpmn->namesakes, key))
+        g_hash_table_insert(bpmn->namesakes, key, GUINT_TO_POINTER(id + 1));
     return id;
 }
 
@@ -330,11 +349,13 @@ Graphs bpmn_read(Arena *arena, const char *file, const XmlElement *root, Finding
     g_autoptr(GHashTable) nodes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) edges = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) definitions = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) namesakes = g_hash_table_new(g_str_hash, g_str_equal);
     Bpmn bpmn = {.arena = arena,
                  .findings = findings,
                  .root = root,
                  .nodes = nodes,
                  .edges = edges,
+                 .namesakes = namesakes,
                  .definitions = definitions};
     bpmn.graph = graph_begin(arena, NOTATION_BPMN, file, bpmn_element(&bpmn, root));
     read_definitions(&bpmn);

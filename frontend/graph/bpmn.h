@@ -13,6 +13,7 @@ typedef struct {
     /* Each by id. */
     GHashTable *nodes, *edges; /* their numbers, plus one */
     GHashTable *definitions;   /* the root's children */
+    GHashTable *namesakes; /* as `nodes`, by container and id: those whose id is taken elsewhere */
 } Bpmn;
 
 Element bpmn_element(const Bpmn *bpmn, const XmlElement *xml);

@@ -50,6 +50,7 @@ static const struct {
 } BROKEN[] = {
     {"task:a>nowhere", "schema"},
     {"task:a task:a", "schema"},
+    {"start:s>a task:a>e end:e | start:s>a task:a>e end:e", "schema"},
     {"task:a>b sub:p { task:b }", "schema"},
     {"task:a>b | task:b", "schema"},
     {"task:a>b on:b.timer@a", "schema"},
