@@ -1,5 +1,6 @@
 #include "analyze/graph/judgement.h"
 
+#include "analyze/graph/escapes.h"
 #include "frontend/graph/roles.h"
 #include "petri/workflow.h"
 
@@ -98,6 +99,26 @@ static void doubt_dead_behind_clashes(const Judgement *judgement)
     search_unmarkable(net, firable);
 }
 
+static void add_defect(Judgement *judgement, Flaw flaw)
+{
+    Defect defect = defect_locate(judgement->compiled.net, &flaw);
+    defect.flaw = flaw;
+    g_array_append_val(judgement->diagnosis.defects, defect);
+}
+
+static bool find_hidden_deadlock(Judgement *judgement, const CheckOptions *options,
+                                 const Budget *budget)
+{
+    Budget brief = budget_for_details(budget, judgement->compiled.net->transition_count);
+    const Flaw flaw = deadlock_past_escapes(judgement->graph, &judgement->compiled, options, &brief,
+                                            &judgement->diagnosis.methods);
+    if (flaw.kind == FLAW_NONE)
+        return false;
+    judgement->diagnosis.completes = ANSWER_NO;
+    add_defect(judgement, flaw);
+    return true;
+}
+
 /* False if the budget does not suffice. */
 static bool find_completion(Judgement *judgement, const CheckOptions *options, Budget *budget)
 {
@@ -107,9 +128,7 @@ static bool find_completion(Judgement *judgement, const CheckOptions *options, B
     diagnosis->completes = completion.completes;
     diagnosis->proper = completion.proper;
     if (completion.flaw.kind != FLAW_NONE) {
-        Defect defect = defect_locate(net, &completion.flaw);
-        defect.flaw = completion.flaw;
-        g_array_append_val(diagnosis->defects, defect);
+        add_defect(judgement, completion.flaw);
         return true;
     }
     for (Transition t = 0; completion.completes == ANSWER_YES && t < net->transition_count; t++) {
@@ -130,7 +149,8 @@ static void diagnose_watched(Judgement *judgement, const CheckOptions *options, 
     Budget brief = budget_for_details(budget, net->transition_count);
     const bool is_decided = find_completion(judgement, options, &brief);
     find_firable(judgement, budget);
-    if (!is_decided && can_clash(judgement) != ANSWER_YES)
+    if (!is_decided && can_clash(judgement) != ANSWER_YES &&
+        !find_hidden_deadlock(judgement, options, budget))
         find_completion(judgement, options, budget);
 
     const Answer clashes = can_clash(judgement);

@@ -244,20 +244,35 @@ static const struct {
     {"and", "task:t#>j sub:h#.event { start:i#.timer>u# task:u#>k# end:k#.error } "},
 };
 
-START_TEST(many_branches_in_a_subprocess_are_decided)
+/* Thirty such branches, and one that begins at `last`. */
+static Outcome *check_wide(const char *gateway, const char *branch, const char *last)
 {
     g_autoptr(GString) words = g_string_new("start:s>p end:e on:b.error@p>g end:g sub:p>e { ");
-    g_autoptr(GString) targets = g_string_new("j");
+    g_autoptr(GString) targets = g_string_new("last");
     for (uint32_t i = 0; i < 30; i++) {
         g_autofree char *number = g_strdup_printf("%u", i);
-        g_string_replace(g_string_append(words, WIDE[_i].branch), "#", number, 0);
+        g_string_replace(g_string_append(words, branch), "#", number, 0);
         g_string_append_printf(targets, ",t%u", i);
     }
-    g_string_append_printf(words, "start:i>x %s:x>%s %s:j>f end:f }", WIDE[_i].gateway,
-                           targets->str, WIDE[_i].gateway);
+    g_string_append_printf(words, "%s start:i>x %s:x>%s %s:j>f end:f }", last, gateway,
+                           targets->str, gateway);
     g_autofree char *xml = bpmn_xml(words->str);
-    g_autoptr(Outcome) outcome = check_xml(xml, PATTERNS_TAILORED, 0);
+    return check_xml(xml, PATTERNS_TAILORED, 0);
+}
+
+START_TEST(many_branches_in_a_subprocess_are_decided)
+{
+    g_autoptr(Outcome) outcome = check_wide(WIDE[_i].gateway, WIDE[_i].branch, "xor:last>j");
     ck_assert_int_eq(outcome->verdict, SOUND);
+}
+END_TEST
+
+START_TEST(a_deadlock_behind_many_escapes_is_found)
+{
+    g_autoptr(Outcome) outcome =
+        check_wide("and", "xor:t#>j,k# end:k#.terminate ", "xor:last>j,q end:q");
+    ck_assert_int_eq(outcome->verdict, UNSOUND);
+    ck_assert_int_eq(outcome->completes, ANSWER_NO);
 }
 END_TEST
 
@@ -273,6 +288,7 @@ Suite *test_suite()
     tcase_add_test(tests, each_model_is_reported_under_the_worst_verdict);
     tcase_add_loop_test(tests, an_approximation_is_named, 0, G_N_ELEMENTS(APPROXIMATIONS));
     tcase_add_loop_test(tests, many_branches_in_a_subprocess_are_decided, 0, G_N_ELEMENTS(WIDE));
+    tcase_add_test(tests, a_deadlock_behind_many_escapes_is_found);
     add_bpmn_tests(suite);
     add_random_tests(suite);
     add_tree_tests(suite);
