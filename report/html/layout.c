@@ -4,6 +4,9 @@
 
 enum { POINTS_PER_INCH = 72, LAYOUT_SECONDS = 20, LONGEST_LABEL = 20 };
 
+/* With so many more edges than nodes, dot works for many seconds on a tangle that stays one. */
+enum { TANGLE_SURPLUS = 200 };
+
 static double number_in(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
@@ -16,6 +19,8 @@ static void put_graph(GString *text, const json_t *sheet)
                           "graph [rankdir=LR, nodesep=0.55, ranksep=0.45, nslimit=20];\n"
                           "node [shape=box, fixedsize=true, label=\"\"];\n"
                           "edge [arrowhead=none, fontsize=11];\n");
+    if (json_array_size(edges) > json_array_size(nodes) + TANGLE_SURPLUS)
+        g_string_append(text, "graph [nslimit=1, mclimit=0.1, splines=line];\n");
     const json_t *item = nullptr;
     size_t i = 0;
     json_array_foreach(nodes, i, item)
