@@ -74,27 +74,34 @@ static NodeId copy_of(const Condenser *condenser, NodeId id)
     return id == NO_ELEMENT ? NO_ELEMENT : condenser->copies[id];
 }
 
-static void copy_flow(const Condenser *condenser, EdgeId id)
+/* The one step for all the shortcuts that follow one another from this flow on. */
+static NodeId add_shortcut(const Condenser *condenser, EdgeId flow)
 {
     const Graph *graph = condenser->graph;
     const Shortcut *shortcuts = condenser->settlement.shortcuts;
     Graph *small = condenser->small;
-    Edge flow = *graph_edge(graph, id);
-    const Element first = graph_node(graph, flow.target)->element;
-    EdgeId last = id;
-    bool has_task = false;
-    for (; shortcuts[last].exists; last = shortcuts[last].exit)
-        has_task |= shortcuts[last].has_task;
-    flow.source = copy_of(condenser, flow.source);
-    flow.target = copy_of(condenser, graph_edge(graph, last)->target);
-    if (last != id) {
-        const NodeId stand_in =
-            add_stand_in(small, first, has_task, graph_node(small, flow.source)->parent);
-        graph_add_edge(small, (Edge){graph_edge(graph, last)->element, .source = stand_in,
-                                     .target = flow.target});
-        flow.target = stand_in;
+    const Node *first = graph_node(graph, graph_edge(graph, flow)->target);
+    const NodeId step =
+        add_stand_in(small, first->element, false, copy_of(condenser, first->parent));
+    for (; shortcuts[flow].exists; flow = shortcuts[flow].exit) {
+        if (shortcuts[flow].has_task)
+            graph_node(small, step)->kind = NODE_TASK;
+        FOR_EACH (end, shortcuts[flow].escapes)
+            graph_add_edge(small, (Edge){.source = step, .target = copy_of(condenser, end)});
     }
-    graph_add_edge(small, flow);
+    const Edge *last = graph_edge(graph, flow);
+    graph_add_edge(
+        small, (Edge){last->element, .source = step, .target = copy_of(condenser, last->target)});
+    return step;
+}
+
+static void copy_flow(const Condenser *condenser, EdgeId id)
+{
+    Edge flow = *graph_edge(condenser->graph, id);
+    flow.source = copy_of(condenser, flow.source);
+    flow.target = condenser->settlement.shortcuts[id].exists ? add_shortcut(condenser, id)
+                                                             : copy_of(condenser, flow.target);
+    graph_add_edge(condenser->small, flow);
 }
 
 static void copy_edge(const Condenser *condenser, EdgeId id)

@@ -15,6 +15,7 @@ typedef struct {
 } Traits;
 
 typedef struct {
+    Arena *arena;
     const Graph *graph;
     Settlement found;
     Traits *bodies;         /* by scope */
@@ -73,6 +74,11 @@ static bool is_plain_step(const Settler *settler, NodeId id)
            !traits_of(settler, id).is_tied;
 }
 
+static NodeId step_after(const Graph *graph, NodeId id)
+{
+    return graph_edge(graph, graph_node(graph, id)->out.items[0])->target;
+}
+
 /* The gates of a fragment at which paths meet. */
 typedef struct {
     uint32_t inclusive, others;
@@ -127,32 +133,84 @@ static Traits *traits_of_fragments(const Settler *settler, const Outline *outlin
     return traits;
 }
 
-static void bypass_fragments(const Settler *settler, const Outline *outline, const Traits *traits)
+/* A scope's control flow, with or without its escapes. */
+typedef struct {
+    Outline outline;
+    Traits *traits; /* by fragment; nullptr if there is no tree */
+    bool hides_escapes;
+} View;
+
+static View view_of(const Settler *settler, NodeId scope, const Hidden *hidden)
 {
+    View view = {.outline = outline_of(settler->graph, scope, hidden, settler->scratch),
+                 .hides_escapes = hidden != nullptr};
+    if (view.outline.tree != nullptr)
+        view.traits = traits_of_fragments(settler, &view.outline);
+    return view;
+}
+
+static void view_clear(View *view)
+{
+    outline_clear(&view->outline);
+    g_free(view->traits);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(View, view_clear)
+
+/* The shortcut takes over the escapes from the node and from its boundary events. */
+static void bypass_escapes(const Settler *settler, NodeId source, Shortcut *shortcut)
+{
+    const Graph *graph = settler->graph;
+    FOR_EACH (flow, graph_node(graph, source)->out) {
+        if (!settler->hidden.flows[flow])
+            continue;
+        NodeId id = graph_edge(graph, flow)->target;
+        for (; is_plain_step(settler, id); id = step_after(graph, id)) {
+            settler->found.nodes[id].is_bypassed = true;
+            shortcut->has_task |= traits_of(settler, id).has_task;
+        }
+        ARENA_PUSH(settler->arena, shortcut->escapes, id);
+    }
+    FOR_EACH (handler, graph_node(graph, source)->handlers) {
+        if (settler->hidden.nodes[handler]) {
+            settler->found.nodes[handler].is_bypassed = true;
+            bypass_escapes(settler, handler, shortcut);
+        }
+    }
+}
+
+static Shortcut *add_shortcut(const Settler *settler, EdgeId entry, EdgeId exit, Traits traits)
+{
+    Shortcut *shortcut = &settler->found.shortcuts[entry];
+    *shortcut = (Shortcut){true, traits.has_task, .exit = exit};
+    return shortcut;
+}
+
+static void bypass_fragments(const Settler *settler, const View *view)
+{
+    const Outline *outline = &view->outline;
     const StructureTree *tree = outline->tree;
-    g_autofree bool *is_bypassed = g_new0(bool, tree->fragment_count);
+    g_autofree Shortcut **around = g_new0(Shortcut *, tree->fragment_count);
     for (uint32_t f = 1; f < tree->fragment_count; f++) {
         const EdgeId entry = outline->flows[tree->fragments[f].entry];
         const EdgeId exit = outline->flows[tree->fragments[f].exit];
-        is_bypassed[f] = is_bypassed[tree->fragments[f].parent];
-        if (is_bypassed[f] || traits[f].is_tied || traits[f].leaves || entry == NO_ELEMENT ||
-            exit == NO_ELEMENT)
-            continue;
-        is_bypassed[f] = true;
-        settler->found.shortcuts[entry] = (Shortcut){true, traits[f].has_task, exit};
+        const Traits traits = view->traits[f];
+        around[f] = around[tree->fragments[f].parent];
+        if (around[f] == nullptr && !traits.is_tied && !traits.leaves && entry != NO_ELEMENT &&
+            exit != NO_ELEMENT)
+            around[f] = add_shortcut(settler, entry, exit, traits);
     }
     for (uint32_t gate = 0; gate < outline->gates.node_count; gate++) {
-        const NodeId id = outline->sources[gate].node;
-        const Node *node = graph_node(settler->graph, id);
-        Standing *standing = &settler->found.nodes[id];
         if (outline->sources[gate].part != PART_WHOLE)
             continue;
-        standing->is_bypassed = is_bypassed[tree->fragment_of[gate]];
-        if (standing->is_bypassed || !is_plain_step(settler, id) || traits_of(settler, id).leaves)
-            continue;
-        standing->is_bypassed = true;
-        settler->found.shortcuts[node->in.items[0]] =
-            (Shortcut){true, traits_of(settler, id).has_task, node->out.items[0]};
+        const NodeId id = outline->sources[gate].node;
+        const Node *node = graph_node(settler->graph, id);
+        Shortcut *shortcut = around[tree->fragment_of[gate]];
+        if (shortcut == nullptr && is_plain_step(settler, id) && !traits_of(settler, id).leaves)
+            shortcut = add_shortcut(settler, node->in.items[0], node->out.items[0],
+                                    traits_of(settler, id));
+        settler->found.nodes[id].is_bypassed = shortcut != nullptr;
+        if (shortcut != nullptr && view->hides_escapes)
+            bypass_escapes(settler, id, shortcut);
     }
 }
 
@@ -164,7 +222,7 @@ static bool leads_to_escape(const Settler *settler, EdgeId flow)
     const Node *source = graph_node(graph, graph_edge(graph, flow)->source);
     NodeId id = graph_edge(graph, flow)->target;
     while (is_plain_step(settler, id))
-        id = graph_edge(graph, graph_node(graph, id)->out.items[0])->target;
+        id = step_after(graph, id);
     const Node *end = graph_node(graph, id);
     if (node_join(end) != LOGIC_ONE || end->out.count + end->handlers.count > 0 ||
         exchanges_messages(graph, end))
@@ -174,26 +232,32 @@ static bool leads_to_escape(const Settler *settler, EdgeId flow)
            (runs_beside && end->kind == NODE_END && end->in.count == 1 && !node_throws(end));
 }
 
+typedef struct {
+    uint32_t count;
+    Traits steps;     /* of those on their paths */
+    bool runs_beside; /* one of them begins at an event that does not interrupt */
+} Escapes;
+
 /* Hides the path, and its end if no other path is left to that. */
-static void hide_escape(const Settler *settler, EdgeId flow, Traits *escapes)
+static void hide_escape(const Settler *settler, EdgeId flow, Escapes *escapes)
 {
     const Graph *graph = settler->graph;
     NodeId id = graph_edge(graph, flow)->target;
     for (; is_plain_step(settler, id); id = graph_edge(graph, flow)->target) {
         settler->hidden.nodes[id] = settler->hidden.flows[flow] = true;
-        add_traits(escapes, traits_of(settler, id));
+        add_traits(&escapes->steps, traits_of(settler, id));
         flow = graph_node(graph, id)->out.items[0];
     }
     settler->hidden.flows[flow] = true;
     settler->hidden.nodes[id] = ++settler->escapes_into[id] == graph_node(graph, id)->in.count;
-    escapes->leaves = true;
+    escapes->count++;
 }
 
 /* An escape is a plain path that a decision or a boundary event is free to take or not. */
-static Traits hide_escapes(const Settler *settler, const Node *scope)
+static Escapes hide_escapes(const Settler *settler, const Node *scope)
 {
     const Graph *graph = settler->graph;
-    Traits escapes = {};
+    Escapes escapes = {};
     FOR_EACH (id, scope->children) {
         const Node *node = graph_node(graph, id);
         const bool is_event = node->kind == NODE_BOUNDARY;
@@ -208,6 +272,7 @@ static Traits hide_escapes(const Settler *settler, const Node *scope)
         if (count == node->out.count && !is_event)
             continue;
         settler->hidden.nodes[id] = count == node->out.count;
+        escapes.runs_beside |= is_event && count > 0 && !node->interrupts;
         FOR_EACH (flow, node->out) {
             if (leads_to_escape(settler, flow))
                 hide_escape(settler, flow, &escapes);
@@ -218,18 +283,23 @@ static Traits hide_escapes(const Settler *settler, const Node *scope)
 
 /* A scope that is sound without its escapes is so with them, unless an inclusive join lets its
  * loop go on without the token that has left, and a second one takes the same escape. */
-static Traits traits_without_escapes(const Settler *settler, NodeId id)
+static Traits traits_with_escapes(const View *bare, Escapes escapes)
 {
-    Traits traits = hide_escapes(settler, graph_node(settler->graph, id));
-    if (!traits.leaves)
-        return (Traits){.is_tied = true};
-    g_auto(Outline) outline = outline_of(settler->graph, id, &settler->hidden, settler->scratch);
-    if (outline.tree == nullptr)
-        return (Traits){.is_tied = true};
-    g_autofree Traits *fragments = traits_of_fragments(settler, &outline);
-    add_traits(&traits, fragments[0]);
+    Traits traits = bare->traits[0];
+    add_traits(&traits, escapes.steps);
+    traits.leaves = true;
     traits.is_tied |= traits.joins_in_loop;
     return traits;
+}
+
+/* Then a fragment that is sound without its escapes either ends or takes one, but never both, and
+ * nothing around it can tell where its tokens are meanwhile. */
+static bool escapes_are_choices(const Graph *graph, const Node *scope, Escapes escapes)
+{
+    bool joins_inclusively = false;
+    FOR_EACH (child, scope->children)
+        joins_inclusively |= node_join(graph_node(graph, child)) == LOGIC_SOME;
+    return !joins_inclusively && !escapes.runs_beside && !escapes.steps.leaves;
 }
 
 /* One that is sound does no harm to a scope that is, whether it interrupts or not. */
@@ -246,15 +316,17 @@ static Traits traits_of_event_subprocess(const Settler *settler, NodeId id, Trai
     return traits;
 }
 
-static Traits traits_of_body(const Settler *settler, NodeId id, Traits main_flow)
+/* What follows a subprocess needs it to end without an error. */
+static bool may_be_unsound(const Node *scope, Traits main_flow)
 {
-    const Node *scope = graph_node(settler->graph, id);
-    /* What follows a subprocess needs it to end without an error. */
-    const bool must_not_fail = scope->kind != NODE_PROCESS && !scope->on_event;
-    if (main_flow.is_tied || (must_not_fail && main_flow.fails))
-        main_flow = traits_without_escapes(settler, id);
+    return main_flow.is_tied ||
+           (main_flow.fails && scope->kind != NODE_PROCESS && !scope->on_event);
+}
+
+static Traits traits_of_body(const Settler *settler, const Node *scope, Traits main_flow)
+{
     Traits body = main_flow;
-    body.is_tied |= must_not_fail && main_flow.fails;
+    body.is_tied = may_be_unsound(scope, main_flow);
     FOR_EACH (child, scope->event_subprocesses) {
         if (!node_is_left_out(graph_node(settler->graph, child)))
             add_traits(&body, traits_of_event_subprocess(settler, child, main_flow));
@@ -264,19 +336,25 @@ static Traits traits_of_body(const Settler *settler, NodeId id, Traits main_flow
 
 static void settle_scope(const Settler *settler, NodeId id)
 {
-    g_auto(Outline) outline = outline_of(settler->graph, id, nullptr, settler->scratch);
+    const Node *scope = graph_node(settler->graph, id);
     Traits *body = &settler->bodies[id];
     body->is_tied = true;
-    if (outline.tree == nullptr)
+    g_auto(View) whole = view_of(settler, id, nullptr);
+    if (whole.traits == nullptr)
         return;
-    g_autofree Traits *traits = traits_of_fragments(settler, &outline);
-    *body = traits_of_body(settler, id, traits[0]);
-    if (body->is_tied || graph_node(settler->graph, id)->on_event) {
-        bypass_fragments(settler, &outline, traits);
-        return;
+    *body = traits_of_body(settler, scope, whole.traits[0]);
+    const Escapes escapes = body->is_tied ? hide_escapes(settler, scope) : (Escapes){};
+    g_auto(View) bare = escapes.count > 0 ? view_of(settler, id, &settler->hidden) : (View){};
+    if (bare.traits != nullptr && may_be_unsound(scope, whole.traits[0]))
+        *body = traits_of_body(settler, scope, traits_with_escapes(&bare, escapes));
+    if (!body->is_tied && !scope->on_event) {
+        settler->found.nodes[id].is_settled = true;
+        settler->found.nodes[id].has_task = body->has_task;
+    } else if (bare.traits != nullptr && escapes_are_choices(settler->graph, scope, escapes)) {
+        bypass_fragments(settler, &bare);
+    } else {
+        bypass_fragments(settler, &whole);
     }
-    settler->found.nodes[id].is_settled = true;
-    settler->found.nodes[id].has_task = body->has_task;
 }
 
 static void follow_throws(const Settler *settler)
@@ -302,6 +380,7 @@ Settlement graph_settle(Arena *arena, const Graph *graph)
 {
     const uint32_t nodes = graph->nodes.count, edges = graph->edges.count;
     const Settler settler = {
+        .arena = arena,
         .graph = graph,
         .found = {ARENA_NEW(arena, Standing, nodes), ARENA_NEW(arena, Shortcut, edges)},
         .bodies = ARENA_NEW(arena, Traits, nodes),

@@ -7,6 +7,7 @@
 typedef struct {
     bool exists, has_task;
     EdgeId exit;
+    NodeList escapes; /* the ends that its token may go to instead */
 } Shortcut;
 
 typedef struct {

@@ -244,8 +244,9 @@ static const struct {
     {"and", "task:t#>j sub:h#.event { start:i#.timer>u# task:u#>k# end:k#.error } "},
 };
 
-/* Thirty such branches, and one that begins at `last`. */
-static Outcome *check_wide(const char *gateway, const char *branch, const char *last)
+/* Thirty such branches, and one that begins at `last`. `start` leads to their split, `x`. */
+static Outcome *check_wide(const char *gateway, const char *branch, const char *last,
+                           const char *start)
 {
     g_autoptr(GString) words = g_string_new("start:s>p end:e on:b.error@p>g end:g sub:p>e { ");
     g_autoptr(GString) targets = g_string_new("last");
@@ -254,15 +255,25 @@ static Outcome *check_wide(const char *gateway, const char *branch, const char *
         g_string_replace(g_string_append(words, branch), "#", number, 0);
         g_string_append_printf(targets, ",t%u", i);
     }
-    g_string_append_printf(words, "%s start:i>x %s:x>%s %s:j>f end:f }", last, gateway,
-                           targets->str, gateway);
+    g_string_append_printf(words, "%s %s:x>%s %s:j>f end:f %s", last, gateway, targets->str,
+                           gateway, start);
     g_autofree char *xml = bpmn_xml(words->str);
     return check_xml(xml, PATTERNS_TAILORED, 0);
 }
 
 START_TEST(many_branches_in_a_subprocess_are_decided)
 {
-    g_autoptr(Outcome) outcome = check_wide(WIDE[_i].gateway, WIDE[_i].branch, "xor:last>j");
+    g_autoptr(Outcome) outcome =
+        check_wide(WIDE[_i].gateway, WIDE[_i].branch, "xor:last>j", "start:i>x }");
+    ck_assert_int_eq(outcome->verdict, SOUND);
+}
+END_TEST
+
+START_TEST(many_escapes_after_a_message_are_decided)
+{
+    g_autoptr(Outcome) outcome =
+        check_wide("and", "task:t#>j on:b#.error@t#>u# task:u#>k# end:k#.error ", "xor:last>j",
+                   "start:i>m task:m>x } | task:o o=m");
     ck_assert_int_eq(outcome->verdict, SOUND);
 }
 END_TEST
@@ -270,7 +281,7 @@ END_TEST
 START_TEST(a_deadlock_behind_many_escapes_is_found)
 {
     g_autoptr(Outcome) outcome =
-        check_wide("and", "xor:t#>j,k# end:k#.terminate ", "xor:last>j,q end:q");
+        check_wide("and", "xor:t#>j,k# end:k#.terminate ", "xor:last>j,q end:q", "start:i>x }");
     ck_assert_int_eq(outcome->verdict, UNSOUND);
     ck_assert_int_eq(outcome->completes, ANSWER_NO);
 }
@@ -288,6 +299,7 @@ Suite *test_suite()
     tcase_add_test(tests, each_model_is_reported_under_the_worst_verdict);
     tcase_add_loop_test(tests, an_approximation_is_named, 0, G_N_ELEMENTS(APPROXIMATIONS));
     tcase_add_loop_test(tests, many_branches_in_a_subprocess_are_decided, 0, G_N_ELEMENTS(WIDE));
+    tcase_add_test(tests, many_escapes_after_a_message_are_decided);
     tcase_add_test(tests, a_deadlock_behind_many_escapes_is_found);
     add_bpmn_tests(suite);
     add_random_tests(suite);
