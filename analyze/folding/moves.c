@@ -96,12 +96,12 @@ typedef struct {
     bool *total, *doubtful; /* for each move; doubtful while it waits in `progressing` */
     bool *ranked;
     GArray *newly_ranked, *waited_for; /* stacks of places */
-GArray *progressing; /* a queue of moves */
+    GArray *progressing;               /* a queue of moves */
 } Ranking;
 
 /* Under the assumed values: no if the transition is disabled, yes if it is enabled, and otherwise
- * the first input that matters, and whether it is the only one. A colour comes before the flags, and
- * settles more. */
+ * the first input that matters, and whether it is the only one. A colour comes before the flags,
+ * and settles more. */
 static Answer is_enabled(const Ranking *r, Transition t, Place *undecided, bool *alone)
 {
     const Net *net = r->fold->net;
@@ -280,7 +280,7 @@ static void find_sure_moves(Moves *moves, const Fold *fold, Budget *budget)
     };
     start_ranking(&r);
     /* Moves are tried in turn, or a wide one would be tried anew for each of its transitions. */
-for (uint32_t tried = 0; newly_ranked->len + waited_for->len > 0 || tried < progressing->len;) {
+    for (uint32_t tried = 0; newly_ranked->len + waited_for->len > 0 || tried < progressing->len;) {
         if (newly_ranked->len > 0)
             release_producers(&r, pop(newly_ranked));
         else if (tried < progressing->len)

@@ -129,6 +129,29 @@ START_TEST(condensing_keeps_the_verdict_and_the_dead_handlers)
 }
 END_TEST
 
+static Verdict relaxed_verdict(const Sample *s, Methods method)
+{
+    g_autoptr(Outcome) outcome = outcome_new("test.bpmn");
+    Budget budget = budget_start((Limits){.states = 2000});
+    graphs_check(s->graphs, TAILORED, &(CheckOptions){method, .relaxed = true}, &budget, outcome);
+    return outcome->verdict;
+}
+
+START_TEST(relaxed_soundness_is_that_of_a_search_of_the_whole_graph)
+{
+    uint32_t only_relaxed = 0;
+    for (uint32_t seed = 0; seed < 60 * test_scale(); seed++) {
+        g_auto(Sample) s = sample(seed, (Repertoire)_i);
+        const Verdict strict = s.verdict;
+        s.verdict = relaxed_verdict(&s, 0);
+        expect_same(&s, relaxed_verdict(&s, METHOD_SEARCH), "search");
+        ck_assert_msg(strict != VERDICT_SOUND || s.verdict != VERDICT_UNSOUND, "%s", s.words);
+        only_relaxed += strict == VERDICT_UNSOUND && s.verdict == VERDICT_SOUND;
+    }
+    ck_assert_uint_gt(only_relaxed, 0);
+}
+END_TEST
+
 START_TEST(the_compiled_net_has_the_same_verdict)
 {
     for (uint32_t seed = 0; seed < 40 * test_scale(); seed++) {
@@ -153,6 +176,8 @@ void add_random_tests(Suite *suite)
     tcase_add_loop_test(tests, structure_agrees_with_search, WITH_GATEWAYS, WITH_ALL_HANDLERS + 1);
     tcase_add_loop_test(tests, condensing_keeps_the_verdict_and_the_dead_handlers, WITH_SCOPES,
                         WITH_ALL_HANDLERS + 1);
+    tcase_add_loop_test(tests, relaxed_soundness_is_that_of_a_search_of_the_whole_graph,
+                        WITH_GATEWAYS, WITH_SCOPES + 1);
     tcase_add_loop_test(tests, the_compiled_net_has_the_same_verdict, WITH_GATEWAYS,
                         WITH_ALL_HANDLERS + 1);
 }
