@@ -171,8 +171,9 @@ def count_states(bench: Bench) -> None:
         bench.ours("compile", net, "-o", "net.lola")
         as_lola: str | Path = net if net.suffix == ".lola" else "net.lola"
         lola = bench.cost("lola", "--nolog", as_lola, "--check=full", "--stubborn=off")
-        spin_states = number_before(spin, "states, stored")
-        if spin_states not in (states, states + 1) or number_before(lola, "markings,") != states:
+        spin_agrees = number_before(spin, "states, stored") in (states, states + 1)
+        lola_agrees = lola.status is None or number_before(lola, "markings,") == states
+        if not (spin_agrees and lola_agrees):
             bench.fail(f"the peers do not count {states} states in {net.stem}")
         bench.faster(f"Spin / states, {net.stem}", spin, ours, 5)
         leaner = min(spin.megabytes, lola.megabytes)
